@@ -1,0 +1,3 @@
+"""goodcall captures moments of good judgment from coding-agent transcripts."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,3 @@
+from goodcall.client.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""From a human turn to a stored entry: screen, wording, capture and review."""

@@ -1,0 +1,1 @@
+"""What may be kept and shared: redaction, the leak gate and repo rules."""

@@ -1,0 +1,1 @@
+"""The daemon process: wiring, watcher, scheduler and socket."""

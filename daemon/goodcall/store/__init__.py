@@ -1,0 +1,1 @@
+"""Everything on disk: the two stores, the ledger and the SQLite state."""

@@ -1,0 +1,59 @@
+"""The human turn: the unit that every other part works on."""
+
+from typing import Literal
+
+import msgspec
+
+Span = tuple[int, int]
+"""Start and end offsets into a text, as for a slice."""
+
+Via = Literal[
+    "prompt",
+    "after_wrapper",
+    "queue_only",
+    "queued_attachment",
+    "question_answer",
+    "tool_rejection",
+    "plan_rejection",
+    "approval_note",
+    "command_args",
+]
+
+
+class AgentMove(msgspec.Struct, frozen=True):
+    """The end of what the agent said and did just before a turn."""
+
+    words: str = ""
+    actions: tuple[str, ...] = ()  # oldest first, such as "Edit src/pay.py" or "Bash make clean"
+
+
+class Turn(msgspec.Struct, frozen=True, kw_only=True):
+    id: str  # the same for every copy of the turn, in any file and on any machine
+    host: str
+    session: str
+    file: str
+    line: int
+    ts: str  # the record's own time, as ISO 8601 in UTC with milliseconds: 2026-03-01T09:30:00.000Z
+    text: str
+    via: Via = "prompt"
+    pastes: tuple[Span, ...] = ()  # sorted, disjoint parts of `text` that the user did not write
+    agent: AgentMove = AgentMove()
+    cwd: str | None = None
+    branch: str | None = None
+    remote: str | None = None  # the git remote's URL, where the host recorded it
+    replay_key: str | None = None  # shared with a replay that was given a new id and time
+
+    @property
+    def date(self) -> str:
+        return self.ts[:10]
+
+    @property
+    def own_spans(self) -> list[Span]:
+        """The parts of `text` that the user wrote."""
+        edges = [0, *(edge for paste in self.pastes for edge in paste), len(self.text)]
+        return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+
+    @property
+    def own_words(self) -> str:
+        """`text` without its pastes."""
+        return "\n".join(filter(None, (self.text[start:end].strip() for start, end in self.own_spans)))
