@@ -11,6 +11,7 @@ class GoodcallError(Exception):
 
     code = "failed"
     exit_status = EXIT_FAILED
+    details: object = None  # JSON for a client that can act on this error
 
 
 class UsageError(GoodcallError):
