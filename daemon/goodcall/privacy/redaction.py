@@ -1,0 +1,160 @@
+"""Replacing secrets with markers, before any text is stored, logged or sent to a model."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from goodcall.privacy.secret_patterns import CREDENTIALS, PATTERNS, SecretPattern
+from goodcall.privacy.secret_values import looks_random
+from goodcall.turn import AgentMove, Span, Turn
+
+REDACTION = re.compile(r"\[REDACTED-[A-Z0-9-]{1,40}\]")
+
+# A marker can uncover a secret that was glued to the one it replaced, so text is searched again until it is clean.
+_MAX_PASSES = 4
+# How much of a rejected match is searched again, for the likes of `secret: password: hunter2`.
+_RESCAN_LENGTH = 32
+_MIN_WORDS_PER_MARKER = 3
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+    @property
+    def marker(self) -> str:
+        return f"[REDACTED-{self.kind}]"
+
+
+def find_secrets(text: str, patterns: Sequence[SecretPattern] = PATTERNS) -> list[Secret]:
+    """The secrets in `text`, sorted and disjoint. Those that overlap become one."""
+    lowered = text.lower()
+    present = {hint for hint in _hints() if hint in lowered}
+    found = [
+        secret for pattern in patterns if not present.isdisjoint(pattern.hints) for secret in _search(pattern, text)
+    ]
+    merged: list[Secret] = []
+    for secret in sorted(found, key=lambda secret: secret.start):
+        if merged and secret.start < merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(secret.end, merged[-1].end))
+        else:
+            merged.append(secret)
+    return merged
+
+
+def redact(text: str) -> str:
+    """`text` with `[REDACTED-KIND]` in place of each secret. Redacting it again changes nothing."""
+    return _redact(text, PATTERNS)[0]
+
+
+def redact_turn(turn: Turn) -> Turn:
+    """`turn` with no secret left in it, and its pastes still marking the same words."""
+    text, pastes = _redact(turn.text, PATTERNS, turn.pastes)
+    return replace(
+        turn,
+        text=text,
+        pastes=pastes,
+        agent=AgentMove(redact(turn.agent.words), tuple(map(redact, turn.agent.actions))),
+        branch=turn.branch and _redact(turn.branch, CREDENTIALS)[0],
+        remote=turn.remote and _redact_remote(turn.remote),
+    )
+
+
+def is_entangled(text: str) -> bool:
+    """Whether a redacted quote may still give a secret away, or has lost its meaning along with its secrets."""
+    if find_secrets(text) or any(map(_is_unknown_key, re.findall(r"[A-Za-z0-9+_=-]{24,}", text))):
+        return True
+    pieces = REDACTION.split(text)
+    if len(pieces) == 1:
+        return False
+    if any(_is_fragment(piece[:80]) for piece in pieces[1:]):
+        return True
+    if any(_is_fragment(piece[:-81:-1], backwards=True) for piece in pieces[:-1]):
+        return True
+    # Chinese and Japanese have no spaces: two of their characters count as a word.
+    words = re.findall(r"[\u3040-\u9fff]{2}|[^\W\d_]+", " ".join(pieces))
+    return len(words) < _MIN_WORDS_PER_MARKER * (len(pieces) - 1)
+
+
+def _is_unknown_key(run: str) -> bool:
+    """Random and not plain hexadecimal, as git hashes and UUIDs are."""
+    return looks_random(run) and not re.search(r"(?:[0-9a-fA-F]-?){24}", run[:200])
+
+
+def _is_fragment(beside: str, backwards: bool = False) -> bool:
+    """Whether the text that leads away from a marker begins with what could be more of the secret."""
+    glued = r"[A-Za-z0-9]|[_+*!#$%^~.-]{1,3}[A-Za-z0-9]|…[A-Za-z0-9]"
+    if re.match(glued, beside):
+        return True
+    neighbour = re.match(r"\s+([A-Za-z0-9+/_-]+)", beside)
+    return neighbour is not None and looks_random(neighbour[1][::-1] if backwards else neighbour[1])
+
+
+def _redact_remote(remote: str) -> str:
+    """A marker in front of the host would stop the URL from parsing, so a login is removed instead."""
+    without_login = re.sub(r"^([\w+.-]++://)(?!git@)[^/]*@|^[^/@:]*+:[^/@]*+@(?=[^/]*:)", r"\1", remote)
+    return _redact(without_login, CREDENTIALS)[0]
+
+
+@cache
+def _hints() -> frozenset[str]:
+    return frozenset(hint for pattern in PATTERNS for hint in pattern.hints)
+
+
+@cache
+def _compiled(regex: str) -> re.Pattern[str]:
+    return re.compile(regex, re.ASCII)
+
+
+def _search(pattern: SecretPattern, text: str) -> Iterator[Secret]:
+    regex = _compiled(pattern.regex)
+    group = regex.groupindex.get("secret", 0)
+    position = 0
+    while match := regex.search(text, position):
+        start, position = match.start(group), match.end()
+        if start < 0:
+            continue
+        if pattern.accepts is None or pattern.accepts(match):
+            yield Secret(start, match.end(group), pattern.kind)
+        elif group:
+            position = max(start, match.start() + 1, position - _RESCAN_LENGTH)
+
+
+def _redact(
+    text: str, patterns: Sequence[SecretPattern], pastes: tuple[Span, ...] = ()
+) -> tuple[str, tuple[Span, ...]]:
+    for _ in range(_MAX_PASSES):
+        secrets = find_secrets(text, patterns)
+        if not secrets:
+            break
+        kept_from = [0, *(secret.end for secret in secrets)]
+        pieces = [text[start : secret.start] + secret.marker for start, secret in zip(kept_from, secrets, strict=False)]
+        text = "".join(pieces) + text[kept_from[-1] :]
+        pastes = _move_pastes(pastes, secrets)
+    return text, pastes
+
+
+def _move_pastes(pastes: tuple[Span, ...], secrets: list[Secret]) -> tuple[Span, ...]:
+    """Where the pastes lie once `secrets` are markers. A secret across a paste's edge becomes part of the paste."""
+    ends = [secret.end for secret in secrets]
+    growth = [0, *accumulate(len(secret.marker) - (secret.end - secret.start) for secret in secrets)]
+
+    def moved(offset: int, is_end: bool) -> int:
+        index = bisect_right(ends, offset)
+        if index < len(secrets) and secrets[index].start < offset:
+            return ends[index] + growth[index + 1] if is_end else secrets[index].start + growth[index]
+        return offset + growth[index]
+
+    spans: list[Span] = []
+    for old_start, old_end in pastes:
+        start, end = moved(old_start, is_end=False), moved(old_end, is_end=True)
+        if spans and start < spans[-1][1]:
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return tuple(spans)
