@@ -1,0 +1,24 @@
+"""Install or remove the service that starts the daemon at login.
+
+install    writes a systemd user unit or a launchd agent, and starts it. Run it again after moving goodcall or
+           changing PATH. Where there is no service manager, the daemon is started detached.
+uninstall  stops the daemon and removes the service. Your data is kept.
+"""
+
+import argparse
+
+from goodcall.client.output import say
+from goodcall.errors import EXIT_OK
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("action", choices=("install", "uninstall"))
+
+
+def run(args: argparse.Namespace) -> int:
+    from goodcall.lifecycle.control import install_and_start, uninstall
+    from goodcall.locations import locate
+
+    action = install_and_start if args.action == "install" else uninstall
+    say(action(locate()))
+    return EXIT_OK

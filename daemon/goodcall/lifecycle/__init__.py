@@ -1,0 +1,1 @@
+"""Starting and stopping the daemon from outside, with or without a service manager."""
