@@ -1,0 +1,53 @@
+"""Show what you typed in transcripts, as goodcall reads it.
+
+Needs neither setup nor the daemon, and stores nothing. Secrets are redacted.
+Exits with 3 if some input was damaged, after naming each file and line.
+"""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from goodcall.client.output import print_json, say, warn
+from goodcall.client.parser import add_json_flag
+from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK
+
+if TYPE_CHECKING:
+    from goodcall.transcripts.tail import Damage
+    from goodcall.turn import Turn
+
+_JSON_FIELDS = ("file", "line", "session", "ts", "text", "id", "host", "via", "pastes", "cwd")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a transcript, or a folder to search")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from goodcall.privacy.redaction import redact_turn
+    from goodcall.transcripts.read import read_turns
+
+    status = EXIT_OK
+
+    def report(damage: "Damage") -> None:
+        nonlocal status
+        status = EXIT_DAMAGED_INPUT
+        warn(str(damage))
+
+    previous = None
+    for turn in map(redact_turn, read_turns(args.paths, report)):
+        if args.json:
+            print_json({field: getattr(turn, field) for field in _JSON_FIELDS})
+        else:
+            _show(turn, previous)
+        previous = turn
+    if previous is None and status == EXIT_OK and not args.json:
+        say("No human turns found.")
+    return status
+
+
+def _show(turn: "Turn", previous: "Turn | None") -> None:
+    if previous is None or previous.file != turn.file:
+        say(f"{turn.file} ({turn.host})\n")
+    say(f"  line {turn.line}, {turn.date} {turn.ts[11:16]} UTC")
+    say("".join(f"    {line}\n" for line in turn.text.split("\n")))

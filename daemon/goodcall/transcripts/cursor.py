@@ -1,0 +1,67 @@
+"""What is remembered about a transcript between two reads.
+
+A cursor is stored even for skipped repos and paused time, so it holds no transcript text: only offsets, hashes, ids,
+folders and flags. Text that a later turn needs is remembered by its place, and read back then.
+"""
+
+import hashlib
+
+import msgspec
+
+CURSOR_VERSION = 1
+
+Place = tuple[int, int, int]
+"""Where a record lies: its offset and length in bytes, and its line number."""
+
+
+class Move(msgspec.Struct, omit_defaults=True):
+    """The agent's latest records that hold prose, and those that hold tool calls."""
+
+    words: list[Place] = []
+    actions: list[Place] = []
+    answered: bool = False  # the user has spoken since, so the agent's next record starts a new move
+
+
+class Queued(msgspec.Struct, omit_defaults=True):
+    """A prompt that was typed while the agent worked, and has not come back in a record of its own."""
+
+    place: Place
+    digest: str
+    move: Move
+    removed_at: str | None = None  # when the host took it off the queue to hand it over mid-turn
+    dequeued: bool = False
+    turn_ended: bool = False
+    counted: bool = False
+
+
+class Context(msgspec.Struct, omit_defaults=True):
+    """What a host's reader has learnt from the lines so far."""
+
+    host: str | None = None
+    session: str | None = None
+    cwd: str | None = None
+    branch: str | None = None
+    remote: str | None = None
+    automated: bool = False  # a subagent's or a headless run: no person types here
+    replaying: bool = False  # the host is writing earlier messages out again
+    exchange: str | None = None  # the host's id for the prompt and replies in progress
+    question: Place | None = None  # the latest tool call that waits for the user's answer
+    move: Move = msgspec.field(default_factory=Move)
+    queued: list[Queued] = []
+
+
+class Cursor(msgspec.Struct):
+    v: int = CURSOR_VERSION
+    offset: int = 0  # in the uncompressed bytes
+    line: int = 1  # the line that `offset` lies in
+    check: str = ""  # a hash of bytes before `offset`, to notice truncation and replacement
+    fingerprint: str | None = None
+    in_long_line: bool = False  # `offset` is inside a line that was refused for its size
+    messages: int = 0  # how many were read, where the transcript is one JSON document
+    context: Context = msgspec.field(default_factory=Context)
+
+
+def digest(*parts: str | bytes) -> str:
+    """A short hash. Turn ids are made with it, so it must never change."""
+    joined = b"\0".join(part.encode(errors="replace") if isinstance(part, str) else part for part in parts)
+    return hashlib.sha256(joined).hexdigest()[:20]

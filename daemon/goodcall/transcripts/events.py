@@ -1,0 +1,122 @@
+"""What an agent says and does, in terms that hold for every host."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+import msgspec
+
+from goodcall.transcripts.records import Json, as_dict, as_list, as_text, dicts_in
+from goodcall.turn import AgentMove
+
+ToolKind = Literal["edit", "shell", "read", "search", "plan", "todo", "question", "delegate", "other"]
+
+MOVE_ACTIONS = 8
+_MOVE_CHARACTERS = 1500
+_ACTION_CHARACTERS = 160
+
+
+class AgentText(msgspec.Struct, frozen=True):
+    text: str
+    line: int = 0
+
+
+class Task(msgspec.Struct, frozen=True):
+    text: str
+    status: str  # the host's own word, usually pending, in_progress or completed
+
+
+class ToolCall(msgspec.Struct, frozen=True, kw_only=True):
+    id: str
+    name: str  # as the host calls it
+    kind: ToolKind
+    input: Json
+    paths: tuple[str, ...] = ()  # the files edited or read
+    command: str = ""  # for "shell"
+    text: str = ""  # the plan proposed or the questions asked, as the user saw them
+    tasks: tuple[Task, ...] = ()  # for "todo"
+    ok: bool | None = None  # None where the transcript does not say
+    output: str = ""
+    line: int = 0
+
+
+class ToolResult(msgspec.Struct, frozen=True):
+    id: str
+    ok: bool | None
+    output: str
+
+
+class PullRequest(msgspec.Struct, frozen=True):
+    url: str
+    line: int = 0
+
+
+Event = AgentText | ToolCall | ToolResult | PullRequest
+
+
+def tool_call(call_id: object, name: object, arguments: object, kinds: Mapping[str, ToolKind]) -> ToolCall:
+    """Describes a call. Hosts name their tools freely, but their arguments much alike."""
+    kind = kinds.get(as_text(name), "other")
+    named = {key.lower().replace("_", ""): value for key, value in as_dict(arguments).items()}
+    path = _first_text(named, "filepath", "notebookpath", "targetfile", "absolutepath", "path")
+    return ToolCall(
+        id=as_text(call_id),
+        name=as_text(name),
+        kind=kind,
+        input=as_dict(arguments),
+        paths=(path,) if path and kind in ("edit", "read") else (),
+        command=_command(named) if kind == "shell" else "",
+        text=(as_text(named.get("plan")) or _questions(named)) if kind in ("plan", "question") else "",
+        tasks=_tasks(named) if kind == "todo" else (),
+    )
+
+
+def agent_move(events: Iterable[Event]) -> AgentMove:
+    """The end of what `events` say and do."""
+    passages: list[str] = []
+    actions: dict[object, str] = {}
+    for number, event in enumerate(events):
+        if isinstance(event, ToolCall):
+            actions[event.id or number] = _action(event)
+        if isinstance(event, AgentText | ToolCall) and (text := event.text.strip()) and text not in passages:
+            passages.append(text)
+    return AgentMove(_ending("\n\n".join(passages)), tuple(actions.values())[-MOVE_ACTIONS:])
+
+
+def _ending(words: str) -> str:
+    """Starts at a space, because a secret cut in two would get past redaction."""
+    if len(words) <= _MOVE_CHARACTERS:
+        return words
+    return words[-_MOVE_CHARACTERS:].split(maxsplit=1)[-1]
+
+
+def _action(call: ToolCall) -> str:
+    detail = call.command or " ".join(call.paths) or _first_text(call.input, "pattern", "query", "description", "url")
+    action = " ".join(f"{call.name} {detail[: 4 * _ACTION_CHARACTERS]}".split())
+    return action if len(action) <= _ACTION_CHARACTERS else action[:_ACTION_CHARACTERS].rsplit(" ", 1)[0] + " …"
+
+
+def _first_text(arguments: Json, *keys: str) -> str:
+    return next(filter(None, (as_text(arguments.get(key)) for key in keys)), "")
+
+
+def _command(arguments: Json) -> str:
+    if words := [as_text(word) for word in as_list(arguments.get("command"))]:
+        return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else " ".join(words)
+    return _first_text(arguments, "command", "cmd", "commandline")
+
+
+def _questions(arguments: Json) -> str:
+    lines = []
+    for question in dicts_in(arguments.get("questions")):
+        lines.append(as_text(question.get("question")))
+        lines += [f"- {as_text(option.get('label'))}" for option in dicts_in(question.get("options"))]
+    return "\n".join(lines) or as_text(arguments.get("message"))
+
+
+def _tasks(arguments: Json) -> tuple[Task, ...]:
+    items = dicts_in(arguments.get("todos") or arguments.get("plan")) or [arguments]
+    return tuple(
+        Task(text, as_text(item.get("status")) or "pending")
+        for item in items
+        if (text := _first_text(item, "content", "step", "subject", "description"))
+    )

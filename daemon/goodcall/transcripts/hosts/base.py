@@ -1,0 +1,115 @@
+"""What every host's reader must say, and the bookkeeping that they share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import ClassVar, Generic, TypeVar
+
+import msgspec
+
+from goodcall.transcripts.cursor import Context, Move, Place, digest
+from goodcall.transcripts.events import MOVE_ACTIONS, Event, agent_move
+from goodcall.transcripts.pastes import find_pastes
+from goodcall.transcripts.records import Json, as_dict, parse, utc_time
+from goodcall.transcripts.source import Source
+from goodcall.transcripts.wrappers import Typed
+from goodcall.turn import AgentMove, Turn
+
+RecordT = TypeVar("RecordT")
+
+ABSENT = msgspec.Raw()
+"""The default of a field that is rarely needed, and so is parsed only on demand."""
+
+_MOVE_PASSAGES = 6
+
+
+class Reader(ABC, Generic[RecordT]):
+    """Follows one transcript, record by record, and collects its human turns in `turns`."""
+
+    host: ClassVar[str]
+    variable: ClassVar[str | None] = None  # the environment variable that moves the host's folder
+    known_types: ClassVar[frozenset[str]]  # records whose `type` is one of these must fit the decoder
+    decoder: msgspec.json.Decoder[RecordT]  # names only the fields that `take` needs: skipping the rest is the speed
+
+    def __init__(self, path: str, source: Source, context: Context) -> None:
+        self.path = path
+        self.source = source
+        self.context = context
+        self.turns: list[Turn] = []
+
+    @staticmethod
+    @abstractmethod
+    def folders(home: str, environ: Mapping[str, str]) -> list[str]:
+        """Where the host writes transcripts."""
+
+    @staticmethod
+    @abstractmethod
+    def recognizes(record: Json) -> bool:
+        """Whether this host wrote `record`."""
+
+    @staticmethod
+    def ignores(path: str) -> bool:
+        """Whether `path` is one of this host's files that no person's turns should be taken from."""
+        return False
+
+    @abstractmethod
+    def take(self, record: RecordT, place: Place) -> None:
+        """Notes a record, by calling `add_turn`, `note_words` or `note_action`. May raise ShapeError."""
+
+    def events(self, record: Json) -> Iterator[Event]:
+        """What the agent said and did in `record`."""
+        return iter(())
+
+    def reach_end(self, final: bool) -> None:
+        """Called when there is no more to read: for now, or for good if `final`."""
+        return
+
+    def note_words(self, place: Place) -> None:
+        places = self._current_move().words
+        places.append(place)
+        del places[:-_MOVE_PASSAGES]
+
+    def note_action(self, place: Place) -> None:
+        places = self._current_move().actions
+        places.append(place)
+        del places[:-MOVE_ACTIONS]
+
+    def add_turn(
+        self, typed: Typed | None, line: int, stamp: str | None, *, anchor: str | None = None, move: Move | None = None
+    ) -> None:
+        """`anchor` names the turn's spot in its conversation: the same words at the same spot are a replay."""
+        context = self.context
+        if typed is None or context.automated or not typed.text.strip():
+            return
+        ts = utc_time(stamp)
+        if move is None:
+            move, context.move.answered = context.move, True
+        self.turns.append(
+            Turn(
+                id=digest(ts, typed.text),
+                host=self.host,
+                session=context.session or self.path.rpartition("/")[2].partition(".")[0],
+                file=self.path,
+                line=line,
+                ts=ts,
+                text=typed.text,
+                via=typed.via,
+                pastes=find_pastes(typed.text, typed.pastes),
+                agent=self._recall(move),
+                cwd=context.cwd,
+                branch=context.branch,
+                remote=context.remote,
+                replay_key=digest(anchor, typed.text) if anchor else None,
+            )
+        )
+
+    def record_at(self, place: Place) -> Json:
+        return as_dict(parse(self.source.read(place[0], place[1])))
+
+    def _current_move(self) -> Move:
+        if self.context.move.answered:
+            self.context.move = Move()
+        return self.context.move
+
+    def _recall(self, move: Move) -> AgentMove:
+        places = sorted({*move.words, *move.actions})
+        return agent_move(event for place in places for event in self.events(self.record_at(place)))

@@ -1,0 +1,249 @@
+"""Claude Code."""
+
+import os
+from collections.abc import Iterator, Mapping
+
+import msgspec
+from msgspec import Raw
+
+from goodcall.transcripts.cursor import Context, Place
+from goodcall.transcripts.events import AgentText, Event, PullRequest, ToolKind, ToolResult, tool_call
+from goodcall.transcripts.hosts.base import ABSENT, Reader
+from goodcall.transcripts.hosts.claude_queue import PromptQueue
+from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, dicts_in, parse, text_of, utc_time
+from goodcall.transcripts.source import Source
+from goodcall.transcripts.wrappers import Typed, typed_text
+from goodcall.turn import Via
+
+_TOOLS: dict[str, ToolKind] = {
+    **dict.fromkeys(("Edit", "MultiEdit", "Write", "NotebookEdit"), "edit"),
+    **dict.fromkeys(("Bash", "PowerShell"), "shell"),
+    **dict.fromkeys(("Grep", "Glob", "WebSearch", "WebFetch"), "search"),
+    **dict.fromkeys(("TodoWrite", "TaskCreate", "TaskUpdate"), "todo"),
+    **dict.fromkeys(("Task", "Agent"), "delegate"),
+    "Read": "read",
+    "ExitPlanMode": "plan",
+    "AskUserQuestion": "question",
+}
+_HEADLESS = ("sdk-cli", "sdk-py", "mcp", "claude-code-github-action")
+_REFUSALS = ("The user doesn't want to", "Permission for this tool use was denied")
+
+
+class _Block(msgspec.Struct, gc=False):
+    type: str
+    text: Raw = ABSENT
+    name: str = ""
+    is_error: bool | None = None
+    content: Raw = ABSENT
+
+
+class _Message(msgspec.Struct, gc=False):
+    content: str | list[_Block]
+    role: str | None = None
+    stop_reason: str | None = None
+
+
+class _Origin(msgspec.Struct, gc=False):
+    kind: str = "human"
+
+
+class _Attachment(msgspec.Struct, gc=False, rename="camel"):
+    type: str = ""
+    prompt: Raw = ABSENT
+    command_mode: str | None = None
+    is_meta: bool | None = None
+    origin: _Origin | str | None = None
+
+
+class _ToolOutcome(msgspec.Struct, gc=False):
+    questions: Raw = ABSENT
+    answers: Raw = ABSENT
+    annotations: Raw = ABSENT
+
+
+class _Record(msgspec.Struct, gc=False, rename="camel"):
+    type: str = ""
+    subtype: str | None = None
+    uuid: str | None = None
+    parent_uuid: str | None = None
+    timestamp: str | None = None
+    session_id: str | None = None
+    cwd: str | None = None
+    git_branch: str | None = None
+    entrypoint: str | None = None
+    is_sidechain: bool | None = None
+    is_meta: bool | None = None
+    is_compact_summary: bool | None = None
+    is_api_error_message: bool | None = None
+    origin: _Origin | str | None = None
+    prompt_source: str | None = None
+    plan_content: Raw = ABSENT
+    message: _Message | None = None
+    attachment: _Attachment | None = None
+    tool_use_result: _ToolOutcome | list[Raw] | str | float | bool | None = None
+    user_feedback: str | None = None
+    operation: str = ""
+    content: Raw = ABSENT
+
+
+class ClaudeCodeReader(Reader[_Record]):
+    host = "claude-code"
+    variable = "CLAUDE_CONFIG_DIR"
+    known_types = frozenset({"user", "assistant", "attachment", "queue-operation"})
+    decoder = msgspec.json.Decoder(_Record)
+
+    def __init__(self, path: str, source: Source, context: Context) -> None:
+        super().__init__(path, source, context)
+        self._queue = PromptQueue(self)
+        self._agent_finished = False
+
+    @staticmethod
+    def folders(home: str, environ: Mapping[str, str]) -> list[str]:
+        return [os.path.join(environ.get("CLAUDE_CONFIG_DIR") or os.path.join(home, ".claude"), "projects")]
+
+    @staticmethod
+    def recognizes(record: Json) -> bool:
+        kind = as_text(record.get("type"))
+        if kind in ("user", "assistant") and isinstance(record.get("message"), dict):
+            return True
+        in_session = "sessionId" in record and "messageId" not in record
+        return bool(kind) and (in_session or kind == "file-history-snapshot" or "leafUuid" in record)
+
+    @staticmethod
+    def ignores(path: str) -> bool:
+        folder, name = os.path.split(path)
+        return name.startswith("agent-") or "subagents" in folder.split(os.sep)[-3:]
+
+    def take(self, record: _Record, place: Place) -> None:
+        kind, context = record.type, self.context
+        if record.is_sidechain or kind == "progress":
+            return
+        if record.cwd:
+            context.cwd, context.branch = record.cwd, record.git_branch or None
+        if record.entrypoint:  # a headless session may be resumed by a person, and the other way round
+            context.automated = record.entrypoint in _HEADLESS
+        context.session = record.session_id or context.session
+        if kind == "assistant":
+            self._take_reply(record, place)
+        elif kind == "user":
+            self._take_user_role(record, place[2])
+        elif kind == "attachment" and record.attachment and record.attachment.type == "queued_command":
+            self._take_queued_command(record, record.attachment, place[2])
+        elif kind == "queue-operation":
+            self._queue.apply(record.operation, text_of(parse(record.content)), utc_time(record.timestamp), place)
+        elif kind == "system" and record.subtype == "turn_duration":
+            self._queue.turn_ended()
+
+    def reach_end(self, final: bool) -> None:
+        if final and self._agent_finished:
+            self._queue.turn_ended()
+        self._queue.reach_end(final)
+
+    def events(self, record: Json) -> Iterator[Event]:
+        kind, content = record.get("type"), as_dict(record.get("message")).get("content")
+        if record.get("isSidechain") or record.get("isApiErrorMessage"):
+            return
+        if kind == "pr-link":
+            yield PullRequest(as_text(record.get("prUrl")))
+        if kind == "assistant" and (words := text_of(content)):
+            yield AgentText(words)
+        for block in dicts_in(content) if kind in ("user", "assistant") else ():
+            if block.get("type") == "tool_use":
+                yield tool_call(block.get("id"), block.get("name"), block.get("input"), _TOOLS)
+            elif block.get("type") == "tool_result":
+                call_id = as_text(block.get("tool_use_id"))
+                yield ToolResult(call_id, not block.get("is_error"), text_of(block.get("content")))
+
+    def _take_reply(self, record: _Record, place: Place) -> None:
+        if record.message is None:
+            raise ShapeError("no message")
+        if self._queue.waiting:
+            self._queue.agent_spoke(record.timestamp or "")
+            self._agent_finished = record.message.stop_reason == "end_turn"
+        content = record.message.content
+        for block in [_Block("text")] if isinstance(content, str) else content:
+            if block.type == "tool_use":
+                self.note_action(place)
+                self.context.question = place if block.name == "ExitPlanMode" else None
+            elif block.type == "text" and not record.is_api_error_message:
+                self.note_words(place)
+
+    def _take_user_role(self, record: _Record, line: int) -> None:
+        if record.message is None or record.message.role != "user":
+            raise ShapeError("no message in the user's role")
+        content = record.message.content
+        if record.is_meta or record.is_compact_summary or record.plan_content or not _from_person(record.origin):
+            return
+        if isinstance(content, str):
+            self._take_prompt(record, [content], line)
+            return
+        texts, beside_result = [], False
+        for block in content:
+            if block.type == "tool_result":
+                beside_result = True
+                if block.is_error:
+                    self._add(record, self._refusal_reason(record, block), line)
+            elif block.type == "text":
+                texts.append(_required_text(block.text))
+        if not beside_result:
+            self._take_prompt(record, texts, line)
+            return
+        if texts:
+            self._add(record, _joined(texts, "approval_note"), line)
+        if isinstance(record.tool_use_result, _ToolOutcome) and record.tool_use_result.answers:
+            for answer in _typed_answers(record.tool_use_result):
+                self._add(record, typed_text(answer, "question_answer"), line)
+
+    def _take_prompt(self, record: _Record, texts: list[str], line: int) -> None:
+        typed = _joined(texts, "prompt")
+        if typed and record.prompt_source not in ("system", "suggestion_accepted"):
+            waiting = len(self._queue.waiting)
+            is_new = self._queue.deliver(typed)
+            if len(self._queue.waiting) == waiting:
+                self._queue.moved_on()
+            self._add(record, typed if is_new else None, line)
+
+    def _take_queued_command(self, record: _Record, attachment: _Attachment, line: int) -> None:
+        if attachment.command_mode in (None, "prompt") and _from_person(attachment.origin) and not attachment.is_meta:
+            typed = typed_text(text_of(parse(attachment.prompt)), "queued_attachment")
+            if typed and self._queue.deliver(typed):
+                self._add(record, typed, line)
+
+    def _refusal_reason(self, record: _Record, result: _Block) -> Typed | None:
+        output = text_of(parse(result.content))
+        reason = output.partition("the user said:\n")[2] if output.startswith(_REFUSALS) else ""
+        via: Via = "plan_rejection" if self.context.question else "tool_rejection"
+        return typed_text(record.user_feedback or reason.partition("\n\nNote: The user's next message")[0], via)
+
+    def _add(self, record: _Record, typed: Typed | None, line: int) -> None:
+        spot = record.parent_uuid or record.uuid  # a prompt sent again after a rewind has the same parent
+        self.add_turn(typed, line, record.timestamp, anchor=spot and f"{self.context.session} {spot}")
+
+
+def _from_person(origin: _Origin | str | None) -> bool:
+    return origin is None or (origin if isinstance(origin, str) else origin.kind) == "human"
+
+
+def _required_text(raw: Raw) -> str:
+    if not isinstance(text := parse(raw), str):
+        raise ShapeError("a text block without text")
+    return text
+
+
+def _joined(texts: list[str], via: Via) -> Typed | None:
+    """The typed blocks of one message. An editor's context comes as a block of its own."""
+    kept = [text for text in texts if typed_text(text, via)] if len(texts) > 1 else texts
+    return typed_text("\n".join(kept), via)
+
+
+def _typed_answers(outcome: _ToolOutcome) -> Iterator[str]:
+    """Answers and notes in the user's words. An option that they picked is in the agent's."""
+    questions = dicts_in(parse(outcome.questions))
+    labels = {as_text(option.get("label")) for question in questions for option in dicts_in(question.get("options"))}
+    for answer in as_dict(parse(outcome.answers)).values() if questions else ():
+        rest = f"{as_text(answer)}, "
+        while picked := max((label for label in labels if rest.startswith(f"{label}, ")), key=len, default=""):
+            rest = rest[len(picked) + 2 :]
+        yield rest[:-2]
+    for annotation in as_dict(parse(outcome.annotations)).values():
+        yield as_text(as_dict(annotation).get("notes"))

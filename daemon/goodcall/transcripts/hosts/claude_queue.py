@@ -1,0 +1,80 @@
+"""Claude Code's queue of prompts that were typed while the agent worked.
+
+Most come back as a record of their own, which is then the turn. Older clients hand some to the model without one, and
+those are counted at the line that queued them.
+"""
+
+from typing import Any
+
+from goodcall.transcripts.cursor import Move, Place, Queued, digest
+from goodcall.transcripts.hosts.base import Reader
+from goodcall.transcripts.records import as_text, text_of
+from goodcall.transcripts.wrappers import Typed, typed_text
+
+_LONGEST_QUEUE = 50
+
+
+class PromptQueue:
+    def __init__(self, reader: Reader[Any]) -> None:
+        self._reader = reader
+        self.waiting = reader.context.queued
+
+    def apply(self, operation: str, content: str, stamp: str, place: Place) -> None:
+        typed = typed_text(content, "queue_only")
+        named = [entry for entry in self.waiting if typed and entry.digest == digest(typed.text)]
+        if operation == "enqueue" and typed:
+            move = self._reader.context.move
+            self.waiting.append(Queued(place, digest(typed.text), Move(move.words[:], move.actions[:])))
+            self._count(self.waiting[:-_LONGEST_QUEUE])
+        elif operation == "dequeue":
+            for entry in self.waiting:
+                entry.dequeued = True
+        elif operation == "remove":
+            for entry in named[:1] if content else self.waiting:
+                entry.removed_at = entry.removed_at or stamp
+        elif operation == "popAll":  # taken back into the editor
+            for entry in named[-1:] if content else [entry for entry in self.waiting if entry.removed_at is None]:
+                self.waiting.remove(entry)
+
+    def deliver(self, typed: Typed) -> bool:
+        """Crosses off the prompts that `typed` repeats. False if it was counted already."""
+        exact = [entry for entry in self.waiting if entry.digest == digest(typed.text)][:1]
+        # Several prompts can be delivered as one message, a line each.
+        repeated = exact or [entry for entry in self.waiting if f"\n{self._text(entry)}\n" in f"\n{typed.text}\n"]
+        for entry in repeated:
+            self.waiting.remove(entry)
+        return not (exact and exact[0].counted)
+
+    def agent_spoke(self, stamp: str) -> None:
+        """Whatever was handed over before this reply has had its chance of a record."""
+        self._count([entry for entry in self.waiting if entry.removed_at is not None and entry.removed_at < stamp])
+
+    def turn_ended(self) -> None:
+        self._count([entry for entry in self.waiting if entry.removed_at is not None])
+        for entry in self.waiting:
+            entry.turn_ended = True
+
+    def moved_on(self) -> None:
+        """The user typed a fresh prompt, so the host will not deliver what it held through an earlier turn."""
+        self._count([entry for entry in self.waiting if entry.turn_ended or entry.removed_at is not None])
+
+    def reach_end(self, final: bool) -> None:
+        for entry in self.waiting:
+            delivered = entry.dequeued or entry.removed_at is not None
+            if (entry.turn_ended and not delivered) or (final and (delivered or entry.turn_ended)):
+                self._add_turn(entry)  # it stays listed, in case a record repeats it after all
+
+    def _count(self, entries: list[Queued]) -> None:
+        for entry in entries:
+            self.waiting.remove(entry)
+            self._add_turn(entry)
+
+    def _add_turn(self, entry: Queued) -> None:
+        if not entry.counted:
+            entry.counted = True
+            record = self._reader.record_at(entry.place)
+            typed = typed_text(text_of(record.get("content")), "queue_only")
+            self._reader.add_turn(typed, entry.place[2], as_text(record.get("timestamp")), move=entry.move)
+
+    def _text(self, entry: Queued) -> str:
+        return text_of(self._reader.record_at(entry.place).get("content")).strip()

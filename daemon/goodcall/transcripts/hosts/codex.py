@@ -1,0 +1,172 @@
+"""Codex: the terminal client, the editor extension and the desktop app."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+
+import msgspec
+from msgspec import Raw
+
+from goodcall.transcripts.cursor import Place
+from goodcall.transcripts.events import AgentText, Event, ToolCall, ToolKind, ToolResult, tool_call
+from goodcall.transcripts.hosts.base import ABSENT, Reader
+from goodcall.transcripts.records import Json, ShapeError, as_dict, as_list, as_text, dicts_in, parse, text_of
+from goodcall.transcripts.wrappers import Typed, typed_text
+
+_TOOLS: dict[str, ToolKind] = {
+    **dict.fromkeys(("exec_command", "shell", "shell_command"), "shell"),
+    "apply_patch": "edit",
+    "update_plan": "todo",
+    "request_user_input": "question",
+    "spawn_agent": "delegate",
+}
+_CALLS = ("function_call", "custom_tool_call")
+_EDITOR_HEADINGS = ("# Context from my IDE setup", "# Files mentioned by", "# In app browser", "# Review findings")
+_REQUEST_HEADING = re.compile(r"## My request(?: for Codex)?:")
+_PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\\"]{1,1000})")
+_SCRIPTED_COMMAND = re.compile(r"""\bcmd"?: ?("(?:[^"\\]|\\.){0,20000}+")""")
+_EXIT_CODE = re.compile(r'(?:exited with code |Exit code: |"exit_code": ?)(-?\d{1,5})')
+
+
+class _Item(msgspec.Struct, gc=False):
+    type: str = ""
+    content: Raw = ABSENT
+
+
+class _Payload(msgspec.Struct, gc=False):
+    type: str = ""
+    role: str | None = None
+    name: str | None = None
+    turn_id: str | None = None
+    cwd: str | None = None
+    message: Raw = ABSENT
+    item: _Item | None = None
+
+
+class _Record(msgspec.Struct, gc=False):
+    type: str
+    payload: _Payload
+    timestamp: str | None = None
+
+
+class CodexReader(Reader[_Record]):
+    host = "codex"
+    variable = "CODEX_HOME"
+    known_types = frozenset({"session_meta", "turn_context", "event_msg", "response_item"})
+    decoder = msgspec.json.Decoder(_Record)
+
+    @staticmethod
+    def folders(home: str, environ: Mapping[str, str]) -> list[str]:
+        base = environ.get("CODEX_HOME") or os.path.join(home, ".codex")
+        return [os.path.join(base, "sessions"), os.path.join(base, "archived_sessions")]
+
+    @staticmethod
+    def recognizes(record: Json) -> bool:
+        return "payload" in record and as_text(record.get("type")) in CodexReader.known_types
+
+    def take(self, record: _Record, place: Place) -> None:
+        payload, context = record.payload, self.context
+        context.exchange = payload.turn_id or context.exchange
+        if record.type == "response_item":
+            self._take_model_item(record, place)
+        elif record.type == "event_msg":
+            self._take_event(record, place)
+        elif record.type == "turn_context":
+            context.cwd = payload.cwd or context.cwd
+        elif record.type == "session_meta" and context.session is None:  # later ones are copies of a parent's
+            self._take_identity(as_dict(self.record_at(place).get("payload")))
+
+    def events(self, record: Json) -> Iterator[Event]:
+        payload = as_dict(record.get("payload"))
+        kind, item = payload.get("type"), as_dict(payload.get("item"))
+        if kind == "message" and payload.get("role") == "assistant":
+            yield AgentText(text_of(payload.get("content")))
+        elif kind == "agent_message" and record.get("type") == "event_msg":
+            yield AgentText(as_text(payload.get("message")))
+        elif item.get("type") == "AgentMessage":
+            yield AgentText(text_of(item.get("content")))
+        elif kind in _CALLS:
+            yield _call(payload)
+        elif kind in ("function_call_output", "custom_tool_call_output"):
+            output = text_of(payload.get("output"))
+            yield ToolResult(as_text(payload.get("call_id")), _succeeded(output), output)
+        elif kind == "exec_command_end":
+            output = as_text(payload.get("aggregated_output"))
+            yield ToolResult(as_text(payload.get("call_id")), payload.get("exit_code") == 0, output)
+
+    def _take_identity(self, meta: Json) -> None:
+        context, git, source = self.context, as_dict(meta.get("git")), meta.get("source")
+        context.session, context.cwd = as_text(meta.get("id")) or None, as_text(meta.get("cwd")) or None
+        context.branch, context.remote = as_text(git.get("branch")) or None, as_text(git.get("repository_url")) or None
+        context.automated = (
+            isinstance(source, dict)
+            or source in ("exec", "mcp")
+            or meta.get("originator") == "codex_exec"
+            or meta.get("thread_source") in ("subagent", "automation")
+        )
+
+    def _take_model_item(self, record: _Record, place: Place) -> None:
+        payload = record.payload
+        if payload.type in _CALLS:
+            self.note_action(place)
+            self.context.question = place if payload.name == "request_user_input" else None
+        elif payload.role == "assistant":
+            self.note_words(place)
+        elif payload.type == "function_call_output" and self.context.question:
+            call, result = (as_dict(self.record_at(at).get("payload")) for at in (self.context.question, place))
+            for answer in _typed_answers(call, result):
+                self._add(record, typed_text(answer, "question_answer"), place)
+
+    def _take_event(self, record: _Record, place: Place) -> None:
+        payload = record.payload
+        item = payload.item if payload.type == "item_completed" else None
+        if payload.type == "user_message" or (item and item.type == "UserMessage"):
+            content = parse(item.content if item else payload.message)
+            if not isinstance(content, str | list):
+                raise ShapeError("a user message without text")
+            self._add(record, _request(text_of(content)), place)
+        elif payload.type == "agent_message" or (item and item.type == "AgentMessage"):
+            self.note_words(place)
+
+    def _add(self, record: _Record, typed: Typed | None, place: Place) -> None:
+        # Older forks replay their parent with new times, but keep its turn ids.
+        exchange = self.context.exchange
+        is_unique = exchange is not None and len(exchange) >= 32  # some clients count turns from 0 in each session
+        self.add_turn(typed, place[2], record.timestamp, anchor=exchange if is_unique else None)
+
+
+def _request(message: str) -> Typed | None:
+    if not message.lstrip().startswith(_EDITOR_HEADINGS):
+        return typed_text(message)
+    heading = _REQUEST_HEADING.search(message)
+    return typed_text(message[heading.end() :], "after_wrapper") if heading else None
+
+
+def _typed_answers(call: Json, result: Json) -> Iterator[str]:
+    if call.get("call_id") != result.get("call_id"):
+        return
+    questions = dicts_in(as_dict(parse(as_text(call.get("arguments")))).get("questions"))
+    labels = {as_text(option.get("label")) for question in questions for option in dicts_in(question.get("options"))}
+    for reply in as_dict(as_dict(parse(text_of(result.get("output")))).get("answers")).values():
+        for answer in map(as_text, as_list(as_dict(reply).get("answers"))):
+            if answer not in labels and answer != "None of the above":
+                yield answer.removeprefix("user_note:")
+
+
+def _call(payload: Json) -> ToolCall:
+    script = as_text(payload.get("input"))
+    arguments = {"input": script} if script else parse(as_text(payload.get("arguments")))
+    call = tool_call(payload.get("call_id"), payload.get("name"), arguments, _TOOLS)
+    if paths := _PATCHED_FILE.findall(as_text(call.input.get("input")) or call.command):
+        return msgspec.structs.replace(call, kind="edit", paths=tuple(dict.fromkeys(paths)), command="")
+    if call.name == "exec" and (commands := _SCRIPTED_COMMAND.findall(script)):  # JavaScript that calls the tools
+        return msgspec.structs.replace(call, kind="shell", command="\n".join(as_text(parse(c)) for c in commands))
+    return call
+
+
+def _succeeded(output: str) -> bool | None:
+    if code := _EXIT_CODE.search(output):
+        return int(code[1]) == 0
+    if output.startswith(("aborted by user", "apply_patch verification failed", "Script failed")):
+        return False
+    return True if output.startswith(("Success.", "Script completed")) else None

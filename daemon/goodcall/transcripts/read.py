@@ -1,0 +1,87 @@
+"""Reading whole transcripts, once."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from goodcall.errors import UsageError
+from goodcall.transcripts.roots import walk_transcripts
+from goodcall.transcripts.source import open_source
+from goodcall.transcripts.tail import Batch, Damage, read_new
+from goodcall.turn import Turn
+
+_HEAD = 32 << 10
+_PEEK_STEP = 16 << 10
+_PEEK_STEPS = 16
+_TIME = re.compile(rb'"(?:timestamp|created_at|startTime)": ?"(\d{4}-[^"]{1,40})"')
+
+
+def read_turns(paths: Iterable[str], on_damage: Callable[[Damage], None]) -> Iterator[Turn]:
+    """The human turns in files and folders. A turn that was replayed comes once, from its earliest file."""
+    named: set[str] = set()
+    files: set[str] = set()
+    for path in map(os.path.abspath, paths):
+        if not os.path.exists(path):
+            raise UsageError(f"no such file or folder: {path}")
+        if not os.path.isdir(path):
+            named.add(path)
+        elif os.access(path, os.R_OK | os.X_OK):
+            files.update(walk_transcripts(path))
+        else:
+            on_damage(Damage(path, 1, "cannot be read: Permission denied"))
+    seen: set[str] = set()
+    for path in originals_first(files | named):
+        for turn in _file_turns(path, on_damage, path in named):
+            keys = {turn.id, turn.replay_key or turn.id}
+            if seen.isdisjoint(keys):
+                yield turn
+            seen |= keys
+
+
+def originals_first(paths: Iterable[str]) -> list[str]:
+    """`paths` by when their sessions began, so that a session comes before its forks and copies."""
+    return sorted(paths, key=_beginning)
+
+
+def peek_folders(path: str) -> list[tuple[str, str | None]]:
+    """The working folder and recorded git remote at the start of a transcript. Empty if it names none."""
+    cursor = None
+    try:
+        for _ in range(_PEEK_STEPS):
+            batch = read_new(path, cursor, budget=_PEEK_STEP)
+            cursor = batch.cursor
+            if cursor.context.cwd:
+                return [(cursor.context.cwd, cursor.context.remote)]
+            if not batch.more:
+                break
+    except OSError:
+        pass
+    return []
+
+
+def _file_turns(path: str, on_damage: Callable[[Damage], None], named: bool) -> Iterator[Turn]:
+    batch: Batch | None = None
+    while batch is None or batch.more:
+        cursor = batch.cursor if batch else None
+        try:
+            batch = read_new(path, cursor, final=True)
+        except OSError as error:
+            on_damage(Damage(path, cursor.line if cursor else 1, f"cannot be read: {error.strerror}"))
+            return
+        if named and batch.host is None and batch.cursor.offset and not batch.more:
+            on_damage(Damage(path, 1, "not a transcript of Claude Code, Codex, Antigravity or Gemini CLI"))
+            batch.damage = batch.damage[:1]
+        for damage in batch.damage:
+            on_damage(damage)
+        if not (named and os.path.basename(path).startswith("agent-")):
+            yield from batch.turns
+
+
+def _beginning(path: str) -> tuple[bytes, bool, float, str]:
+    try:
+        with open_source(path) as source:
+            head = source.read(0, _HEAD)
+        time = _TIME.search(head)
+        return time[1] if time else b"~", b'"forkedFrom"' in head, os.path.getmtime(path), path
+    except OSError:
+        return b"~", True, 0, path
