@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from goodcall.privacy.secret_patterns import CREDENTIALS, PATTERNS, SecretPattern
+from goodcall.privacy.secret_patterns import CREDENTIALS, MIN_KEY_LENGTH, PATTERNS, VENDOR_KEYS, SecretPattern
 from goodcall.privacy.secret_values import looks_random
 from goodcall.turn import AgentMove, Span, Turn
 
@@ -20,6 +20,8 @@ _MAX_PASSES = 4
 # How much of a rejected match is searched again, for the likes of `secret: password: hunter2`.
 _RESCAN_LENGTH = 32
 _MIN_WORDS_PER_MARKER = 3
+_VENDOR_HINTS = {hint for pattern in VENDOR_KEYS for hint in pattern.hints}
+_CONTEXT_HINTS = {hint for pattern in PATTERNS if pattern not in VENDOR_KEYS for hint in pattern.hints}
 
 
 class Secret(NamedTuple):
@@ -34,8 +36,9 @@ class Secret(NamedTuple):
 
 def find_secrets(text: str, patterns: Sequence[SecretPattern] = PATTERNS) -> list[Secret]:
     """The secrets in `text`, sorted and disjoint. Those that overlap become one."""
-    lowered = text.lower()
-    present = {hint for hint in _hints() if hint in lowered}
+    present = _hints_in(text)
+    if not present:
+        return []
     found = [
         secret for pattern in patterns if not present.isdisjoint(pattern.hints) for secret in _search(pattern, text)
     ]
@@ -102,9 +105,13 @@ def _redact_remote(remote: str) -> str:
     return _redact(without_login, CREDENTIALS)[0]
 
 
-@cache
-def _hints() -> frozenset[str]:
-    return frozenset(hint for pattern in PATTERNS for hint in pattern.hints)
+def _hints_in(text: str) -> set[str]:
+    lowered = text.lower()
+    present = {hint for hint in _CONTEXT_HINTS if hint in lowered}
+    # Most hints are vendors' prefixes, and only long words need to be searched for those.
+    if long_words := " ".join([word for word in lowered.split() if len(word) >= MIN_KEY_LENGTH]):
+        present.update([hint for hint in _VENDOR_HINTS if hint in long_words])
+    return present
 
 
 @cache

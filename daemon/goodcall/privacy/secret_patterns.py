@@ -35,7 +35,9 @@ def _prefixed(name: str, kind: str, prefixes: str, body: str) -> SecretPattern:
     return SecretPattern(name, kind, hints, f"{_START}(?:{choice}){body}", values.is_key_shaped)
 
 
-_VENDOR_KEYS = (
+# Each of these lies within one word of at least MIN_KEY_LENGTH characters.
+MIN_KEY_LENGTH = 15
+VENDOR_KEYS = (
     _prefixed("anthropic", "API-KEY", "sk-ant-", r"[\w-]{16,}+"),
     _prefixed("openai-project", "API-KEY", "sk-proj- sk-svcacct- sk-admin-", r"[\w-]{16,}+"),
     _prefixed("openrouter", "API-KEY", "sk-or-v1-", _ALNUM + "{20,}+"),
@@ -71,7 +73,7 @@ _VENDOR_KEYS = (
     _prefixed("npm", "NPM-TOKEN", "npm_", _ALNUM + "{30,}+"),
     _prefixed("pypi", "PYPI-TOKEN", "pypi-Ag", r"[\w-]{40,}+"),
     _prefixed("sendgrid", "SENDGRID-KEY", "SG.", r"[\w-]{16,32}+\.[\w-]{30,}+"),
-    _prefixed("twilio", "TWILIO-KEY", "SK AC", "[0-9a-f]{32}(?![A-Za-z0-9])"),
+    SecretPattern("twilio", "TWILIO-KEY", ("sk", "ac"), r"(?:SK|AC)(?<![A-Za-z0-9]..)[0-9a-f]{32}(?![A-Za-z0-9])"),
     _prefixed("digitalocean", "DIGITALOCEAN-TOKEN", "dop_v1_ doo_v1_ dor_v1_", "[0-9a-f]{40,}+"),
     _prefixed("vault", "VAULT-TOKEN", "hvs. hvb. hvr.", r"[\w-]{24,}+"),
     _prefixed("supabase", "SUPABASE-KEY", "sbp_ sb_secret_", r"[\w-]{24,}+"),
@@ -136,12 +138,24 @@ _KEY_NAME = (
     r"(?:api|access|secret|private|auth|signing|encryption|master|account|license|subscription|app|role)[_ -]?key"
     r"|secret[_-]key[_-]base|(?-i:_KEY)|(?<=[?&])key|secret|token|credentials?|(?<=_)auth"
 )
-_NAME = rf"(?i:(?P<password>{_PASSWORD_NAME})|{_KEY_NAME})"
+# The first letter is tested on its own, which spares most positions the long choice.
+_NAME = rf"(?i:(?=[_aceklmprst])(?:(?P<password>{_PASSWORD_NAME})|{_KEY_NAME}))"
+_FOREIGN_PASSWORD_NAMES = (
+    "パスワード",
+    "密码",
+    "密碼",
+    "비밀번호",
+    "пароль",
+    "contraseña",
+    "senha",
+    "passwort",
+    "mot de passe",
+)
 _NAME_HINTS = ("pass", "pwd", "key", "secret", "token", "credential", "_auth")
 # A quoted value runs to its closing quote. A bare one runs to white space or a delimiter, less a sentence's last mark.
 _VALUE = (
     r"(?P<quote>\\?[\"'`])?(?P<secret>(?(quote)(?:(?!(?P=quote))(?:\\.|[^\n])){1,400}+(?=(?P=quote))|(?!))"
-    r"|(?:[^\s\"'`,;&.)\]}<>\\\x80-\U0010ffff]|[,;&](?![\w-]{1,40}+=)(?=\w)|[.)](?=[\w!@#$%^*-])|[\xc0-\u052f])++)"
+    r"|(?:[^\s\"'`,;&.)\]}<>\\\x80-\U0010ffff]|[,;&](?![\w-]{1,40}+=)(?=\w)|[.)\]}](?=[\w!@#$%^*-])|[\xc0-\u052f])++)"
 )
 
 _CREDENTIALS_IN_CONTEXT = (
@@ -149,8 +163,9 @@ _CREDENTIALS_IN_CONTEXT = (
         "url-credentials",
         "PASSWORD",
         ("@",),
-        r"://(?P<secret>[^\s/:@\"'\[]{0,200}+:(?!\d{1,5}+/)[^\s\"'@]{1,400}+(?:@[^\s/@\"',]{0,100}+(?=@)){0,4}+"
-        r"|[\w-]{20,400}+)@",
+        r"://(?P<secret>[^\s/:@\"'\[]{0,200}+:(?!\d{1,5}+/)[^\s\"'@]{1,400}+"
+        # People leave @ and / in a password unescaped, so the host is what follows the last @.
+        r"(?:@(?:[\w!#$%^&*+-]{1,40}+/(?!@))?[^\s/@\"',]{0,100}+(?=@)){0,4}+|[\w-]{20,400}+)@",
         values.is_url_credential,
     ),
     SecretPattern(
@@ -187,7 +202,8 @@ _CREDENTIALS_IN_CONTEXT = (
         "assignment",
         "SECRET",
         _NAME_HINTS,
-        rf"{_NAME}(?:\\?[\"']\]?|\*\*|`)?(?P<sign>[ \t]{{0,16}}+(?::=|=>|[:=：])(?![:=])(?:\*\*)?[ \t]{{0,16}}+){_VALUE}",
+        rf"{_NAME}(?:\\?[\"']\]?|\*\*|`)?"
+        rf"(?P<sign>[ \t]{{0,16}}+(?::=|=>|[:=：])(?![:=])(?:\*\*)?[ \t]{{0,16}}+){_VALUE}",
         values.is_assigned_secret,
     ),
     SecretPattern(
@@ -205,11 +221,17 @@ _CREDENTIALS_IN_CONTEXT = (
         rf" (?:is now|is|was|to):? | ){_VALUE}",
         values.is_stated_secret,
     ),
+    SecretPattern(
+        "password-in-other-languages",
+        "SECRET",
+        _FOREIGN_PASSWORD_NAMES,
+        rf"(?u:(?i:{'|'.join(_FOREIGN_PASSWORD_NAMES)}))(?: es| é| est| ist|[は是为는])?[ :：=「\"'`]{{0,4}}+"
+        r"(?P<secret>[\w!@#$%^&*+-]{6,}+)",
+        values.is_password_shaped,
+    ),
 )
 
-_OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
-
-CREDENTIALS = (*_KEY_BLOCKS, *_VENDOR_KEYS, *_CREDENTIALS_IN_CONTEXT)
+CREDENTIALS = (*_KEY_BLOCKS, *VENDOR_KEYS, *_CREDENTIALS_IN_CONTEXT)
 ADDRESSES = (
     SecretPattern(
         "email",
@@ -222,14 +244,14 @@ ADDRESSES = (
         "ipv4",
         "IP",
         (".",),
-        rf"(?=\d)(?<![A-Za-z0-9])(?<!\d\.)(?:{_OCTET}\.){{3}}{_OCTET}(?![A-Za-z0-9]|\.\d)",
+        r"\d(?<![A-Za-z0-9].)(?<!\d\..)\d{0,2}+(?:\.\d{1,3}+){3}(?![A-Za-z0-9]|\.\d)",
         values.is_ipv4,
     ),
     SecretPattern(
         "ipv6",
         "IP",
         (":",),
-        r"(?<![\w.])(?<![0-9A-Fa-f:]:)[0-9A-Fa-f]{1,4}+(?::{1,2}+[0-9A-Fa-f]{1,4}+){1,7}+(?:::)?(?!\w|:\w)",
+        r"[23Ff](?<![\w.].)(?<![0-9A-Fa-f:]:.)[0-9A-Fa-f]{3}(?::{1,2}+[0-9A-Fa-f]{1,4}+){1,7}+(?:::)?(?!\w|:\w)",
         values.is_ipv6,
     ),
 )

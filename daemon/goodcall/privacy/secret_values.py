@@ -4,15 +4,25 @@ import re
 from re import Match
 
 # Words that follow "password:" or "token=" in code, schemas, logs and examples.
-_NOT_SECRETS = """
+_NOT_SECRETS = frozenset(
+    re.findall(
+        r"\S+",
+        """
     string str text bytes int integer number bool boolean any object varchar optional required secretstr
     true false yes no on off none null nil undefined empty unset missing invalid expired wrong incorrect correct
     password passwd pass secret token key apikey api_key value redacted hidden masked bearer basic
     include omit same-origin inherit read write ok set reset changed the
-""".split()
+""",
+    )
+)
 _REFERENCE = r"\$[A-Za-z_]+$|\$[A-Z_][A-Z0-9_]*+\b|\$[{(]|\{|<|\[|\(|%[s(]|%\w+%$|#\{|~?\.{0,2}/[a-z._-]+/|\w+://"
-_PLACEHOLDER = r"(?i)(?:^|[_-])(?:your|xxx+|here$|placeholder)|^\W*$|^.{0,12}(?:\*{3}|\.{3}|…)$|\[REDACTED"
+_PLACEHOLDER = r"(?i)(?:^|[_-])(?:your|xxx+|here$|placeholder)|^\W*$|^//|^.{0,12}(?:\*{3}|\.{3}|…)$|\[REDACTED"
 _CODE = r"[A-Za-z_][\w.:?]*+[(\[<]|[*&]?[A-Za-z_]\w*+(?:\??\.[A-Za-z_]\w*+)++!?$|[A-Z]++(?:_[A-Z0-9]++)++$"
+_INNER_SYMBOL = r"\w[!@#$%^&*+]+\w"
+_DESCRIBING_WORD = (
+    r"(?i)(?:ed|ing|ly|ble|al|ive|ory|ent|ant|ous|less|tion|text)$|^(?:(?:in|un)?(?:secure|safe|known)|public|private"
+    r"|strong|simple|random|unique|hidden|broken|should|cannot|always|length|please|option|flag|instead|there|here)$"
+)
 _FILE_ENDINGS = ("png", "jpg", "jpeg", "gif", "svg", "webp", "js", "ts", "json", "patch", "service", "tgz")
 _SAMPLE_LENGTH = 200  # judging a value by its start keeps the cost of one match constant
 
@@ -44,7 +54,7 @@ def is_mixed_case(match: Match[str]) -> bool:
 
 
 def is_jwt(match: Match[str]) -> bool:
-    return "." in match[0] or len(match[0]) >= 30
+    return ("." in match[0] or len(match[0]) >= 30) and looks_random(match[0])
 
 
 def is_literal(match: Match[str]) -> bool:
@@ -57,7 +67,7 @@ def _is_literal(value: str) -> bool:
 
 
 def _is_code(value: str) -> bool:
-    return bool(re.match(_CODE, value)) and not looks_random(value)
+    return bool(re.match(_CODE, value)) and not looks_random(value) and not re.search(_INNER_SYMBOL, value)
 
 
 def _has_letter_and_digit(value: str) -> bool:
@@ -76,12 +86,18 @@ def is_url_credential(match: Match[str]) -> bool:
     return looks_random(user) or not (re.match(_REFERENCE, password) or re.search(_PLACEHOLDER, password))
 
 
-def _is_password_shaped(value: str) -> bool:
-    return _has_letter_and_digit(value) or bool(re.search(r"^\d{4,}$|\w[!@#$%^&*+]+\w", value)) or looks_random(value)
+def is_password_shaped(match: Match[str]) -> bool:
+    value = _secret(match)
+    return _has_letter_and_digit(value) or bool(re.search(rf"^\d{{4,}}$|{_INNER_SYMBOL}", value)) or looks_random(value)
 
 
 def _ends_line(match: Match[str]) -> bool:
     return match.string[match.end() : match.end() + 1] in ("", "\n", "\r")
+
+
+def _could_be_a_password(word: str) -> bool:
+    """Whether a plain word is likelier to be a password than to describe one."""
+    return len(word) >= 6 and word.isascii() and not re.search(_DESCRIBING_WORD, word)
 
 
 def is_assigned_secret(match: Match[str]) -> bool:
@@ -90,18 +106,22 @@ def is_assigned_secret(match: Match[str]) -> bool:
     quoted = match["quote"] is not None
     if len(value) < 3 or not _is_literal(value) or (not quoted and _is_code(value)):
         return False
-    as_in_env_file = match["sign"] == "="
+    is_setting = quoted or match["sign"] == "="
     if match["password"]:
-        is_variable = not quoted and bool(re.search("(?i)pass(?:word|wd)$", value)) and not match[0][0].isupper()
-        alone_after_colon = ":" in match["sign"] and _ends_line(match) and value.isascii()
-        return _is_password_shaped(value) or (not is_variable and (quoted or as_in_env_file or alone_after_colon))
+        if is_password_shaped(match):
+            return True
+        is_variable = not quoted and re.search("(?i)pass(?:word|wd)$", value) and not match[0][0].isupper()
+        after_colon = ":" in match["sign"] and (_could_be_a_password(value) or (_ends_line(match) and value.isalpha()))
+        return not is_variable and (is_setting or after_colon)
     if " " in value or len(value) < 6:
         return False
     if looks_random(value) or (_has_letter_and_digit(value) and not match[0].startswith("_KEY")):
         return True
+    if re.fullmatch("[a-z]{12,}", value) and _could_be_a_password(value):
+        return quoted or "=" in match["sign"] or _ends_line(match)
     # Tokens and keys are also things in parsers and maps, so mere words count only where a secret is surely meant.
     surely_secret = re.match("(?i:secret|api.?key)|[A-Z][A-Z_]+=", match[0])
-    return bool(surely_secret) and (quoted or as_in_env_file) and not re.search("(?i)^[a-z_]*key$", value)
+    return bool(surely_secret) and is_setting and not re.search("(?i)^[a-z_]*key$", value)
 
 
 def is_stated_secret(match: Match[str]) -> bool:
@@ -111,11 +131,12 @@ def is_stated_secret(match: Match[str]) -> bool:
         return False
     if not match["password"]:
         return " " not in value and len(value) >= 12 and looks_random(value)
-    if match[0].startswith("--"):
-        return match["quote"] is not None or _is_password_shaped(value) or _ends_line(match)
-    if match["sign"] == " ":
+    is_flag = match[0].startswith("--")
+    if match["sign"] == " " and not is_flag:
         return " " not in value and len(value) >= 6 and _has_letter_and_digit(value) and "-" not in value
-    return match["quote"] is not None or _is_password_shaped(value)
+    ends_clause = _ends_line(match) or match.string[match.end()] in ".,;"
+    is_bare_word = (is_flag or (ends_clause and not match["sign"].endswith(" to "))) and _could_be_a_password(value)
+    return match["quote"] is not None or is_password_shaped(match) or is_bare_word
 
 
 def is_email(match: Match[str]) -> bool:
@@ -129,18 +150,16 @@ def is_ipv4(match: Match[str]) -> bool:
     address = match[0]
     before = match.string[max(0, match.start() - 16) : match.start()]
     is_version = re.search(r"(?i)(?:version|\bver|section|release)\W{0,4}$|[a-z]==$|(?:chrome|edg)/$", before)
-    return not (is_version or address.startswith(("127.0.0.", "0.", "255.")))
+    is_valid = all(int(octet) <= 255 for octet in address.split("."))
+    return is_valid and not (is_version or address.startswith(("127.0.0.", "0.", "255.")))
 
 
 def is_ipv6(match: Match[str]) -> bool:
-    """Not a time, a MAC address, a slice such as `[1::2]` or a path such as `face::add`."""
+    """Not a time, a MAC address, or a path such as `face::add`."""
     import ipaddress
 
-    address = match[0]
-    if len(address.partition(":")[0]) < 4 or not re.search("[0-9]", address):
-        return False
     try:
-        ipaddress.IPv6Address(address)
+        address = ipaddress.IPv6Address(match[0])
     except ValueError:
         return False
-    return True
+    return not address.is_reserved and bool(re.search("[0-9]", match[0]))
