@@ -8,7 +8,7 @@ from goodcall.errors import GoodcallError
 from goodcall.lifecycle import process
 from goodcall.lifecycle.launch import settings_left_behind, stderr_file
 from goodcall.lifecycle.launchd import Launchd
-from goodcall.lifecycle.log_reader import LogReader, describe
+from goodcall.lifecycle.log_reader import LogReader, format_entry
 from goodcall.lifecycle.manager import ManagerError, ServiceManager
 from goodcall.lifecycle.systemd import Systemd
 from goodcall.locations import Locations
@@ -169,7 +169,7 @@ def _await_answer(has_ended: Callable[[], bool]) -> int | None:
 
 
 def _failure(what: str, locations: Locations, log: LogReader, manager_output: str = "") -> GoodcallError:
-    logged = [describe(entry) for entry in log.new() if entry.get("level") in ("error", "critical")]
+    logged = [format_entry(entry) for entry in log.new() if entry.get("level") in ("error", "critical")]
     printed = read_bytes(stderr_file(locations)).decode(errors="replace") + manager_output
     reasons = "\n".join([printed.strip(), *logged]).strip().splitlines()[-_REASON_LINES:]
     return GoodcallError("\n  ".join([f"the daemon did not start: {what}", *reasons]))

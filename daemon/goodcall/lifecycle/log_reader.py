@@ -11,7 +11,6 @@ from goodcall.terminal import one_line
 Entry = dict[str, Any]
 
 _SIGNATURE_BYTES = 256
-_TRACEBACK_KEY = "exception"
 
 
 class LogReader:
@@ -56,14 +55,12 @@ class LogReader:
         return [line for line in complete.split(b"\n") if line.strip()]
 
 
-def describe(entry: Entry) -> str:
-    """An entry as a line for people, with its traceback below it."""
+def format_entry(entry: Entry) -> str:
+    """An entry as a line for people."""
     details = dict(entry)
     when, level, event = (str(details.pop(key, "")) for key in ("timestamp", "level", "event"))
-    traceback = str(details.pop(_TRACEBACK_KEY, ""))
     pairs = (f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in details.items())
-    line = one_line(" ".join([when, level.upper(), event, *pairs]))
-    return "\n    ".join([line, *traceback.splitlines()])
+    return one_line(" ".join([when, level.upper(), event, *pairs]))
 
 
 def _parse(line: bytes) -> Entry:

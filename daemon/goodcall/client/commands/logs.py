@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.lifecycle.log_reader import LogReader, describe
+    from goodcall.lifecycle.log_reader import LogReader, format_entry
     from goodcall.locations import locate
 
     if args.lines < 0:
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
             if args.json:
                 print_json(entry)
             else:
-                say(describe(entry))
+                say(format_entry(entry))
         if not args.follow:
             return EXIT_OK
         sys.stdout.flush()
