@@ -175,6 +175,7 @@ def test_a_secret_goes_and_its_surroundings_stay(sample):
         "make sure the password is encrypted, and that no password is visible. The password is optional.",
         "invalid password: expected eight characters; the --password option is insecure",
         "keep it secret: nobody needs to know",
+        "Two-pass: summarize each part, once the first-pass is complete.",
         "the token is refreshed by the middleware, and the password is hashed.",
         "hash the password with argon2id, and make the password reset flow shorter",
         "upgrade to 3.11.7, v1.2.3.4, version 10.0.19.1, pkg==4.8.0.76 or 1.2.3.4.5",
@@ -194,6 +195,22 @@ def test_a_secret_goes_and_its_surroundings_stay(sample):
 )
 def test_ordinary_text_is_unchanged(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("lead", "length", "alphabet"),
+    [
+        ("sk-ant-api03-", 95, string.ascii_letters + string.digits + "-_"),
+        ("glpat-", 20, string.ascii_letters + string.digits + "-_"),
+        ("the token is ", 32, "0123456789abcdef"),
+        ("SERVICE_KEY=", 24, string.ascii_lowercase + string.digits),
+        ("aws_secret_access_key = ", 40, string.ascii_letters + string.digits + "/+"),
+    ],
+)
+def test_keys_are_found_whatever_characters_they_happen_to_draw(lead, length, alphabet):
+    draw = random.Random(0)
+    keys = ["".join(draw.choices(alphabet, k=length)) for _ in range(300)]
+    assert sum(key[-8:] in redact(f"{lead}{key} is mine") for key in keys) <= 3
 
 
 PIECES = [unmarked(sample)[0] for sample, _ in CASES.values()]

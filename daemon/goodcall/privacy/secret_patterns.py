@@ -133,7 +133,7 @@ _KEY_BLOCKS = (
     ),
 )
 
-_PASSWORD_NAME = r"pass(?:word|wd|phrase)|(?<=[_.-])pass|(?<=[_;])pwd"
+_PASSWORD_NAME = r"pass(?:word|wd|phrase)|(?<=[_.])pass|(?<=-)pass(?==)|(?<=[_;])pwd"
 _KEY_NAME = (
     r"(?:api|access|secret|private|auth|signing|encryption|master|account|license|subscription|app|role)[_ -]?key"
     r"|secret[_-]key[_-]base|(?-i:_KEY)|(?<=[?&])key|secret|token|credentials?|(?<=_)auth"
@@ -155,7 +155,8 @@ _NAME_HINTS = ("pass", "pwd", "key", "secret", "token", "credential", "_auth")
 # A quoted value runs to its closing quote. A bare one runs to white space or a delimiter, less a sentence's last mark.
 _VALUE = (
     r"(?P<quote>\\?[\"'`])?(?P<secret>(?(quote)(?:(?!(?P=quote))(?:\\.|[^\n])){1,400}+(?=(?P=quote))|(?!))"
-    r"|(?:[^\s\"'`,;&.)\]}<>\\\x80-\U0010ffff]|[,;&](?![\w-]{1,40}+=)(?=\w)|[.)\]}](?=[\w!@#$%^*-])|[\xc0-\u052f])++)"
+    r"|(?:[^\s\"'`,;&.)\]}<>\\\x80-\U0010ffff]|[\xc0-\u052f]"
+    r"|[,;&.)\]}]{1,3}+(?![\w-]{2,40}+=)(?=[\w!@#$%^*+(-]))++)"
 )
 
 _CREDENTIALS_IN_CONTEXT = (

@@ -15,9 +15,12 @@ _NOT_SECRETS = frozenset(
 """,
     )
 )
-_REFERENCE = r"\$[A-Za-z_]+$|\$[A-Z_][A-Z0-9_]*+\b|\$[{(]|\{|<|\[|\(|%[s(]|%\w+%$|#\{|~?\.{0,2}/[a-z._-]+/|\w+://"
-_PLACEHOLDER = r"(?i)(?:^|[_-])(?:your|xxx+|here$|placeholder)|^\W*$|^//|^.{0,12}(?:\*{3}|\.{3}|…)$|\[REDACTED"
+_REFERENCE = (
+    r"\$[A-Za-z_]+$|\$[A-Z_][A-Z0-9_]*+\b|\$[{(]|\{|<|\[|\([a-z]{3}|%[s(]|%\w+%$|#\{|~?\.{0,2}/[a-z._-]{2,}/|\w+://"
+)
+_PLACEHOLDER = r"(?i)(?:^|[_-])(?:your|xxx+|here$|placeholder)|^\W*$|^//\w?$|^.{0,12}(?:\*{3}|\.{3}|…)$|\[REDACTED"
 _CODE = r"[A-Za-z_][\w.:?]*+[(\[<]|[*&]?[A-Za-z_]\w*+(?:\??\.[A-Za-z_]\w*+)++!?$|[A-Z]++(?:_[A-Z0-9]++)++$"
+_KEY_DIGITS = r"\d{9}|[a-z][A-Z].*\d|\d.*[a-z][A-Z]"  # a long number, or a digit among mixed case
 _INNER_SYMBOL = r"\w[!@#$%^&*+]+\w"
 _DESCRIBING_WORD = (
     r"(?i)(?:ed|ing|ly|ble|al|ive|ory|ent|ant|ous|less|tion|text)$|^(?:(?:in|un)?(?:secure|safe|known)|public|private"
@@ -32,20 +35,28 @@ def _secret(match: Match[str]) -> str:
 
 
 def looks_random(value: str) -> bool:
-    """Whether `value` has a stretch that is neither a word, a number nor a name in camelCase."""
-    return any(len(piece) >= 8 and _is_scrambled(piece) for piece in re.split("[^A-Za-z0-9]", value[:_SAMPLE_LENGTH]))
+    """Whether `value`, or a stretch of it, is neither words, a number nor a name in camelCase."""
+    value = value[:_SAMPLE_LENGTH]
+    if len(value) >= 10 and value not in (value.lower(), value.upper()) and _mean_part_length(value) < 2.6:
+        return True
+    return any(
+        _mean_part_length(piece) < 3.5
+        or (len(piece) >= 20 and re.search("[0-9][A-Za-z]+[0-9]|[a-z][0-9]+[a-z]", piece))
+        for piece in re.findall("[A-Za-z0-9]{8,}", value)
+    )
 
 
-def _is_scrambled(piece: str) -> bool:
-    parts = re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+", piece)
-    return len(parts) >= 3 and len(piece) / len(parts) < 3.5
+def _mean_part_length(value: str) -> float:
+    """Names fall into word-sized parts where letter case changes or digits begin. Keys fall into crumbs."""
+    parts = re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+", value)
+    return sum(map(len, parts)) / max(1, len(parts))
 
 
 def is_key_shaped(match: Match[str]) -> bool:
     """After a vendor's prefix, anything counts but words (`sk-learn-compatible-estimators`) and `xxxx`."""
     key = _secret(match)
     longest = max(re.split("[^A-Za-z0-9]", key), key=len)
-    return looks_random(key) or (len(longest) >= 16 and len(set(longest)) > 2) or bool(re.search(r"\d{9}", key))
+    return looks_random(key) or (len(longest) >= 16 and len(set(longest)) > 2) or bool(re.search(_KEY_DIGITS, key))
 
 
 def is_mixed_case(match: Match[str]) -> bool:
