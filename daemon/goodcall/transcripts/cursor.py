@@ -43,7 +43,7 @@ class Context(msgspec.Struct, omit_defaults=True):
     branch: str | None = None
     remote: str | None = None
     automated: bool = False  # a subagent's or a headless run: no person types here
-    replaying: bool = False  # the host is writing earlier messages out again
+    replaying: bool = False  # what comes next may repeat what came before
     exchange: str | None = None  # the host's id for the prompt and replies in progress
     question: Place | None = None  # the latest tool call that waits for the user's answer
     move: Move = msgspec.field(default_factory=Move)

@@ -6,7 +6,6 @@ from typing import Literal
 import msgspec
 
 from goodcall.transcripts.records import Json, as_dict, as_list, as_text, dicts_in
-from goodcall.turn import AgentMove
 
 ToolKind = Literal["edit", "shell", "read", "search", "plan", "todo", "question", "delegate", "other"]
 
@@ -70,8 +69,8 @@ def tool_call(call_id: object, name: object, arguments: object, kinds: Mapping[s
     )
 
 
-def agent_move(events: Iterable[Event]) -> AgentMove:
-    """The end of what `events` say and do."""
+def said_and_done(events: Iterable[Event]) -> tuple[str, tuple[str, ...]]:
+    """All the prose in `events`, and their last actions in short."""
     passages: list[str] = []
     actions: dict[object, str] = {}
     for number, event in enumerate(events):
@@ -79,11 +78,11 @@ def agent_move(events: Iterable[Event]) -> AgentMove:
             actions[event.id or number] = _action(event)
         if isinstance(event, AgentText | ToolCall) and (text := event.text.strip()) and text not in passages:
             passages.append(text)
-    return AgentMove(_ending("\n\n".join(passages)), tuple(actions.values())[-MOVE_ACTIONS:])
+    return "\n\n".join(passages), tuple(actions.values())[-MOVE_ACTIONS:]
 
 
-def _ending(words: str) -> str:
-    """Starts at a space, because a secret cut in two would get past redaction."""
+def ending(words: str) -> str:
+    """The last of `words`. Starts at a space, because a secret cut in two would get past redaction."""
     if len(words) <= _MOVE_CHARACTERS:
         return words
     return words[-_MOVE_CHARACTERS:].split(maxsplit=1)[-1]

@@ -13,6 +13,8 @@ class Typed(msgspec.Struct, frozen=True):
     pastes: tuple[Span, ...] = ()  # those that the host marked
 
 
+INTERRUPTION = "[Request interrupted by user"
+
 _MACHINE_TAG = re.compile(
     r"<(system[-_](?:reminder|instruction|message|notification)s?|ide_[a-z_]{1,30}|(?:local-)?command-[a-z]{1,20}"
     r"|bash-[a-z]{1,20}|[a-z]{1,20}[-_]notification|teammate-message|[a-z-]{1,30}-hook|ci-monitor-event"
@@ -23,7 +25,7 @@ _MACHINE_TAG = re.compile(
 # Hosts keep adding wrappers. Theirs have compound names, which sets them apart from HTML that someone typed.
 _ONE_ELEMENT = re.compile(r"<([a-z]{1,30}(?:[-_][a-z]{1,30}){1,5})(?:\s[^<>]{0,500})?>", re.IGNORECASE)
 _MACHINE_OPENINGS = (
-    "[Request interrupted by user",
+    INTERRUPTION,
     "This session is being continued from a previous conversation",
     "Implement the following plan:",
     "PLEASE IMPLEMENT THIS PLAN:",
@@ -40,7 +42,6 @@ _MACHINE_OPENINGS = (
     "# AGENTS.md instructions",
     "I ran the following shell command:",
     "Your task is to create a detailed summary of the conversation",
-    "You are the fresh ",
     '{"task_id":',
 )
 _MACHINE_TEXTS = frozenset(
@@ -62,7 +63,8 @@ _MACHINE_PATTERN = re.compile(
     r"|Merge the remote branch \([^\n]{0,100}\) into your branch"
     r"|Review the (?:current code changes \(staged, unstaged|code changes against the base branch '"
     r"|code changes introduced by commit )"
-    r"|Resume (?:from|session|context|point)[^\n:]{0,40}:"
+    r"|Resume (?:from (?:the )?(?:checkpoint|handoff|summary|previous session)|session|context)[^\n:]{0,40}:"
+    r"|You are the (?:fresh|next|replacement) [^\n.]{0,60}\b(?:agent|coordinator|orchestrator|worker|session)\b"
 )
 _SLASH_COMMAND = re.compile(r"/([A-Za-z][\w:-]{0,80})(?:\s++|$)")
 # A sentence may start with one of these folders, which would otherwise look like a command.

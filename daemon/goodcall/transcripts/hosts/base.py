@@ -7,7 +7,7 @@ from typing import ClassVar, Generic, TypeVar
 import msgspec
 
 from goodcall.transcripts.cursor import Context, Move, Place, digest
-from goodcall.transcripts.events import MOVE_ACTIONS, Event, agent_move
+from goodcall.transcripts.events import MOVE_ACTIONS, Event, ending, said_and_done
 from goodcall.transcripts.pastes import find_pastes
 from goodcall.transcripts.records import Json, as_dict, parse, utc_time
 from goodcall.transcripts.source import Source
@@ -20,6 +20,7 @@ ABSENT = msgspec.Raw()
 """The default of a field that is rarely needed, and so is parsed only on demand."""
 
 _MOVE_PASSAGES = 6
+_QUOTABLE = 20_000
 
 
 class Reader(ABC, Generic[RecordT]):
@@ -83,6 +84,7 @@ class Reader(ABC, Generic[RecordT]):
         ts = utc_time(stamp)
         if move is None:
             move, context.move.answered = context.move, True
+        passages, actions = said_and_done(self._recall(move))
         self.turns.append(
             Turn(
                 id=digest(ts, typed.text),
@@ -93,8 +95,8 @@ class Reader(ABC, Generic[RecordT]):
                 ts=ts,
                 text=typed.text,
                 via=typed.via,
-                pastes=find_pastes(typed.text, typed.pastes),
-                agent=self._recall(move),
+                pastes=find_pastes(typed.text, typed.pastes, passages[-_QUOTABLE:]),
+                agent=AgentMove(ending(passages), actions),
                 cwd=context.cwd,
                 branch=context.branch,
                 remote=context.remote,
@@ -110,6 +112,6 @@ class Reader(ABC, Generic[RecordT]):
             self.context.move = Move()
         return self.context.move
 
-    def _recall(self, move: Move) -> AgentMove:
-        places = sorted({*move.words, *move.actions})
-        return agent_move(event for place in places for event in self.events(self.record_at(place)))
+    def _recall(self, move: Move) -> Iterator[Event]:
+        for place in sorted({*move.words, *move.actions}):
+            yield from self.events(self.record_at(place))

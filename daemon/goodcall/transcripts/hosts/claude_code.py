@@ -12,7 +12,7 @@ from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.hosts.claude_queue import PromptQueue
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, dicts_in, parse, text_of, utc_time
 from goodcall.transcripts.source import Source
-from goodcall.transcripts.wrappers import Typed, typed_text
+from goodcall.transcripts.wrappers import INTERRUPTION, Typed, typed_text
 from goodcall.turn import Via
 
 _TOOLS: dict[str, ToolKind] = {
@@ -196,7 +196,9 @@ class ClaudeCodeReader(Reader[_Record]):
 
     def _take_prompt(self, record: _Record, texts: list[str], line: int) -> None:
         typed = _joined(texts, "prompt")
-        if typed and record.prompt_source not in ("system", "suggestion_accepted"):
+        if typed is None and texts and texts[0].startswith(INTERRUPTION):
+            self.context.replaying = True
+        elif typed and record.prompt_source not in ("system", "suggestion_accepted"):
             waiting = len(self._queue.waiting)
             is_new = self._queue.deliver(typed)
             if len(self._queue.waiting) == waiting:
@@ -216,8 +218,14 @@ class ClaudeCodeReader(Reader[_Record]):
         return typed_text(record.user_feedback or reason.partition("\n\nNote: The user's next message")[0], via)
 
     def _add(self, record: _Record, typed: Typed | None, line: int) -> None:
-        spot = record.parent_uuid or record.uuid  # a prompt sent again after a rewind has the same parent
-        self.add_turn(typed, line, record.timestamp, anchor=spot and f"{self.context.session} {spot}")
+        if typed is None:
+            return
+        # A prompt sent again after a rewind has the same parent. One cut off before any reply keeps its spot too.
+        context = self.context
+        if not (context.replaying and context.move.answered):
+            context.exchange = record.parent_uuid or record.uuid
+        context.replaying = False
+        self.add_turn(typed, line, record.timestamp, anchor=context.exchange and f"{context.session} {context.exchange}")
 
 
 def _from_person(origin: _Origin | str | None) -> bool:
@@ -240,10 +248,12 @@ def _typed_answers(outcome: _ToolOutcome) -> Iterator[str]:
     """Answers and notes in the user's words. An option that they picked is in the agent's."""
     questions = dicts_in(parse(outcome.questions))
     labels = {as_text(option.get("label")) for question in questions for option in dicts_in(question.get("options"))}
-    for answer in as_dict(parse(outcome.answers)).values() if questions else ():
-        rest = f"{as_text(answer)}, "
-        while picked := max((label for label in labels if rest.startswith(f"{label}, ")), key=len, default=""):
-            rest = rest[len(picked) + 2 :]
-        yield rest[:-2]
+    take_several = {as_text(question.get("question")) for question in questions if question.get("multiSelect")}
+    for asked, answer in as_dict(parse(outcome.answers)).items() if questions else ():
+        typed = as_text(answer)
+        for label in sorted(labels, key=typed.find) if asked in take_several else ():
+            typed = typed.removeprefix(f"{label}, ")
+        if typed not in labels:
+            yield typed
     for annotation in as_dict(parse(outcome.annotations)).values():
         yield as_text(as_dict(annotation).get("notes"))

@@ -1,0 +1,54 @@
+"""Finding the parts of a turn that its author pasted. Hosts rarely mark them, so this goes by how they look."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from goodcall.transcripts.pastes.lines import paragraphs_of
+from goodcall.transcripts.pastes.program_output import program_output
+from goodcall.transcripts.pastes.quotations import echoes, fences, goodcall_output, quotes
+from goodcall.transcripts.pastes.written_elsewhere import written_elsewhere
+from goodcall.turn import Span
+
+_SHORTEST = 25
+_LONGEST_TYPED = 20_000
+_TYPED_MARGIN = 5_000
+_NOT_SPACE = re.compile(r"\S")
+
+
+def find_pastes(text: str, marked: tuple[Span, ...] = (), agent_words: str = "") -> tuple[Span, ...]:
+    """Sorted, disjoint spans of `text` that the user did not write, among them those that the host `marked`."""
+    if len(text) < _SHORTEST and not marked and not text.startswith((">", "```")):
+        return ()
+    spans = _merged(text, [*marked, *fences(text), *goodcall_output(text)])
+    for start, end in list(_gaps(spans, len(text))):
+        spans += [(start + first, start + last) for first, last in _unmarked(text[start:end], agent_words)]
+    return tuple(_merged(text, spans))
+
+
+def _unmarked(text: str, agent_words: str) -> list[Span]:
+    if len(text) > _LONGEST_TYPED:  # nobody types this much, so only its two ends need a closer look
+        tail = len(text) - _TYPED_MARGIN
+        ending = [(tail + start, tail + end) for start, end in _unmarked(text[tail:], agent_words)]
+        return [*_unmarked(text[:_TYPED_MARGIN], agent_words), (_TYPED_MARGIN, tail), *ending]
+    paragraphs = paragraphs_of(text)
+    output = list(program_output(paragraphs))
+    return [*output, *quotes(text), *echoes(paragraphs, agent_words), *written_elsewhere(text, paragraphs, output)]
+
+
+def _gaps(spans: list[Span], length: int) -> Iterator[Span]:
+    position = 0
+    for start, end in [*spans, (length, length)]:
+        if start > position:
+            yield position, start
+        position = end
+
+
+def _merged(text: str, spans: Iterable[Span]) -> list[Span]:
+    """Joins spans that overlap, or have only space between them."""
+    merged: list[Span] = []
+    for start, end in sorted(span for span in spans if span[0] < span[1]):
+        if merged and not _NOT_SPACE.search(text, merged[-1][1], max(start, merged[-1][1])):
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return merged
