@@ -1,5 +1,6 @@
 """What an agent says and does, in terms that hold for every host."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
@@ -12,6 +13,7 @@ ToolKind = Literal["edit", "shell", "read", "search", "plan", "todo", "question"
 MOVE_ACTIONS = 8
 _MOVE_CHARACTERS = 1500
 _ACTION_CHARACTERS = 160
+_EXIT_CODE = r'(?:exited with code |[Ee]xit [Cc]ode: |"exit_code": ?)(-?\d{1,5})'
 
 
 class AgentText(msgspec.Struct, frozen=True):
@@ -67,6 +69,15 @@ def tool_call(call_id: object, name: object, arguments: object, kinds: Mapping[s
         text=(as_text(named.get("plan")) or _questions(named)) if kind in ("plan", "question") else "",
         tasks=_tasks(named) if kind == "todo" else (),
     )
+
+
+def succeeded(output: str) -> bool | None:
+    """For hosts that give a call's outcome only in the words of its output."""
+    if code := re.search(_EXIT_CODE, output):
+        return int(code[1]) == 0
+    if output.startswith(("aborted by user", "apply_patch verification failed", "Script failed")):
+        return False
+    return True if output.startswith(("Success.", "Script completed")) or "completed successfully" in output else None
 
 
 def said_and_done(events: Iterable[Event]) -> tuple[str, tuple[str, ...]]:

@@ -29,13 +29,17 @@ def read_turns(paths: Iterable[str], on_damage: Callable[[Damage], None]) -> Ite
             files.update(walk_transcripts(path))
         else:
             on_damage(Damage(path, 1, "cannot be read: Permission denied"))
+    ordered = originals_first(files | named)
+    return without_replays(turn for path in ordered for turn in _file_turns(path, on_damage, path in named))
+
+
+def without_replays(turns: Iterable[Turn]) -> Iterator[Turn]:
     seen: set[str] = set()
-    for path in originals_first(files | named):
-        for turn in _file_turns(path, on_damage, path in named):
-            keys = {turn.id, turn.replay_key or turn.id}
-            if seen.isdisjoint(keys):
-                yield turn
-            seen |= keys
+    for turn in turns:
+        keys = {turn.id, turn.replay_key or turn.id}
+        if seen.isdisjoint(keys):
+            yield turn
+        seen |= keys
 
 
 def originals_first(paths: Iterable[str]) -> list[str]:

@@ -30,7 +30,9 @@ class Batch(msgspec.Struct):
     session: str | None
 
 
-def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, final: bool = False) -> Batch:
+def read_new(
+    path: str, cursor: Cursor | None, *, budget: int = 8 << 20, final: bool = False, feed_type: type[Feed] = Feed
+) -> Batch:
     """The turns in about `budget` bytes after `cursor`, which is left as it is. Raises OSError.
 
     A replayed turn comes again with the same `id` or `replay_key`. `final` says that the file will not be read again,
@@ -46,7 +48,7 @@ def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, final: 
             cursor = msgspec.json.decode(msgspec.json.encode(cursor), type=Cursor)
         if document:
             cursor.context = Context()
-        feed = Feed(path, source, cursor.context)
+        feed = feed_type(path, source, cursor.context)
         if document:
             restarted |= read_document(feed, cursor, os.path.getsize(path), final)
         more = not document and _read_lines(feed, cursor, budget)

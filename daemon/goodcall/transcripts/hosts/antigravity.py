@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw
 
 from goodcall.transcripts.cursor import Place
-from goodcall.transcripts.events import AgentText, Event, ToolKind, tool_call
+from goodcall.transcripts.events import AgentText, Event, ToolKind, ToolResult, succeeded, tool_call
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, dicts_in, parse
 from goodcall.transcripts.source import read_small_file
@@ -78,6 +78,9 @@ class AntigravityReader(Reader[_Step]):
             yield AgentText(as_text(record.get("content")))
             for call in dicts_in(record.get("tool_calls")):
                 yield tool_call("", call.get("name"), _arguments(call), _TOOLS)
+        elif record.get("source") == "MODEL":  # calls have no ids: an empty one stands for the latest
+            output = as_text(record.get("content"))
+            yield ToolResult("", False if record.get("status") == "ERROR" else succeeded(output), output)
 
     def _take_input(self, step: _Step, line: int) -> None:
         if not isinstance(content := parse(step.content), str):

@@ -225,7 +225,9 @@ class ClaudeCodeReader(Reader[_Record]):
         if not (context.replaying and context.move.answered):
             context.exchange = record.parent_uuid or record.uuid
         context.replaying = False
-        self.add_turn(typed, line, record.timestamp, anchor=context.exchange and f"{context.session} {context.exchange}")
+        self.add_turn(
+            typed, line, record.timestamp, anchor=context.exchange and f"{context.session} {context.exchange}"
+        )
 
 
 def _from_person(origin: _Origin | str | None) -> bool:

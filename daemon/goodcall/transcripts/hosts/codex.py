@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw
 
 from goodcall.transcripts.cursor import Place
-from goodcall.transcripts.events import AgentText, Event, ToolCall, ToolKind, ToolResult, tool_call
+from goodcall.transcripts.events import AgentText, Event, ToolCall, ToolKind, ToolResult, succeeded, tool_call
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_list, as_text, dicts_in, parse, text_of
 from goodcall.transcripts.wrappers import Typed, typed_text
@@ -25,7 +25,6 @@ _EDITOR_HEADINGS = ("# Context from my IDE setup", "# Files mentioned by", "# In
 _REQUEST_HEADING = re.compile(r"## My request(?: for Codex)?:")
 _PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\\"]{1,1000})")
 _SCRIPTED_COMMAND = re.compile(r"""\bcmd"?: ?("(?:[^"\\]|\\.){0,20000}+")""")
-_EXIT_CODE = re.compile(r'(?:exited with code |Exit code: |"exit_code": ?)(-?\d{1,5})')
 
 
 class _Item(msgspec.Struct, gc=False):
@@ -89,7 +88,7 @@ class CodexReader(Reader[_Record]):
             yield _call(payload)
         elif kind in ("function_call_output", "custom_tool_call_output"):
             output = text_of(payload.get("output"))
-            yield ToolResult(as_text(payload.get("call_id")), _succeeded(output), output)
+            yield ToolResult(as_text(payload.get("call_id")), succeeded(output), output)
         elif kind == "exec_command_end":
             output = as_text(payload.get("aggregated_output"))
             yield ToolResult(as_text(payload.get("call_id")), payload.get("exit_code") == 0, output)
@@ -162,11 +161,3 @@ def _call(payload: Json) -> ToolCall:
     if call.name == "exec" and (commands := _SCRIPTED_COMMAND.findall(script)):  # JavaScript that calls the tools
         return msgspec.structs.replace(call, kind="shell", command="\n".join(as_text(parse(c)) for c in commands))
     return call
-
-
-def _succeeded(output: str) -> bool | None:
-    if code := _EXIT_CODE.search(output):
-        return int(code[1]) == 0
-    if output.startswith(("aborted by user", "apply_patch verification failed", "Script failed")):
-        return False
-    return True if output.startswith(("Success.", "Script completed")) else None

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw
 
 from goodcall.transcripts.cursor import Place
-from goodcall.transcripts.events import AgentText, Event, ToolKind, ToolResult, tool_call
+from goodcall.transcripts.events import AgentText, Event, ToolKind, ToolResult, succeeded, tool_call
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, dicts_in, parse, text_of
 from goodcall.transcripts.source import read_small_file
@@ -83,7 +83,9 @@ class GeminiCliReader(Reader[_Record]):
         for call in dicts_in(record.get("toolCalls")):
             yield tool_call(call.get("id"), call.get("name"), call.get("args"), _TOOLS)
             if call.get("status") in ("success", "error", "cancelled"):
-                yield ToolResult(as_text(call.get("id")), call["status"] == "success", _output(call))
+                output = _output(call)
+                ok = call["status"] == "success" and succeeded(output) is not False
+                yield ToolResult(as_text(call.get("id")), ok, output)
 
     def _take_user_role(self, record: _Record, line: int) -> None:
         content = parse(record.display_content) or parse(record.content)
@@ -114,5 +116,7 @@ class GeminiCliReader(Reader[_Record]):
 
 
 def _output(call: Json) -> str:
-    responses = (as_dict(as_dict(part.get("functionResponse")).get("response")) for part in dicts_in(call.get("result")))
+    responses = (
+        as_dict(as_dict(part.get("functionResponse")).get("response")) for part in dicts_in(call.get("result"))
+    )
     return "\n".join(as_text(response.get("output") or response.get("error")) for response in responses)

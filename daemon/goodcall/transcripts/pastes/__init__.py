@@ -20,19 +20,27 @@ def find_pastes(text: str, marked: tuple[Span, ...] = (), agent_words: str = "")
     if len(text) < _SHORTEST and not marked and not text.startswith((">", "```")):
         return ()
     spans = _merged(text, [*marked, *fences(text), *goodcall_output(text)])
-    for start, end in list(_gaps(spans, len(text))):
-        spans += [(start + first, start + last) for first, last in _unmarked(text[start:end], agent_words)]
-    return tuple(_merged(text, spans))
+    gaps = list(_gaps(spans, len(text)))
+    if sum(end - start for start, end in gaps) > _LONGEST_TYPED:  # nobody types this much: look only at its two ends
+        spans = _merged(text, [*spans, (_TYPED_MARGIN, len(text) - _TYPED_MARGIN)])
+        gaps = list(_gaps(spans, len(text)))
+    rest = _blanked(text, spans)
+    has_output = bool(spans)
+    for start, end in gaps:
+        paragraphs = paragraphs_of(text[start:end], start)
+        output = list(program_output(paragraphs))
+        has_output |= bool(output)
+        spans += [*output, *echoes(paragraphs, agent_words)]
+    return tuple(_merged(text, [*spans, *quotes(rest), *written_elsewhere(rest, paragraphs_of(rest), has_output)]))
 
 
-def _unmarked(text: str, agent_words: str) -> list[Span]:
-    if len(text) > _LONGEST_TYPED:  # nobody types this much, so only its two ends need a closer look
-        tail = len(text) - _TYPED_MARGIN
-        ending = [(tail + start, tail + end) for start, end in _unmarked(text[tail:], agent_words)]
-        return [*_unmarked(text[:_TYPED_MARGIN], agent_words), (_TYPED_MARGIN, tail), *ending]
-    paragraphs = paragraphs_of(text)
-    output = list(program_output(paragraphs))
-    return [*output, *quotes(text), *echoes(paragraphs, agent_words), *written_elsewhere(text, paragraphs, output)]
+def _blanked(text: str, spans: list[Span]) -> str:
+    """`text` with spaces in place of `spans`, so that offsets still hold."""
+    pieces, position = [], 0
+    for start, end in spans:
+        pieces += [text[position:start], " " * (end - start - 1), "\n"]
+        position = end
+    return "".join([*pieces, text[position:]])
 
 
 def _gaps(spans: list[Span], length: int) -> Iterator[Span]:

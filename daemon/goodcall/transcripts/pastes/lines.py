@@ -27,9 +27,9 @@ class Line(NamedTuple):
 Paragraph = list[Line]
 
 
-def paragraphs_of(text: str) -> list[Paragraph]:
+def paragraphs_of(text: str, position: int = 0) -> list[Paragraph]:
+    """`position` is the offset of `text` in its turn."""
     paragraphs: list[Paragraph] = [[]]
-    position = 0
     for line in text.split("\n"):
         if line.strip():
             paragraphs[-1].append(Line(position, position + len(line), line))
@@ -43,7 +43,7 @@ def is_wordy(text: str) -> bool:
     """Mostly words, in any language, rather than paths, numbers and symbols."""
     text = text[:_LOOKED_AT]
     tokens = text.split()
-    words = sum(token.strip(".,!?:;()\"").replace("'", "").replace("’", "").isalpha() for token in tokens)
+    words = sum(token.strip('.,!?:;()"').replace("'", "").replace("’", "").isalpha() for token in tokens)
     return 2 * words > len(tokens) or len(_UNSPACED.findall(text)) > 3
 
 

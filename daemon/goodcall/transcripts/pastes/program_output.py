@@ -12,7 +12,7 @@ _SURELY = re.compile(
     r"|[\[(]?(?:time=)?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d|\[?\d\d:\d\d:\d\d|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d"
     r"|\[?(?:DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|TRACE)\]?[ :]|npm (?:ERR|warn|error)"
     r"|Traceback\b|File \"[^\"]{1,300}\", line \d|at [^\s(]{1,200}+ ?(?:\[as \w{1,40}\] )?\(|at \S{1,300}:\d+"
-    r"|goroutine \d+ \[|(?:=== RUN|--- (?:FAIL|PASS|SKIP)|FAIL(?:ED)?|PASS(?:ED)?)(?:[\s:]|$)|exit (?:status|code) \d"
+    r"|={3,}+ |goroutine \d+ \[|(?:--- (?:FAIL|PASS|SKIP)|FAIL(?:ED)?|PASS(?:ED)?)(?:[\s:]|$)|exit (?:status|code) \d"
     r"|diff --git |index [0-9a-f]{7,}+\.\.|@@ -\d|(?:\+\+\+|---) [ab/]|commit [0-9a-f]{40}"
     r"|[\w./\\-]{1,300}+\(\d+,\d+\): |[\w./\\-]{1,300}+:\d+:\d+:? |[\[{]\s*+\"[^\"]{1,80}\" ?:|\"[^\"]{1,80}\" ?: "
     r"|[\[\]{}()]++[,;]?$|\d{1,5} ?[|│] |\|.{1,400}\|$"
@@ -24,7 +24,11 @@ _LIKELY = re.compile(
     r"|(?:GET|POST|PUT|DELETE|PATCH) (?:/|http)|</?[a-zA-Z][^<>]{0,200}>"
 )
 _LAYOUT = re.compile(r"[\u2500-\u259f\x1b]|\S {5,}+\S|\S\t++\S|\S {6}\s*+$|(?:\b\w{1,40}=\S{1,200}+ ){3}")
-_HANDOVER = re.compile(rf"[:?.] ?(?=\S)|\s(?={_PROMPT})")
+_HANDOVER = re.compile(rf"[:?.] ?(?=\S)|\s(?={_PROMPT}|{{\"\w)")
+_SENTENCE_END = re.compile(r"[.?!:](?:\s++|$)| {6}\s*+$")
+_REQUEST = re.compile(
+    r"(?i)(?<=[.\d\])] )(?:investigate|analy[sz]e|fix|can you|could you|why|what|how|i think|i want|don't|let's)\b"
+)
 _LIST_ITEM = re.compile(r"\s*+(?:[-*•]|\w{1,2}[.)]) ")
 _LOOKED_AT = 500
 
@@ -40,17 +44,23 @@ def program_output(paragraphs: list[Paragraph]) -> Iterator[Span]:
         for line in paragraph[first[0] :] if first else ():
             inside = bool(first and line.start <= first[1]) or not _is_aside(line, line is paragraph[-1])
             if first and inside:
-                yield max(line.start, first[1]), line.end
+                is_last = line is paragraphs[-1][-1]
+                yield max(line.start, first[1]), line.start + _before_request(line.text) if is_last else line.end
 
 
 def _first_output(paragraph: Paragraph, alone: bool) -> tuple[int, int] | None:
     """The index of the line where output begins, and its offset."""
-    if not alone and all(line.text.startswith(("  ", "\t")) and not _LIST_ITEM.match(line.text) for line in paragraph):
+    indented = all(line.text.startswith(("  ", "\t")) and not _LIST_ITEM.match(line.text) for line in paragraph)
+    if indented and not alone and not (len(paragraph) == 1 and is_personal(paragraph[0].text.strip())):
         return 0, paragraph[0].start
     for index, line in enumerate(paragraph):
         if (start := _output_after_words(line.text, alone)) is not None:
             return index, line.start + start
         if _is_output(line.text, alone) or _repeats(paragraph[index : index + 4]):
+            if (start := _after_opening_sentences(line.text)) == len(line.text):
+                continue
+            if start:
+                return index, line.start + start
             while index and not is_wordy(before := paragraph[index - 1].text) and not before.rstrip().endswith(":"):
                 index -= 1
             return index, paragraph[index].start
@@ -79,6 +89,27 @@ def _output_after_words(text: str, alone: bool) -> int | None:
         if looks_like_output and len(rest) > 12 and is_wordy(words := text[: handover.start()]) and " " in words:
             return None if alone and (is_personal(rest) or " because " in rest) else handover.end()
     return None
+
+
+def _after_opening_sentences(text: str) -> int:
+    """The length of the sentences that the user typed before pasting on the same line."""
+    if not text[0].isalpha() or _SURELY.match(text[:_LOOKED_AT]) or _LIKELY.match(text[:_LOOKED_AT]):
+        return 0
+    position = 0
+    for stop in _SENTENCE_END.finditer(text, 0, 4 * _LOOKED_AT):
+        sentence = text[position : stop.start()]
+        if not (is_wordy(sentence) and (position or is_sentence(sentence))) or _is_output(sentence):
+            break
+        position = stop.end()
+        if stop[0].startswith(":"):
+            break
+    return position
+
+
+def _before_request(text: str) -> int:
+    """Where output ends on a turn's last line, which may go on with `Find the cause and fix it.`"""
+    request = _REQUEST.search(text, max(len(text) - _LOOKED_AT, 0))
+    return request.start() if request and is_wordy(rest := text[request.start() :]) and is_sentence(rest) else len(text)
 
 
 def _repeats(lines: list[Line]) -> bool:

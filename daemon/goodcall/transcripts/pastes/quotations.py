@@ -7,6 +7,7 @@ from goodcall.transcripts.pastes.lines import Paragraph
 from goodcall.turn import Span
 
 _FENCE = re.compile(r"`{3,}+|^~{3,}+", re.MULTILINE)
+_LANGUAGE = re.compile(r"[a-z]{1,12}\r?\n")
 _QUOTED_LINE = re.compile(r"^ {0,3}(?:>(?![=>])|▎)[^\n]*+", re.MULTILINE)
 _IN_QUOTES = re.compile(r'"[^"]*+"|“[^“”]*+”')
 _QUOTATION_WORDS = 12
@@ -14,14 +15,26 @@ _SHORTEST_ECHO = 40
 _MARKUP = re.compile(r"[\W_]++")
 _SENTENCE = re.compile(r"(?:[^.?!:]|[.?!:](?!\s))++[.?!:]?")
 _OUR_LINE = re.compile(r"^[^\n]{0,20}📌 Captured judgment[^\n]*+", re.MULTILINE)
+_OUR_HINTS = ("audit style", "receipts gate", "Working Style", "orking style", "goodcall")
+_OUR_HEADING = re.compile(
+    r"^[^\w\n]{0,12}(?:(?:goodcall )?audit style [—·]|Passed the receipts gate|(?:Your |My )?Working [Ss]tyle\W{0,9}$)"
+    r"|<!-- goodcall",
+    re.MULTILINE,
+)
 
 
 def fences(text: str) -> Iterator[Span]:
-    opening = None
+    opening, nested = None, 0
     for fence in _FENCE.finditer(text) if "```" in text or "~~~" in text else ():
         if opening is None:
             opening = fence
-        elif fence[0].startswith(opening[0]):
+        elif not fence[0].startswith(opening[0]):
+            continue
+        elif _LANGUAGE.match(text, fence.end()):
+            nested += 1
+        elif nested:
+            nested -= 1
+        else:
             yield opening.start(), fence.end()
             opening = None
     # A lone fence in the middle of a short sentence is only being talked about.
@@ -56,6 +69,10 @@ def goodcall_output(text: str) -> Iterator[Span]:
     """Our own reports quote the user. Pasted into a session, they must not count as said again."""
     if "📌" in text:
         yield from (line.span() for line in _OUR_LINE.finditer(text))
+    if any(hint in text for hint in _OUR_HINTS) and (heading := _OUR_HEADING.search(text)):
+        last = text.rfind("\n\n", heading.end())
+        remark = text[last:].strip() if last >= 0 else ""
+        yield heading.start(), last if remark[:1].islower() or remark.endswith("?") else len(text)
 
 
 def _folded(text: str) -> str:

@@ -13,6 +13,7 @@ _INTRODUCTION = re.compile(
     r"|(?:codex|claude|gemini|chatgpt|gpt|copilot|cursor|bugbot|coderabbit|reviewer|agent|bot|he|she|they|it|you)"
     r" (?:said|says|wrote|replied|found|suggests|suggested|reports|reported|answered)(?: this)?"
     r"|(?:the|this|an?|full) (?:output|logs?|error|warning|trace|research|post|tweet|email|report)(?: below)?"
+    r"|(?:output|logs?|research|post|tweet|email) below"
     r") ?:\s++(?=\S)"
 )
 _BOT_OPENING = re.compile(
@@ -33,13 +34,13 @@ _LONGEST_INTRODUCTION = 300
 _LONGEST_REMARK = 400
 
 
-def written_elsewhere(text: str, paragraphs: list[Paragraph], output: list[Span]) -> Iterator[Span]:
-    """`output` is the program output in `text`: what is introduced and then turns out to be that ends with it."""
+def written_elsewhere(text: str, paragraphs: list[Paragraph], has_output: bool) -> Iterator[Span]:
+    """If `text` has fenced text or program output, an introduction is taken to be for that."""
     if len(text) < 80:
         return
     bot = _BOT_OPENING.search(text)
     introduction = _INTRODUCTION.search(text, 0, _LONGEST_INTRODUCTION) if ":" in text else None
-    if introduction and _opens_like_another_author(text[introduction.end() :]) and not output:
+    if introduction and _opens_like_another_author(text[introduction.end() :]) and not has_output:
         start: int | None = introduction.end()
     else:
         start = bot.start() if bot else _start_of_model_prose(text, paragraphs)
@@ -58,7 +59,8 @@ def _marks(text: str) -> float:
 
 
 def _start_of_model_prose(text: str, paragraphs: list[Paragraph]) -> int | None:
-    if len(text) < _SHORTEST or _marks(text) < max(_MARKS_NEEDED, len(text) / 600):
+    length = sum(len(line.text) for paragraph in paragraphs for line in paragraph)
+    if length < _SHORTEST or _marks(text) < max(_MARKS_NEEDED, length / 600):
         return None
     for paragraph in paragraphs:
         for line in paragraph:
@@ -73,7 +75,8 @@ def _start_of_model_prose(text: str, paragraphs: list[Paragraph]) -> int | None:
 
 def _end(text: str, paragraphs: list[Paragraph]) -> int:
     """Leaves out the user's closing remarks."""
-    while len(paragraphs) > 1 and _is_remark(text[paragraphs[-1][0].start : paragraphs[-1][-1].end]):
+    kept = 2 if paragraphs and paragraphs[0][-1].end - paragraphs[0][0].start < 40 else 1  # a title has a body
+    while len(paragraphs) > kept and _is_remark(text[paragraphs[-1][0].start : paragraphs[-1][-1].end]):
         paragraphs = paragraphs[:-1]
     return paragraphs[-1][-1].end if paragraphs else len(text)
 
@@ -81,4 +84,4 @@ def _end(text: str, paragraphs: list[Paragraph]) -> int:
 def _is_remark(text: str) -> bool:
     if not text[0].isalpha() or _marks(text) >= 1 or not is_wordy(text):
         return False
-    return text[0].islower() or (len(text) <= _LONGEST_REMARK and is_personal(text)) or len(text) < 40
+    return text[:40].split()[0].islower() or (len(text) <= _LONGEST_REMARK and is_personal(text)) or len(text) < 40
