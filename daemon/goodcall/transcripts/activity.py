@@ -6,11 +6,11 @@ from itertools import groupby
 
 import msgspec
 
-from goodcall.transcripts.cursor import Cursor, Place
+from goodcall.transcripts.cursor import Cursor
 from goodcall.transcripts.events import AgentText, Event, PullRequest, Task, ToolCall, ToolResult
-from goodcall.transcripts.feed import Feed
+from goodcall.transcripts.feed import Options
 from goodcall.transcripts.read import without_replays
-from goodcall.transcripts.records import Damage, as_dict, parse
+from goodcall.transcripts.records import Damage
 from goodcall.transcripts.tail import read_new
 from goodcall.turn import Turn
 
@@ -62,18 +62,12 @@ def read_activity(path: str, on_damage: Callable[[Damage], None] = lambda damage
     Tool output over 20,000 characters keeps its start and its end.
     """
     timeline = _Timeline()
-
-    class _Listener(Feed):
-        def take(self, data: bytes | memoryview, place: Place) -> None:
-            super().take(data, place)
-            for event in self.reader.events(as_dict(parse(data))) if self.reader else ():
-                timeline.add(event, place[2])
-
+    options = Options(final=True, on_event=timeline.add)
     turns: list[Turn] = []
     cursor: Cursor | None = None
     more = True
     while more:
-        batch = read_new(path, cursor, final=True, feed_type=_Listener)
+        batch = read_new(path, cursor, options=options)
         cursor, more = batch.cursor, batch.more
         turns += batch.turns
         for damage in batch.damage:

@@ -24,7 +24,7 @@ def is_document(path: str, head: bytes) -> bool:
     return path.endswith(".json") or _OPENING.match(head.removeprefix(BOM)) is not None
 
 
-def read_document(feed: Feed, cursor: Cursor, size: int, final: bool) -> bool:
+def read_document(feed: Feed, cursor: Cursor, size: int) -> bool:
     """Takes the messages that `cursor` has not passed. Returns whether it had to start from the first again."""
     if size > LARGEST_DOCUMENT:
         feed.report(1, f"a JSON document over {LARGEST_DOCUMENT >> 20} MiB")
@@ -33,7 +33,7 @@ def read_document(feed: Feed, cursor: Cursor, size: int, final: bool) -> bool:
     try:
         document = msgspec.json.decode(_same_length(data), type=_Document)
     except DECODE_ERRORS as error:
-        if data.strip() and (final or "truncated" not in str(error)):  # else the host is still writing it
+        if data.strip() and (feed.options.final or "truncated" not in str(error)):  # else the host is still writing it
             feed.report(1, reason_for(error))
         return False
     shrank = len(document.messages) < cursor.messages

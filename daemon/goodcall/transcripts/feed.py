@@ -1,23 +1,34 @@
 """Handing a file's records to its host's reader, and noting those that are damaged."""
 
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
 from goodcall.transcripts.cursor import Context, Place
+from goodcall.transcripts.events import Event
 from goodcall.transcripts.hosts import READERS
 from goodcall.transcripts.hosts.base import Reader
-from goodcall.transcripts.records import DECODE_ERRORS, Damage, ShapeError, as_text, mended, reason_for
+from goodcall.transcripts.records import DECODE_ERRORS, Damage, ShapeError, as_dict, as_text, mended, parse, reason_for
 from goodcall.transcripts.source import Source
 
 
+class Options(msgspec.Struct, frozen=True, kw_only=True):
+    """For reading a file once, rather than following it."""
+
+    final: bool = False  # the file will not be read again, so nothing should wait for later lines
+    text_only: bool = False  # turns come without the agent's move, and with only the pastes that the host marked
+    on_event: Callable[[Event, int], None] | None = None  # hears all that the agent says and does, with its line
+
+
 class Feed:
-    def __init__(self, path: str, source: Source, context: Context) -> None:
+    def __init__(self, path: str, source: Source, context: Context, options: Options) -> None:
         self.path = path
         self.source = source
         self.context = context
+        self.options = options
         self.damage: list[Damage] = []
-        self.reader: Reader[Any] | None = READERS[context.host](path, source, context) if context.host else None
+        self.reader = self._reader_for(context.host) if context.host else None
 
     def report(self, line: int, reason: str) -> None:
         self.damage.append(Damage(self.path, line, reason))
@@ -25,23 +36,31 @@ class Feed:
     def take_lines(self, block: bytes, offset: int, line: int) -> tuple[int, int]:
         """Takes the whole lines of `block`, which starts at `offset` in `line`. Returns the offset and line after."""
         view, find, start = memoryview(block), block.find, 0
+        reader = None if self.options.on_event else self.reader
         while (end := find(b"\n", start)) >= 0:
-            self.take(view[start:end], (offset + start, end - start, line))
+            place = (offset + start, end - start, line)
+            if reader is None:
+                self.take(block[start:end], place)
+                reader = None if self.options.on_event else self.reader
+            else:
+                try:  # nearly every byte of every transcript passes here, so it repeats a little of `take`
+                    reader.take(reader.decoder.decode(view[start:end]), place)
+                except (ShapeError, *DECODE_ERRORS):
+                    self._take_with_care(block[start:end], place)
             start = end + 1
             line += 1
         return offset + start, line
 
-    def take(self, data: bytes | memoryview, place: Place) -> None:
-        reader = self.reader
-        if reader is None:
-            self._take_with_care(bytes(data), place)
-            return
+    def take(self, data: bytes, place: Place) -> None:
         try:
-            reader.take(reader.decoder.decode(data), place)
-        except DECODE_ERRORS:
-            self._take_with_care(bytes(data), place)
-        except ShapeError as error:
-            self.report(place[2], reason_for(error))
+            if self.reader is None:
+                raise ShapeError("the host is not known yet")
+            self.reader.take(self.reader.decoder.decode(data), place)
+        except (ShapeError, *DECODE_ERRORS):
+            self._take_with_care(data, place)
+        if self.reader and self.options.on_event:
+            for event in self.reader.events(as_dict(parse(data))):
+                self.options.on_event(event, place[2])
 
     def _take_with_care(self, data: bytes, place: Place) -> None:
         """The slow way, for a file's first lines and for those that the host's decoder refused."""
@@ -69,6 +88,11 @@ class Feed:
     def _recognize(self, record: dict[str, Any]) -> Reader[Any] | None:
         for host, reader in READERS.items():
             if reader.recognizes(record):
-                self.context.host, self.reader = host, reader(self.path, self.source, self.context)
+                self.context.host, self.reader = host, self._reader_for(host)
                 break
         return self.reader
+
+    def _reader_for(self, host: str) -> Reader[Any]:
+        reader = READERS[host](self.path, self.source, self.context)
+        reader.text_only = self.options.text_only
+        return reader

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from goodcall.errors import UsageError
+from goodcall.transcripts.feed import Options
 from goodcall.transcripts.roots import walk_transcripts
 from goodcall.transcripts.source import open_source
 from goodcall.transcripts.tail import Batch, Damage, read_new
@@ -16,8 +17,11 @@ _PEEK_STEPS = 16
 _TIME = re.compile(rb'"(?:timestamp|created_at|startTime)": ?"(\d{4}-[^"]{1,40})"')
 
 
-def read_turns(paths: Iterable[str], on_damage: Callable[[Damage], None]) -> Iterator[Turn]:
-    """The human turns in files and folders. A turn that was replayed comes once, from its earliest file."""
+def read_turns(paths: Iterable[str], on_damage: Callable[[Damage], None], *, text_only: bool = False) -> Iterator[Turn]:
+    """The human turns in files and folders. A turn that was replayed comes once, from its earliest file.
+
+    `text_only` is much quicker: it leaves out the agent's move, and pastes that the host did not mark.
+    """
     named: set[str] = set()
     files: set[str] = set()
     for path in map(os.path.abspath, paths):
@@ -30,7 +34,8 @@ def read_turns(paths: Iterable[str], on_damage: Callable[[Damage], None]) -> Ite
         else:
             on_damage(Damage(path, 1, "cannot be read: Permission denied"))
     ordered = originals_first(files | named)
-    return without_replays(turn for path in ordered for turn in _file_turns(path, on_damage, path in named))
+    options = Options(final=True, text_only=text_only)
+    return without_replays(turn for path in ordered for turn in _file_turns(path, on_damage, path in named, options))
 
 
 def without_replays(turns: Iterable[Turn]) -> Iterator[Turn]:
@@ -52,7 +57,7 @@ def peek_folders(path: str) -> list[tuple[str, str | None]]:
     cursor = None
     try:
         for _ in range(_PEEK_STEPS):
-            batch = read_new(path, cursor, budget=_PEEK_STEP)
+            batch = read_new(path, cursor, budget=_PEEK_STEP, options=Options(text_only=True))
             cursor = batch.cursor
             if cursor.context.cwd:
                 return [(cursor.context.cwd, cursor.context.remote)]
@@ -63,12 +68,12 @@ def peek_folders(path: str) -> list[tuple[str, str | None]]:
     return []
 
 
-def _file_turns(path: str, on_damage: Callable[[Damage], None], named: bool) -> Iterator[Turn]:
+def _file_turns(path: str, on_damage: Callable[[Damage], None], named: bool, options: Options) -> Iterator[Turn]:
     batch: Batch | None = None
     while batch is None or batch.more:
         cursor = batch.cursor if batch else None
         try:
-            batch = read_new(path, cursor, final=True)
+            batch = read_new(path, cursor, options=options)
         except OSError as error:
             on_damage(Damage(path, cursor.line if cursor else 1, f"cannot be read: {error.strerror}"))
             return

@@ -39,7 +39,7 @@ def is_transcript_path(path: str) -> bool:
 
 
 def walk_transcripts(folder: str) -> Iterator[str]:
-    """The transcripts under `folder`, as absolute paths. Linked folders are entered once; unreadable ones are passed."""
+    """The transcripts under `folder`, as absolute paths. Links are followed, but not in circles."""
     pending = [os.path.abspath(folder)]
     entered = {os.path.realpath(folder)}
     while pending:

@@ -6,7 +6,7 @@ import msgspec
 
 from goodcall.transcripts.cursor import CURSOR_VERSION, Context, Cursor, digest
 from goodcall.transcripts.document import is_document, read_document
-from goodcall.transcripts.feed import Feed
+from goodcall.transcripts.feed import Feed, Options
 from goodcall.transcripts.records import Damage, parse
 from goodcall.transcripts.source import Source, open_source
 from goodcall.turn import Turn
@@ -16,6 +16,7 @@ __all__ = ["LONGEST_LINE", "Batch", "Cursor", "Damage", "fingerprint", "read_new
 LONGEST_LINE = 32 << 20
 
 _BLOCK = 256 << 10
+_FOLLOWING = Options()
 _CHECKED = 2048
 _SHORTEST_FINGERPRINT = 32
 
@@ -30,13 +31,10 @@ class Batch(msgspec.Struct):
     session: str | None
 
 
-def read_new(
-    path: str, cursor: Cursor | None, *, budget: int = 8 << 20, final: bool = False, feed_type: type[Feed] = Feed
-) -> Batch:
+def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, options: Options = _FOLLOWING) -> Batch:
     """The turns in about `budget` bytes after `cursor`, which is left as it is. Raises OSError.
 
-    A replayed turn comes again with the same `id` or `replay_key`. `final` says that the file will not be read again,
-    so nothing should wait for later lines.
+    A replayed turn comes again with the same `id` or `replay_key`.
     """
     with open_source(path) as source:
         head = source.read(0, _CHECKED)
@@ -48,12 +46,12 @@ def read_new(
             cursor = msgspec.json.decode(msgspec.json.encode(cursor), type=Cursor)
         if document:
             cursor.context = Context()
-        feed = feed_type(path, source, cursor.context)
+        feed = Feed(path, source, cursor.context, options)
         if document:
-            restarted |= read_document(feed, cursor, os.path.getsize(path), final)
+            restarted |= read_document(feed, cursor, os.path.getsize(path))
         more = not document and _read_lines(feed, cursor, budget)
         if feed.reader and not more:
-            feed.reader.reach_end(final)
+            feed.reader.reach_end(options.final)
         cursor.check, cursor.fingerprint = _check(source, head, cursor.offset), _fingerprint(head)
     turns = feed.reader.turns if feed.reader else []
     return Batch(turns, feed.damage, cursor, more, restarted, cursor.context.host, cursor.context.session)

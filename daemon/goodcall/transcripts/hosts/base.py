@@ -8,7 +8,6 @@ import msgspec
 
 from goodcall.transcripts.cursor import Context, Move, Place, digest
 from goodcall.transcripts.events import MOVE_ACTIONS, Event, ending, said_and_done
-from goodcall.transcripts.pastes import find_pastes
 from goodcall.transcripts.records import Json, as_dict, parse, utc_time
 from goodcall.transcripts.source import Source
 from goodcall.transcripts.wrappers import Typed
@@ -36,6 +35,7 @@ class Reader(ABC, Generic[RecordT]):
         self.source = source
         self.context = context
         self.turns: list[Turn] = []
+        self.text_only = False  # leaves out the agent's move and unmarked pastes, which cost more than the rest
 
     @staticmethod
     @abstractmethod
@@ -84,25 +84,22 @@ class Reader(ABC, Generic[RecordT]):
         ts = utc_time(stamp)
         if move is None:
             move, context.move.answered = context.move, True
-        passages, actions = said_and_done(self._recall(move))
-        self.turns.append(
-            Turn(
-                id=digest(ts, typed.text),
-                host=self.host,
-                session=context.session or self.path.rpartition("/")[2].partition(".")[0],
-                file=self.path,
-                line=line,
-                ts=ts,
-                text=typed.text,
-                via=typed.via,
-                pastes=find_pastes(typed.text, typed.pastes, passages[-_QUOTABLE:]),
-                agent=AgentMove(ending(passages), actions),
-                cwd=context.cwd,
-                branch=context.branch,
-                remote=context.remote,
-                replay_key=digest(anchor, typed.text) if anchor else None,
-            )
+        turn = Turn(
+            id=digest(ts, typed.text),
+            host=self.host,
+            session=context.session or self.path.rpartition("/")[2].partition(".")[0],
+            file=self.path,
+            line=line,
+            ts=ts,
+            text=typed.text,
+            via=typed.via,
+            pastes=typed.pastes,
+            cwd=context.cwd,
+            branch=context.branch,
+            remote=context.remote,
+            replay_key=digest(anchor, typed.text) if anchor else None,
         )
+        self.turns.append(turn if self.text_only else self._in_context(turn, move))
 
     def record_at(self, place: Place) -> Json:
         return as_dict(parse(self.source.read(place[0], place[1])))
@@ -111,6 +108,13 @@ class Reader(ABC, Generic[RecordT]):
         if self.context.move.answered:
             self.context.move = Move()
         return self.context.move
+
+    def _in_context(self, turn: Turn, move: Move) -> Turn:
+        from goodcall.transcripts.pastes import find_pastes  # slow to import, and `text_only` does without it
+
+        passages, actions = said_and_done(self._recall(move))
+        pastes = find_pastes(turn.text, turn.pastes, passages[-_QUOTABLE:])
+        return msgspec.structs.replace(turn, pastes=pastes, agent=AgentMove(ending(passages), actions))
 
     def _recall(self, move: Move) -> Iterator[Event]:
         for place in sorted({*move.words, *move.actions}):

@@ -116,7 +116,7 @@ class ClaudeCodeReader(Reader[_Record]):
 
     def take(self, record: _Record, place: Place) -> None:
         kind, context = record.type, self.context
-        if record.is_sidechain or kind == "progress":
+        if kind == "progress" or record.is_sidechain:
             return
         if record.cwd:
             context.cwd, context.branch = record.cwd, record.git_branch or None

@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 _SMALL_WORDS = frozenset(
-    "a about after all also an and any are as at be because before but by can can't could did do does don't for from "  # noqa: SIM905
-    "has have here how i i'm if in instead is isn't it it's its just let's lets like me more my need no not now of ok on "
-    "only or our please pls should so still than that the then there these they this to too us use want was we what "
-    "when where which why will with would yes you your".split()
+    """a about after all also an and any are as at be because before but by can can't could did do does don't for from
+    has have here how i i'm if in instead is isn't it it's its just let's lets like me more my need no not now of ok on
+    only or our please pls should so still than that the then there these they this to too us use want was we what when
+    where which why will with would yes you your""".split()  # noqa: SIM905
 )
 _ADDRESSING = re.compile(
-    r"(?i)(?<![\w/.-])(?:i|i'm|i'd|i've|we|we're|let'?s|pls|my|our|can you|could you|did you|do you|you should)(?![\w/-])"
+    r"(?i)(?<![\w/.-])(?:i|i'm|i'd|i've|we|we're|let'?s|pls|my|our|(?:can|could|did|do) you|you should)(?![\w/-])"
     r"|^(?:please|why|what|how|fix|don'?t|do not|never|always|stop|no|ok|okay|so|but|also|hmm|yes|yeah)\b[ ,]"
     r"|\w ?[?？]+$|ください"
 )

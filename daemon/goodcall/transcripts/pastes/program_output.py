@@ -61,10 +61,17 @@ def _first_output(paragraph: Paragraph, alone: bool) -> tuple[int, int] | None:
                 continue
             if start:
                 return index, line.start + start
-            while index and not is_wordy(before := paragraph[index - 1].text) and not before.rstrip().endswith(":"):
+            while index and _belongs_before(paragraph[index - 1].text):
                 index -= 1
             return index, paragraph[index].start
     return None
+
+
+def _belongs_before(text: str) -> bool:
+    """Whether the line above some output is part of it."""
+    if text[0].isspace():
+        return not _LIST_ITEM.match(text)
+    return not (is_wordy(text) or text.rstrip().endswith(":") or _after_opening_sentences(text))
 
 
 def _is_output(text: str, alone: bool = False) -> bool:
@@ -75,7 +82,7 @@ def _is_output(text: str, alone: bool = False) -> bool:
     if alone:
         return False
     return bool(_LIKELY.match(bare) or _LAYOUT.search(text[:_LOOKED_AT])) and not (
-        is_personal(text) and not text.endswith("      ")
+        is_personal(text) and is_sentence(text) and not text.endswith("      ")
     )
 
 

@@ -9,7 +9,7 @@ from goodcall.turn import Span
 _FENCE = re.compile(r"`{3,}+|^~{3,}+", re.MULTILINE)
 _LANGUAGE = re.compile(r"[a-z]{1,12}\r?\n")
 _QUOTED_LINE = re.compile(r"^ {0,3}(?:>(?![=>])|▎)[^\n]*+", re.MULTILINE)
-_IN_QUOTES = re.compile(r'"[^"]*+"|“[^“”]*+”')
+_IN_QUOTES = re.compile(r'"""(?:[^"]|"(?!""))*+"""|"[^"]*+"|“[^“”]*+”')
 _QUOTATION_WORDS = 12
 _SHORTEST_ECHO = 40
 _MARKUP = re.compile(r"[\W_]++")

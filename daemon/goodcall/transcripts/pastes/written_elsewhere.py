@@ -22,11 +22,11 @@ _BOT_OPENING = re.compile(
     r" (?:ai |bot )?(?:commented|reviewed|left a comment)|comment on lines? \+?\d)"
 )
 _STRUCTURE = re.compile(
-    r"(?m)^ {0,4}#{1,4} \S|\*\*[^*\n]{2,120}+\*\*|^ {0,4}[•⏺] |\]\(/|^-{3,}+$|\.\w{1,4}:\d{1,5}|[✅❌⚠]"
+    r"(?m)^ {0,4}#{1,4} \S|\*\*[^*\n]{2,120}+\*\*|^ {0,4}[•⏺] |\]\(/|^-{3,}+$|\.\w{1,4}:\d{1,5}[-`)\]]|[✅❌⚠]"
 )
 _POLISH = re.compile(r" — |\w—\w| → |`[^`\n]{1,80}+`")
 _OFFER = re.compile(
-    r"(?i)\b(?:want me to|would you like me|if you want, i|if you'd like|shall i|let me know if|here's my|i'd recommend)"
+    r"(?i)\b(?:want me to|would you like me|if you want, i|if you'd like|shall i|let me know if|here's my)"
 )
 _SHORTEST = 350
 _MARKS_NEEDED = 5
