@@ -40,6 +40,10 @@ class Locations:
         return self.state_dir / "state.db"
 
     @property
+    def corrupt_database(self) -> Path:
+        return self.state_dir / "state.db.corrupt"
+
+    @property
     def index_backup(self) -> Path:
         return self.state_dir / "index-backup.db"
 

@@ -32,6 +32,11 @@ def main() -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
+    if arguments in (["status"], ["status", "--json"]):
+        from goodcall.client.status_view import show_status
+
+        return show_status(as_json="--json" in arguments)
+
     from goodcall.client.parser import build_parser
 
     args = build_parser(only=arguments[0] if arguments else None).parse_args(arguments)

@@ -3,6 +3,7 @@
 import json
 import sys
 
+from goodcall.errors import EXIT_OK
 from goodcall.terminal import printable
 
 
@@ -17,3 +18,12 @@ def warn(text: str) -> None:
 def print_json(value: object) -> None:
     """One value on one line. ASCII escapes keep it whole in any locale, and inert on a terminal."""
     print(json.dumps(value))
+
+
+def report(result: object, text: str, *, as_json: bool) -> int:
+    """Ends a command that worked: prints its result for a script, or `text` for a person."""
+    if as_json:
+        print_json(result)
+    else:
+        say(text)
+    return EXIT_OK

@@ -1,0 +1,16 @@
+"""Stop capturing until `goodcall resume`.
+
+What you type while paused is never kept, even after a restart.
+"""
+
+import argparse
+
+from goodcall.client.connection import call
+from goodcall.client.output import report
+from goodcall.client.parser import add_json_flag
+
+add_arguments = add_json_flag
+
+
+def run(args: argparse.Namespace) -> int:
+    return report(call("pause"), "Paused. Nothing you type is kept until you run: goodcall resume", as_json=args.json)

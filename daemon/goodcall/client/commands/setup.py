@@ -1,0 +1,20 @@
+"""Give consent, choose what to skip, and start capturing.
+
+Safe to repeat: it then only fetches what is missing and restarts the service.
+"""
+
+import argparse
+
+from goodcall.errors import EXIT_OK
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--yes", "-y", action="store_true", help="agree, with the default paths and no model")
+    parser.add_argument("--no-service", action="store_true", help="start nothing")
+
+
+def run(args: argparse.Namespace) -> int:
+    from goodcall.client.onboarding.flow import set_up
+
+    set_up(take_defaults=args.yes, start=not args.no_service)
+    return EXIT_OK

@@ -1,0 +1,27 @@
+"""Print a line for each capture as it happens, until Ctrl-C."""
+
+import argparse
+import sys
+from typing import Any
+
+from goodcall.client.connection import call
+from goodcall.client.output import report
+from goodcall.client.parser import add_json_flag
+from goodcall.errors import EXIT_OK, NotRunningError
+
+add_arguments = add_json_flag
+
+
+def run(args: argparse.Namespace) -> int:
+    def show(event: dict[str, Any]) -> None:
+        if capture := event.get("capture"):
+            report(capture, capture["line"], as_json=args.json)
+            sys.stdout.flush()
+        elif not args.json:
+            print("Watching for captures. Ctrl-C stops.", file=sys.stderr)
+
+    try:
+        call("watch", timeout=None, on_event=show)
+    except KeyboardInterrupt:
+        return EXIT_OK
+    raise NotRunningError("the daemon has stopped. Start it with: goodcall start")

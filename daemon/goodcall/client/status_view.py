@@ -1,0 +1,112 @@
+"""`goodcall status`. People put it in prompts and status bars, so it loads no argument parser."""
+
+from __future__ import annotations
+
+import os
+
+from goodcall import __version__
+from goodcall.client.connection import call
+from goodcall.client.output import print_json, say
+from goodcall.errors import EXIT_OK
+from goodcall.terminal import counted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_SHOWN_DAMAGE = 5
+_DETECTORS = {
+    "encoder": "built in, with the sentence encoder",
+    "lexical": "built in, on words alone: the sentence encoder is missing or off (`goodcall setup` fetches it)",
+}
+
+
+def show_status(*, as_json: bool) -> int:
+    status = call("status", {"fresh_look": as_json})
+    if as_json:
+        print_json(status)
+        return EXIT_OK
+    if status["version"] != __version__:
+        # Its reply may lack what this version shows.
+        say(f"The running daemon is version {status['version']}, and {__version__} is installed. Run: goodcall restart")
+        return EXIT_OK
+    say(_headline(status))
+    for label, lines in _rows(status):
+        for number, line in enumerate(lines):
+            say(f"  {'' if number else label:10}{line}")
+    return EXIT_OK
+
+
+def _headline(status: dict[str, Any]) -> str:
+    if status["paused_since"]:
+        state = f"paused since {status['paused_since'][:16].replace('T', ' ')} UTC (`goodcall resume` ends that)"
+    elif status["caught_up"]:
+        state = "up to date"
+    else:
+        backlog = status["backlog"]
+        left = [
+            f"{counted(backlog[key], noun)} to {verb}"
+            for key, noun, verb in (
+                ("unread_files", "transcript", "read"),
+                ("unscreened_turns", "turn", "look at"),
+                ("unwritten_captures", "capture", "write"),
+            )
+            if backlog[key]
+        ]
+        state = f"{_duration(status['lag_seconds'])} behind: {', '.join(left)}"
+    return f"goodcall is running (pid {status['pid']}), {state}"
+
+
+def _rows(status: dict[str, Any]) -> list[tuple[str, list[str]]]:
+    counts, queue = status["counts"], status["queue"]
+    indexed = [f"{counted(counts['turns'], 'turn')} of yours in {counted(counts['sessions'], 'session')}"]
+    if counts["unsupported_language"]:
+        indexed.append(f"{counts['unsupported_language']:,} in a language that the built-in detector cannot judge")
+    waiting = f"{queue['live']:,} live, {queue['swept']:,} swept, {counted(queue['candidate'], 'candidate')}"
+    return [
+        ("Watching", [_root(root) for root in status["roots"]] or ["no agent has written transcripts here yet"]),
+        ("Indexed", indexed),
+        ("Captured", [_captured(status)]),
+        ("To review", [f"{waiting} (`goodcall review`)" if any(queue.values()) else "nothing"]),
+        ("Detector", [_DETECTORS[status["detector"]]]),
+        ("Damaged", _damage(status)),
+        ("Problem", [problem["message"] for problem in status["problems"]]),
+        ("Note", status["warnings"]),
+    ]
+
+
+def _root(root: dict[str, Any]) -> str:
+    unwatched = f", by scanning only: {root['unwatched']}" if root["unwatched"] else ""
+    return f"{_short(root['path'])} ({root['host']}){unwatched}"
+
+
+def _captured(status: dict[str, Any]) -> str:
+    counts, last = status["counts"], status["last_capture"]
+    if counts["captures"] is None:
+        return "unknown: the stores cannot be read"
+    if not counts["captures"] and not counts["entries"]:
+        return "nothing yet"
+    when = f"; the last {_duration(last['seconds_ago'])} ago" if last else ""
+    return f"{counted(counts['captures'], 'moment')}, {counts['entries']:,} worded in {_short(status['store'])}{when}"
+
+
+def _damage(status: dict[str, Any]) -> list[str]:
+    first_in_file = {item["file"]: item for item in reversed(status["damage"])}
+    lines = [
+        f"{_short(item['file'])}{':' + str(item['line']) if item['line'] else ''}: {item['reason']}"
+        for item in list(first_in_file.values())[:_SHOWN_DAMAGE]
+    ]
+    more = status["damaged_files"] - len(lines)
+    return [*lines, f"and {counted(more, 'more file')} (`goodcall status --json`)"] if more else lines
+
+
+def _short(path: str) -> str:
+    home = os.path.expanduser("~")
+    return "~" + path[len(home) :] if path.startswith(home + "/") else path
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= size:
+            return counted(int(seconds // size), unit)
+    return counted(round(seconds), "second")

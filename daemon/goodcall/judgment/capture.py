@@ -1,0 +1,122 @@
+"""From indexed turns to moments, and from due moments to both stores."""
+
+import dataclasses
+from collections.abc import Callable
+
+import msgspec
+import structlog
+
+from goodcall import clock
+from goodcall.judgment.drafting import draft, leak_context
+from goodcall.judgment.entries import main_line, sidecar_line
+from goodcall.judgment.gates import gate_wording
+from goodcall.judgment.moment import Assessment, Category, Wording
+from goodcall.judgment.queue import Moment, State
+from goodcall.judgment.screen import Screen
+from goodcall.judgment.workspace import Workspace
+from goodcall.privacy.repo_rules import policy_for
+from goodcall.settings import Settings
+from goodcall.store.turn_index import IndexedTurn
+
+log = structlog.get_logger()
+
+# Small, so that a live turn never waits long behind history.
+_SCREEN_BATCH = 8
+_WRITE_BATCH = 50
+
+
+class Notice(msgspec.Struct, frozen=True):
+    """Tells the user of one capture."""
+
+    id: str
+    session: str
+    ts: str
+    category: Category
+    summary: str | None
+    anonymized: bool
+
+    @property
+    def line(self) -> str:
+        if self.summary is None:
+            return f"📌 Captured judgment: a {self.category} call, kept privately until it is worded"
+        return f"📌 Captured judgment{' (anonymized)' if self.anonymized else ''}: {self.summary}"
+
+
+class Capture:
+    def __init__(self, space: Workspace, screen: Screen, announce: Callable[[Notice], None]) -> None:
+        self._space, self._screen, self._announce = space, screen, announce
+
+    def screen_next(self, *, live: bool) -> bool:
+        """Screens one batch of turns, and says whether there was one."""
+        space, settings = self._space, self._space.config.current()
+        items = space.turns.unscreened(live=live, limit=_SCREEN_BATCH)
+        if not items:
+            return False
+        for item, assessment in zip(items, self._screen.assess([item.turn for item in items]), strict=True):
+            moment = _moment_for(item, assessment, settings)
+            with space.db.transaction():
+                present = space.turns.set_screened(
+                    item.turn.id, assessment.verdict, assessment.category, assessment.score
+                )
+                if moment and present and space.is_undecided(moment.id):
+                    space.moments.save(moment)
+        return True
+
+    def write_due(self) -> bool:
+        """Writes one batch of due moments, and says whether there was one."""
+        due = self._space.moments.due(_WRITE_BATCH)
+        for moment in due:
+            self.write(moment.id)
+        return bool(due)
+
+    def write(self, id: str) -> None:
+        """The sidecar line, then the main line. The moment stays due until both are safe, so a crash only repeats."""
+        space, settings = self._space, self._space.config.current()
+        with space.stores.locked():
+            moment = space.moments.get(id)
+            if moment is None or moment.stage != "due":
+                return
+            policy = policy_for(moment.place, settings)
+            if policy.skipped:
+                space.moments.remove(id)
+                return
+            wording = _wording_under_current_rules(moment, settings)
+            added = space.stores.sidecar.add(sidecar_line(moment))
+            if wording:
+                line = main_line(moment.turn, moment.place, moment.category, wording, anonymized=policy.anonymized)
+                added |= space.stores.main.add(line)
+            space.moments.save(dataclasses.replace(moment, stage="stored", wording=wording))
+        if added:
+            space.db.set_fact("last_capture", clock.stamp())
+            log.info("captured", id=id, category=moment.category, worded=wording is not None)
+        if added and moment.state == "live":
+            summary = wording.summary if wording else None
+            self._announce(Notice(id, moment.turn.session, moment.turn.ts, moment.category, summary, policy.anonymized))
+
+
+def _moment_for(item: IndexedTurn, assessment: Assessment, settings: Settings) -> Moment | None:
+    if assessment.verdict not in ("capture", "review"):
+        return None
+    state: State = "candidate"
+    if assessment.verdict == "capture":
+        state = "live" if item.live and not policy_for(item.place, settings).needs_review else "swept"
+    wording = draft(item.turn, item.place, assessment.category, settings)
+    return Moment(
+        turn=item.turn,
+        place=item.place,
+        state=state,
+        category=assessment.category,
+        score=assessment.score,
+        found_at=clock.stamp(),
+        stage="due" if state == "live" else "queued",
+        wording=wording,
+        writer="built-in" if wording else None,
+    )
+
+
+def _wording_under_current_rules(moment: Moment, settings: Settings) -> Wording | None:
+    """The rules may have tightened since the moment was worded."""
+    if moment.wording is None:
+        return None
+    gated = gate_wording(moment.wording, leak_context(moment.turn, moment.place, settings))
+    return gated.wording or draft(moment.turn, moment.place, moment.category, settings)

@@ -1,0 +1,42 @@
+"""What capture would make of some turns, with nothing stored."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from goodcall.judgment.drafting import draft
+from goodcall.judgment.entries import main_line
+from goodcall.judgment.moment import Assessment
+from goodcall.judgment.screen import Screen
+from goodcall.privacy.places import Places
+from goodcall.privacy.redaction import redact_turn
+from goodcall.privacy.repo_rules import policy_for
+from goodcall.settings import Settings
+from goodcall.store.jsonl import Record
+from goodcall.turn import Turn
+
+_BATCH = 64
+
+
+@dataclass(frozen=True)
+class Finding:
+    turn: Turn
+    assessment: Assessment
+    entry: Record | None = None  # the main line, if the moment can be worded
+
+
+def dry_run(turns: Iterable[Turn], settings: Settings, places: Places) -> Iterator[Finding]:
+    """A finding for each turn outside the skipped repos, whatever its verdict."""
+    placed = ((redact_turn(turn), places.find(turn.cwd, turn.remote)) for turn in turns)
+    allowed = ((turn, place) for turn, place in placed if not policy_for(place, settings).skipped)
+    with Screen(use_encoder=settings.capture.encoder) as screen:
+        while batch := list(itertools.islice(allowed, _BATCH)):
+            for (turn, place), assessment in zip(batch, screen.assess([turn for turn, _ in batch]), strict=True):
+                is_moment = assessment.verdict in ("capture", "review")
+                if is_moment and (wording := draft(turn, place, assessment.category, settings)):
+                    anonymized = policy_for(place, settings).anonymized
+                    yield Finding(
+                        turn, assessment, main_line(turn, place, assessment.category, wording, anonymized=anonymized)
+                    )
+                else:
+                    yield Finding(turn, assessment)

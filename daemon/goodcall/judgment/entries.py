@@ -1,0 +1,80 @@
+"""A moment's lines in the two stores. docs/formats.md describes them."""
+
+import msgspec
+
+from goodcall.judgment.moment import Category, Wording
+from goodcall.judgment.queue import Moment
+from goodcall.judgment.wording import mark_spans
+from goodcall.privacy.places import Place
+from goodcall.store.jsonl import Record
+from goodcall.store.stores import STORE_VERSION
+from goodcall.turn import Turn
+
+
+def main_line(turn: Turn, place: Place, category: Category, wording: Wording, *, anonymized: bool) -> Record:
+    return _present(
+        v=STORE_VERSION,
+        id=turn.id,
+        rev=1,
+        date=turn.date,
+        category=category,
+        summary=wording.summary,
+        user_signal=wording.user_signal,
+        agent_context=wording.agent_context,
+        why_it_was_good=wording.why_it_was_good,
+        anonymized=anonymized,
+        repo=None if anonymized else place.repo,
+    )
+
+
+def sidecar_line(moment: Moment) -> Record:
+    turn, spans = moment.turn, mark_spans(moment.turn)
+    return _present(
+        v=STORE_VERSION,
+        id=turn.id,
+        ts=turn.ts,
+        session={"id": turn.session, "host": turn.host, "file": turn.file, "line": turn.line},
+        cwd=turn.cwd,
+        branch=turn.branch,
+        repo=moment.place.repo,
+        project=moment.place.project,
+        category=moment.category,
+        user_verbatim=turn.text,
+        agent_verbatim=turn.agent.words or None,
+        agent_actions=list(turn.agent.actions) or None,
+        source="live" if moment.state == "live" else "swept",
+        via=turn.via,
+        pastes=[list(paste) for paste in turn.pastes] or None,
+        spans=_present(decision=spans.decision, reason=spans.reason) or None,
+        score=round(moment.score, 3),
+    )
+
+
+def moment_from_lines(sidecar: Record, main: Record | None) -> Moment | None:
+    """The stored moment that these lines record; None if the sidecar line is not in our shape."""
+    try:
+        session = sidecar["session"]
+        fields = {key: sidecar[key] for key in ("id", "ts", "cwd", "branch", "via", "pastes") if key in sidecar}
+        fields |= {key: session[key] for key in ("host", "file", "line")}
+        agent = {"words": sidecar.get("agent_verbatim", ""), "actions": sidecar.get("agent_actions", [])}
+        turn = msgspec.convert(
+            fields | {"session": session["id"], "text": sidecar["user_verbatim"], "agent": agent}, Turn
+        )
+        project, repo = sidecar.get("project", turn.cwd), sidecar.get("repo")
+        place = {"cwd": turn.cwd, "checkout": project, "project": project, "repos": [repo] if repo else []}
+        return Moment(
+            turn=turn,
+            place=msgspec.convert(place, Place),
+            state="live" if sidecar["source"] == "live" else "swept",
+            category=msgspec.convert((main or sidecar)["category"], Category),
+            score=float(sidecar.get("score", 1)),
+            found_at=turn.ts,
+            stage="stored",
+            wording=msgspec.convert(main, Wording) if main else None,
+        )
+    except (KeyError, TypeError, ValueError, msgspec.ValidationError):
+        return None
+
+
+def _present(**fields: object) -> Record:
+    return {name: value for name, value in fields.items() if value is not None}

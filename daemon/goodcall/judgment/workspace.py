@@ -1,0 +1,40 @@
+"""The open state that capture, review and the audit all work on."""
+
+from goodcall.config import LiveConfig
+from goodcall.consent import Consent
+from goodcall.judgment.queue import MomentQueue
+from goodcall.locations import Locations
+from goodcall.privacy.repo_rules import policy_for
+from goodcall.settings import Settings
+from goodcall.store.checkpoints import Checkpoints
+from goodcall.store.database import Database
+from goodcall.store.known_places import KnownPlaces
+from goodcall.store.ledger import Ledger
+from goodcall.store.stores import Stores
+from goodcall.store.turn_index import IndexedTurn, TurnIndex
+
+
+class Workspace:
+    def __init__(self, locations: Locations, config: LiveConfig, ledger: Ledger, database: Database) -> None:
+        self.locations, self.config, self.ledger, self.db = locations, config, ledger, database
+        self.turns = TurnIndex(database)
+        self.moments = MomentQueue(database)
+        self.checkpoints = Checkpoints(database)
+        self.places = KnownPlaces(database, ledger)
+        self.stores = Stores(locations, database)
+
+    @property
+    def consent(self) -> Consent:
+        return Consent.from_ledger(self.ledger)
+
+    def may_keep(self, item: IndexedTurn, consent: Consent, settings: Settings) -> bool:
+        """Whether the user's decisions allow this turn into the index."""
+        return not (
+            consent.was_paused(item.turn.ts)
+            or self.ledger.names("forget", item.turn.id)
+            or policy_for(item.place, settings).skipped
+        )
+
+    def is_undecided(self, id: str) -> bool:
+        """Whether a turn may get a moment: it has none, and the user has not turned one down."""
+        return not (self.ledger.names("drop", id) or self.moments.get(id))

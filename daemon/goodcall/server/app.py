@@ -1,0 +1,45 @@
+"""The running daemon's parts, wired together."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from goodcall import clock
+from goodcall.errors import GoodcallError
+from goodcall.judgment.capture import Capture
+from goodcall.judgment.screen import Screen
+from goodcall.judgment.workspace import Workspace
+from goodcall.server.notices import Notices
+from goodcall.server.pipeline import Pipeline
+from goodcall.server.problems import Problems
+
+_POLL_SECONDS = 0.1
+
+
+class App:
+    def __init__(self, space: Workspace, stop_requested: threading.Event) -> None:
+        self.space = space
+        self.stop_requested = stop_requested
+        self.started = clock.stamp()
+        self.problems = Problems()
+        self.notices = Notices()
+        self.screen = Screen(use_encoder=space.config.last_good.settings.capture.encoder)
+        self.capture = Capture(space, self.screen, self.notices.announce)
+        self.pipeline = Pipeline(space, self.capture, self.problems)
+
+    def start(self) -> None:
+        self.pipeline.start()
+
+    def close(self) -> None:
+        self.pipeline.stop()
+        self.screen.close()
+
+    def wait_until_caught_up(self, while_waiting: Callable[[], None], timeout: float | None = None) -> None:
+        """Raises GoodcallError if something is in the way, or time runs out. `while_waiting` may raise to give up."""
+        deadline = None if timeout is None else time.monotonic() + timeout
+        while not self.pipeline.is_caught_up():
+            if self.pipeline.is_stuck and (problems := self.problems.listed()):
+                raise GoodcallError(f"the daemon cannot catch up: {problems[0]['message']}")
+            if self.stop_requested.wait(_POLL_SECONDS) or (deadline and time.monotonic() > deadline):
+                raise GoodcallError("the daemon has not caught up yet. See: goodcall status")
+            while_waiting()

@@ -1,0 +1,93 @@
+"""Which transcripts have bytes that have not been read."""
+
+import os
+import threading
+import time
+from collections.abc import Iterable, Iterator
+
+from goodcall.store.files import Signature, signature
+from goodcall.transcripts.roots import walk_transcripts
+
+_ACTIVE_NANOSECONDS = 3600 * 10**9
+_MAX_ACTIVE_FILES = 32
+
+
+class Backlog:
+    """Files just written to come before history, and history is read newest first."""
+
+    def __init__(self, already_read: dict[str, Signature]) -> None:
+        self._lock = threading.Lock()
+        self._read = already_read
+        self._fresh: dict[str, None] = {}
+        self._history: dict[str, None] = {}  # oldest first
+        self._active: dict[str, None] = {}
+        self.unreadable: dict[str, str] = {}
+        self.file_count = 0
+
+    def add(self, path: str) -> None:
+        with self._lock:
+            self._fresh[path] = None
+
+    def scan(self, roots: Iterable[str]) -> None:
+        """Looks at every transcript's size and time, and at none of its bytes."""
+        files = dict(_signatures(path for root in roots for path in walk_transcripts(root)))
+        oldest_first = sorted(files, key=lambda path: files[path][2])
+        active_since = time.time_ns() - _ACTIVE_NANOSECONDS
+        with self._lock:
+            self.file_count = len(files)
+            self._active = {path: None for path in oldest_first[-_MAX_ACTIVE_FILES:] if files[path][2] > active_since}
+            self._history = {path: None for path in oldest_first if self._read.get(path) != files[path]}
+            self.unreadable = {path: why for path, why in self.unreadable.items() if path in files}
+
+    def poll_active(self) -> bool:
+        """macOS reports no event for a file that is held open, so the recently written ones are looked at often."""
+        with self._lock:
+            active = [path for path in self._active if path not in self._history and path not in self.unreadable]
+        changed = [path for path, now in _signatures(active) if self._read.get(path) != now]
+        for path in changed:
+            self.add(path)
+        return bool(changed)
+
+    def take(self, *, fresh: bool) -> str | None:
+        with self._lock:
+            if not fresh:
+                return self._history.popitem()[0] if self._history else None
+            path = next(iter(self._fresh), None)
+            if path is not None:
+                del self._fresh[path]
+                self._active.pop(path, None)
+                self._active = dict.fromkeys([*self._active, path][-_MAX_ACTIVE_FILES:])
+            return path
+
+    def put_back(self, path: str) -> None:
+        """More is left. It goes on as history, so that one huge file cannot hold up the others."""
+        with self._lock:
+            self._history[path] = None
+
+    def is_read(self, path: str, now: Signature) -> bool:
+        return self._read.get(path) == now
+
+    def mark_read(self, path: str, read: Signature) -> None:
+        with self._lock:
+            self._read[path] = read
+            self.unreadable.pop(path, None)
+
+    def mark_unreadable(self, path: str, reason: str) -> None:
+        with self._lock:
+            self.unreadable[path] = reason
+
+    def unread(self, roots: Iterable[str] | None = None) -> list[str]:
+        """The readable files that are behind: as far as is known, or by a fresh look at `roots`."""
+        if roots is None:
+            with self._lock:
+                return [*((self._fresh.keys() | self._history.keys()) - self.unreadable.keys())]
+        files = _signatures(path for root in roots for path in walk_transcripts(root))
+        return [path for path, now in files if not self.is_read(path, now) and path not in self.unreadable]
+
+
+def _signatures(paths: Iterable[str]) -> Iterator[tuple[str, Signature]]:
+    for path in paths:
+        try:
+            yield path, signature(os.stat(path))
+        except OSError:
+            continue

@@ -1,0 +1,101 @@
+"""The daemon's life: consent, the instance lock, start-up, signals and a clean end."""
+
+import contextlib
+import os
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from functools import partial
+
+import structlog
+from filelock import FileLock, Timeout
+
+from goodcall import __version__
+from goodcall.config import LiveConfig
+from goodcall.consent import has_consent
+from goodcall.errors import GoodcallError
+from goodcall.locations import Locations
+from goodcall.server.app import App
+from goodcall.server.handlers import dispatch, load_handlers
+from goodcall.server.logs import start_logging
+from goodcall.server.recovery import open_workspace
+from goodcall.server.schedule import Schedule
+from goodcall.server.socket_server import SocketServer
+from goodcall.store.files import explaining
+
+log = structlog.get_logger()
+
+_LOCK_WAIT_SECONDS = 0.5  # `start` and `stop` hold the lock for an instant to see if it is free
+
+
+def run_daemon(locations: Locations) -> None:
+    """Returns when told to stop. Without consent it returns at once, having read and written nothing."""
+    if not has_consent(locations):
+        notify_ready()
+        return
+    os.umask(0o077)
+    stop_requested, signalled = threading.Event(), threading.Event()
+
+    def on_signal(*_: object) -> None:
+        signalled.set()
+        # From another thread: this handler may have interrupted code that holds the event's own lock.
+        threading.Thread(target=stop_requested.set).start()
+
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, on_signal)
+    locations.check()
+    with _only_instance(locations):
+        with explaining("open", locations.log):
+            start_logging(locations.log)
+        try:
+            config = LiveConfig(locations)
+            load_handlers()
+            while _serve(locations, config, stop_requested) and not signalled.is_set():
+                stop_requested.clear()
+        except GoodcallError as error:
+            log.error("cannot_run", error=str(error))
+            raise
+        log.info("stopped")
+
+
+def notify_ready() -> None:
+    """Tells systemd, if it is listening, that start-up is over."""
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as notifier:
+            notifier.sendto(b"READY=1", "\0" + address[1:] if address.startswith("@") else address)
+
+
+def _serve(locations: Locations, config: LiveConfig, stop_requested: threading.Event) -> bool:
+    """Runs until a stop is requested. True if that was only to rebuild a lost database."""
+    with contextlib.ExitStack() as stack:
+        space = open_workspace(locations, config)
+        stack.callback(space.db.close)
+        app = App(space, stop_requested)
+        app.start()
+        stack.callback(app.close)
+        schedule = Schedule(app)
+        schedule.start()
+        stack.callback(schedule.stop)
+        server = SocketServer(locations.socket, partial(dispatch, app))
+        server.start()
+        stack.callback(server.close)
+        notify_ready()
+        log.info("started", version=__version__, pid=os.getpid())
+        stop_requested.wait()
+        return space.db.is_lost and has_consent(locations)
+
+
+@contextlib.contextmanager
+def _only_instance(locations: Locations) -> Iterator[None]:
+    lock = FileLock(locations.instance_lock, timeout=_LOCK_WAIT_SECONDS, mode=0o600, fallback_to_soft=False)
+    with explaining("lock", locations.instance_lock):
+        locations.state_dir.chmod(0o700)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise GoodcallError("the daemon is already running. See: goodcall status") from None
+    try:
+        yield
+    finally:
+        lock.release()

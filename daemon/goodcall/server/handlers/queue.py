@@ -1,0 +1,21 @@
+"""What awaits review."""
+
+from goodcall.server.app import App
+from goodcall.server.caller import Caller
+from goodcall.server.handlers import Params, method
+
+
+@method("queue", Params)
+def queue(app: App, params: Params, caller: Caller) -> object:
+    return [
+        {
+            "id": moment.id,
+            "session": moment.turn.session,
+            "ts": moment.turn.ts,
+            "state": moment.state,
+            "category": moment.category,
+            "summary": moment.wording.summary if moment.wording else None,
+            "excerpt": moment.turn.own_words[:200],
+        }
+        for moment in app.space.moments.awaiting_review()
+    ]

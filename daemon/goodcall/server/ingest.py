@@ -1,0 +1,94 @@
+"""Reads what is new in one transcript into the turn index."""
+
+import os
+from datetime import UTC, datetime
+
+import msgspec
+import structlog
+
+from goodcall import clock
+from goodcall.judgment.workspace import Workspace
+from goodcall.privacy.redaction import redact_turn
+from goodcall.server.backlog import Backlog
+from goodcall.server.logs import describe
+from goodcall.settings import Settings
+from goodcall.store.checkpoints import Checkpoint
+from goodcall.store.files import signature
+from goodcall.store.turn_index import IndexedTurn
+from goodcall.transcripts.tail import Batch, fingerprint, read_new
+from goodcall.turn import AgentMove
+
+log = structlog.get_logger()
+
+_BYTES_AT_A_TIME = 4 * 1024 * 1024
+
+
+def ingest(path: str, space: Workspace, backlog: Backlog) -> None:
+    """The turns and the checkpoint are saved in one transaction, so no line is ever passed over."""
+    settings = space.config.current()
+    try:
+        status = os.stat(path)  # before reading, so that a write during the read still shows as a change
+    except OSError:
+        return
+    if backlog.is_read(path, signature(status)):
+        return
+    if not _is_storable(path):
+        backlog.mark_unreadable(path, "its name is not valid UTF-8")
+        return
+    checkpoint = space.checkpoints.get(path) or _moved_checkpoint(path, space)
+    try:
+        batch = read_new(path, checkpoint.cursor, budget=_BYTES_AT_A_TIME)
+    except Exception as error:
+        if not isinstance(error, FileNotFoundError):
+            if path not in backlog.unreadable:
+                log.exception("unreadable_transcript", file=path)
+            backlog.mark_unreadable(path, describe(error))
+        return
+    kept, withheld = _admitted(batch, checkpoint.withheld, space, settings)
+    with space.db.transaction():
+        for item in kept:
+            # Asked again under the lock: the user may have forgotten the turn since.
+            if not space.ledger.names("forget", item.turn.id):
+                space.turns.add(item)
+        if batch.session:
+            written_at = min(datetime.fromtimestamp(status.st_mtime, UTC), clock.now())
+            space.turns.note_activity(batch.session, clock.stamp(written_at))
+        space.checkpoints.save(path, batch, None if batch.more else signature(status), withheld=withheld)
+    if batch.more:
+        backlog.put_back(path)
+    else:
+        backlog.mark_read(path, signature(status))
+    if batch.restarted:
+        log.info("transcript_replaced", file=path)
+    if batch.damage:
+        first = batch.damage[0]
+        log.warning("damaged_transcript", file=path, line=first.line, reason=first.reason, lines=len(batch.damage))
+
+
+def _admitted(batch: Batch, withheld: bool, space: Workspace, settings: Settings) -> tuple[list[IndexedTurn], bool]:
+    """The turns that may be kept, redacted, and whether the last one was withheld."""
+    consent, kept = space.consent, []
+    places = {key: space.places.find(*key, settings) for key in {(turn.cwd, turn.remote) for turn in batch.turns}}
+    for turn in batch.turns:
+        place, live = places[turn.cwd, turn.remote], consent.is_live(turn.ts)
+        # The agent's answer to a withheld turn would give that turn away.
+        item = IndexedTurn(
+            redact_turn(msgspec.structs.replace(turn, agent=AgentMove()) if withheld else turn), place, live
+        )
+        withheld = not space.may_keep(item, consent, settings)
+        if not withheld:
+            kept.append(item)
+    return kept, withheld
+
+
+def _moved_checkpoint(path: str, space: Workspace) -> Checkpoint:
+    try:
+        content = fingerprint(path)
+    except OSError:
+        return Checkpoint()
+    moved = content is not None and space.checkpoints.follow_move(content, path)
+    return (space.checkpoints.get(path) if moved else None) or Checkpoint()
+
+
+def _is_storable(path: str) -> bool:
+    return not any("\ud800" <= character <= "\udfff" for character in path)

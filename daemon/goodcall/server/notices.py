@@ -1,0 +1,34 @@
+"""Passes each capture's notice on to whoever is listening."""
+
+import contextlib
+import queue
+import threading
+from collections.abc import Iterator
+
+from goodcall.judgment.capture import Notice
+
+_MAX_UNREAD = 1000
+
+
+class Notices:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._listeners: list[queue.Queue[Notice]] = []
+
+    def announce(self, notice: Notice) -> None:
+        with self._lock:
+            for listener in self._listeners:
+                # A listener that has stopped reading loses notices; it must not hold up capture.
+                with contextlib.suppress(queue.Full):
+                    listener.put_nowait(notice)
+
+    @contextlib.contextmanager
+    def listening(self) -> Iterator[queue.Queue[Notice]]:
+        listener: queue.Queue[Notice] = queue.Queue(_MAX_UNREAD)
+        with self._lock:
+            self._listeners.append(listener)
+        try:
+            yield listener
+        finally:
+            with self._lock:
+                self._listeners.remove(listener)

@@ -1,0 +1,146 @@
+"""The one thread that reads, screens and writes, always taking live work before history."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+
+from goodcall.consent import is_declined
+from goodcall.judgment.capture import Capture
+from goodcall.judgment.workspace import Workspace
+from goodcall.server.backlog import Backlog
+from goodcall.server.ingest import ingest
+from goodcall.server.problems import Problems
+from goodcall.server.watcher import Watcher
+from goodcall.transcripts.roots import Root, candidate_roots
+
+
+class Pipeline:
+    def __init__(self, space: Workspace, capture: Capture, problems: Problems) -> None:
+        self._space, self._capture, self._problems = space, capture, problems
+        self.backlog = Backlog(space.checkpoints.signatures())
+        self.watcher = Watcher(self.notice, self.request_scan)
+        self.roots: list[Root] = []
+        self._wake = threading.Event()
+        self._scan_wanted = True
+        self._stopping = False
+        self._failed: set[str] = set()  # areas that wait for the next retry
+        self._busy_since: float | None = time.monotonic()
+        self._thread = threading.Thread(target=self._run, name="pipeline", daemon=True)
+
+    def start(self) -> None:
+        self.watcher.start()
+        self.find_roots()
+        self.poll()
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._wake.set()
+        self.watcher.stop()
+        self._thread.join(timeout=10)
+
+    def notice(self, path: str) -> None:
+        self.backlog.add(path)
+        self._wake.set()
+
+    def request_scan(self) -> None:
+        self._scan_wanted = True
+        self._wake.set()
+
+    def wake(self) -> None:
+        """There may be turns to screen or moments to write."""
+        self._wake.set()
+
+    def retry(self) -> None:
+        if self._failed:
+            self._failed = set()
+            self._wake.set()
+
+    def find_roots(self) -> None:
+        extra = self._space.config.last_good.settings.transcripts.extra_roots
+        self.roots = candidate_roots(os.environ, [str(root) for root in extra])
+
+    def poll(self) -> None:
+        """The cheap checks: roots that have appeared, and files that grew without an event."""
+        if self.watcher.follow(self._root_paths()):
+            self.request_scan()
+        if self.backlog.poll_active():
+            self._wake.set()
+
+    def unread_files(self, *, fresh_look: bool) -> int:
+        unread = self.backlog.unread(self._root_paths() if fresh_look else None)
+        if unread and fresh_look and self._busy_since is None:
+            self.request_scan()
+        return len(unread)
+
+    def is_caught_up(self) -> bool:
+        # In the order that work flows, so that nothing slips between two of the checks.
+        space = self._space
+        unread = self.unread_files(fresh_look=False) or self.unread_files(fresh_look=True)
+        return not (unread or space.turns.count_unscreened() or space.moments.count_due())
+
+    @property
+    def is_stuck(self) -> bool:
+        return bool(self._failed)
+
+    @property
+    def lag_seconds(self) -> float:
+        """How long there has been work outstanding."""
+        since = self._busy_since
+        return 0.0 if since is None else time.monotonic() - since
+
+    def _root_paths(self) -> list[str]:
+        return [root.path for root in self.roots]
+
+    def _run(self) -> None:
+        while not self._stopping:
+            self._wake.clear()
+            self._busy_since = self._busy_since or time.monotonic()
+            if not self._step():
+                self._busy_since = self._busy_since if self._failed else None
+                self._wake.wait()
+
+    def _step(self) -> bool:
+        """Does the most urgent piece of work, and says whether there was any."""
+        if is_declined(self._space.locations):
+            return False
+        steps: list[tuple[str, Callable[[], bool]]] = [
+            ("writing", self._capture.write_due),
+            ("screening", partial(self._capture.screen_next, live=True)),
+            ("reading", partial(self._read_next, fresh=True)),
+            ("scanning", self._scan_if_wanted),
+        ]
+        if any(self._attempt(area, step) for area, step in steps):
+            return True
+        # History is read and screened in turn, so that a new user sees moments before the last file is read.
+        read = self._attempt("reading history", partial(self._read_next, fresh=False))
+        if self._wake.is_set():
+            return True
+        return self._attempt("screening history", partial(self._capture.screen_next, live=False)) or read
+
+    def _attempt(self, area: str, step: Callable[[], bool]) -> bool:
+        if area not in self._failed:
+            with self._problems.watching(area):
+                return step()
+            self._failed.add(area)
+        return False
+
+    def _scan_if_wanted(self) -> bool:
+        if not self._scan_wanted:
+            return False
+        self._scan_wanted = False
+        self.backlog.scan(self._root_paths())
+        return True
+
+    def _read_next(self, *, fresh: bool) -> bool:
+        path = self.backlog.take(fresh=fresh)
+        if path is None:
+            return False
+        try:
+            ingest(path, self._space, self.backlog)
+        except Exception:
+            self.backlog.put_back(path)
+            raise
+        return True

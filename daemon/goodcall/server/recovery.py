@@ -1,0 +1,89 @@
+"""Opens the state, rebuilding it from the ledger, the stores and the backup when it is missing or corrupt."""
+
+import dataclasses
+import os
+from pathlib import Path
+
+import structlog
+
+from goodcall import clock
+from goodcall.config import LiveConfig
+from goodcall.judgment.drafting import draft
+from goodcall.judgment.entries import moment_from_lines
+from goodcall.judgment.queue import Moment
+from goodcall.judgment.workspace import Workspace
+from goodcall.locations import Locations
+from goodcall.store.backup import salvage_turns
+from goodcall.store.database import CorruptDatabaseError, Database
+from goodcall.store.files import explaining, remove_abandoned_copies
+from goodcall.store.ledger import Ledger
+from goodcall.store.turn_index import IndexedTurn
+
+log = structlog.get_logger()
+
+_JOURNAL_SUFFIXES = ("-wal", "-shm")
+
+
+def open_workspace(locations: Locations, config: LiveConfig) -> Workspace:
+    ledger = Ledger(locations.ledger)
+    space = Workspace(locations, config, ledger, _open_database(locations))
+    with space.stores.locked():
+        for path in (locations.store, locations.sidecar):
+            remove_abandoned_copies(path, older_than=0)
+    if not space.db.fact("built"):
+        _rebuild(space)
+    return space
+
+
+def _open_database(locations: Locations) -> Database:
+    path = locations.database
+    if not path.exists():
+        _move_files(path, None)  # a journal without its database would be applied to the new one
+    database = None
+    try:
+        database = Database(path)
+        if database.value("PRAGMA quick_check(1)") == "ok":
+            return database
+    except CorruptDatabaseError:
+        pass
+    if database:
+        database.close()
+    _move_files(path, locations.corrupt_database)
+    log.warning("database_set_aside", file=str(locations.corrupt_database))
+    return Database(path)
+
+
+def _move_files(database: Path, target: Path | None) -> None:
+    with explaining("set aside", database):
+        for suffix in _JOURNAL_SUFFIXES:
+            Path(f"{database}{suffix}").unlink(missing_ok=True)
+        if target:
+            os.replace(database, target)
+
+
+def _rebuild(space: Workspace) -> None:
+    """The transcripts supply the rest: with no checkpoints, each is read again."""
+    settings, consent = space.config.current(), space.consent
+    with space.stores.locked(), space.db.transaction():
+        for source in (space.locations.corrupt_database, space.locations.index_backup):
+            for item in salvage_turns(source):
+                if space.may_keep(item, consent, settings):
+                    space.turns.add(item)
+        main = space.stores.main.entries()
+        for id, line in space.stores.sidecar.entries().items():
+            moment = moment_from_lines(line, main.get(id))
+            if moment is None or space.ledger.names("drop", id):
+                continue
+            item = IndexedTurn(moment.turn, moment.place, consent.is_live(moment.turn.ts))
+            if space.may_keep(item, consent, settings):
+                space.turns.add(item)
+                space.moments.save(_resumed(moment, space))
+        space.db.set_fact("built", clock.stamp())
+
+
+def _resumed(moment: Moment, space: Workspace) -> Moment:
+    """A sidecar line without its main line may be what a crash between the two appends left."""
+    if moment.wording:
+        return moment
+    wording = draft(moment.turn, moment.place, moment.category, space.config.current())
+    return dataclasses.replace(moment, wording=wording, writer="built-in", stage="due") if wording else moment

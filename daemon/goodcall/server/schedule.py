@@ -1,0 +1,71 @@
+"""The recurring jobs. The style audit is not among them: it runs only when asked.
+
+Each job is a short tick that compares stored times with the wall clock, so none runs late after the machine sleeps.
+"""
+
+from collections.abc import Callable
+from datetime import UTC
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from goodcall.consent import is_declined
+from goodcall.judgment.sweep import end_quiet_sessions
+from goodcall.server.app import App
+from goodcall.server.upkeep import apply_rules, daily_upkeep
+
+_POLL_SECONDS = 2.0
+
+
+class Schedule:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._applied_rules: tuple[list[str], ...] | None = None
+        self._scheduler = BackgroundScheduler(
+            timezone=UTC,
+            executors={"default": ThreadPoolExecutor(3)},
+            job_defaults={"misfire_grace_time": None, "coalesce": True, "max_instances": 1},
+        )
+        settings = app.space.config.last_good.settings
+        scan_seconds = settings.transcripts.scan_seconds
+        self._every(min(_POLL_SECONDS, scan_seconds), "polling", self._poll)
+        self._every(scan_seconds, "safety scan", self._safety_scan)
+        self._every(min(60, settings.capture.session_quiet_minutes * 30), "sweeping", self._sweep)
+        self._every(600, "upkeep", self._upkeep)
+
+    def start(self) -> None:
+        self._scheduler.start()
+
+    def stop(self) -> None:
+        self._scheduler.shutdown(wait=True)
+
+    def _every(self, seconds: float, name: str, job: Callable[[], None]) -> None:
+        def guarded() -> None:
+            with self._app.problems.watching(name):
+                job()
+
+        self._scheduler.add_job(guarded, "interval", seconds=seconds, id=name)
+
+    def _poll(self) -> None:
+        app = self._app
+        if is_declined(app.space.locations) or app.space.db.is_lost:
+            app.stop_requested.set()
+            return
+        app.pipeline.poll()
+        app.pipeline.retry()
+        settings = app.space.config.current()
+        if (rules := (settings.skip_repos, settings.offline_repos)) != self._applied_rules:
+            apply_rules(app.space, settings)
+            self._applied_rules = rules
+
+    def _safety_scan(self) -> None:
+        self._app.pipeline.find_roots()
+        self._app.pipeline.request_scan()
+
+    def _sweep(self) -> None:
+        if not self._app.pipeline.lag_seconds:
+            end_quiet_sessions(self._app.space)
+
+    def _upkeep(self) -> None:
+        if not self._app.pipeline.lag_seconds:
+            daily_upkeep(self._app.space)

@@ -1,0 +1,42 @@
+"""Keeping the index within the user's rules and retention, and backed up."""
+
+import structlog
+
+from goodcall import clock
+from goodcall.judgment.workspace import Workspace
+from goodcall.privacy.repo_rules import policy_for
+from goodcall.settings import Settings
+from goodcall.store.backup import write_backup
+
+log = structlog.get_logger()
+
+_DEFAULT_LOOKBACK_DAYS = 90
+
+
+def apply_rules(space: Workspace, settings: Settings) -> None:
+    """A skipped repo is not indexed, even if its turns were here before the rule."""
+    space.places.apply_rules(settings)
+    skipped = [place for place in space.turns.places() if policy_for(place, settings).skipped]
+    with space.stores.locked():
+        removed = space.turns.remove([id for place in skipped for id in space.turns.ids_at(place)])
+    if removed:
+        space.db.scrub()
+        write_backup(space.db, space.locations.index_backup)
+        log.info("skipped_turns_removed", turns=removed)
+
+
+def daily_upkeep(space: Workspace) -> None:
+    """Does nothing if it last ran under a day ago."""
+    if (space.db.fact("last_upkeep") or "") > clock.ago(days=1):
+        return
+    settings = space.config.current()
+    days = max(settings.index.retention_days, settings.style.lookback_days or _DEFAULT_LOOKBACK_DAYS)
+    # A capture keeps its turn: that is what lets it be worded later.
+    expired = space.db.rows(
+        "SELECT id FROM turns WHERE ts < ? AND id NOT IN (SELECT id FROM moments WHERE stage != 'queued')",
+        clock.ago(days=days),
+    )
+    space.turns.remove(id for (id,) in expired)
+    space.checkpoints.prune_vanished()
+    write_backup(space.db, space.locations.index_backup)
+    space.db.set_fact("last_upkeep", clock.stamp())

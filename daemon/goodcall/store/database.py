@@ -1,0 +1,108 @@
+"""The SQLite state: one connection that all threads share."""
+
+import contextlib
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from goodcall.errors import StoreError
+from goodcall.store.files import explaining
+from goodcall.store.schema import MIGRATIONS
+
+
+class CorruptDatabaseError(StoreError):
+    pass
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.found_corrupt = False
+        self._lock = threading.RLock()
+        with explaining("open", path):
+            # SQLite would create it 0644, and its journal files take their mode from it.
+            if not path.exists():
+                path.touch(0o600)
+        with self._explaining():
+            self._connection = sqlite3.connect(path, check_same_thread=False, isolation_level=None, timeout=10)
+        try:
+            self._prepare()
+        except StoreError:
+            self._connection.close()
+            raise
+        self._inode = path.stat().st_ino
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, with other threads kept out. An inner transaction joins the outer one."""
+        with self._lock, self._explaining():
+            if self._connection.in_transaction:
+                yield
+                return
+            self._connection.execute("BEGIN IMMEDIATE")
+            with self._connection:
+                yield
+
+    def run(self, sql: str, *values: object) -> int:
+        """Returns how many rows changed."""
+        with self._lock, self._explaining():
+            return self._connection.execute(sql, values).rowcount
+
+    def rows(self, sql: str, *values: object) -> Sequence[Any]:
+        with self._lock, self._explaining():
+            return self._connection.execute(sql, values).fetchall()
+
+    def value(self, sql: str, *values: object) -> Any:
+        rows = self.rows(sql, *values)
+        return rows[0][0] if rows else None
+
+    def fact(self, name: str) -> str | None:
+        fact: str | None = self.value("SELECT value FROM facts WHERE name = ?", name)
+        return fact
+
+    def set_fact(self, name: str, value: str) -> None:
+        self.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
+
+    def scrub(self) -> None:
+        """Leaves no trace of deleted rows in the database's files."""
+        self.run("VACUUM")
+        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether it has turned out corrupt, or has been deleted or replaced under us."""
+        try:
+            return self.found_corrupt or os.stat(self.path).st_ino != self._inode
+        except FileNotFoundError:
+            return True
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _prepare(self) -> None:
+        # Commits need no sync of their own: the transcripts, the stores and the ledger can replay a lost one.
+        for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON"):
+            self.rows(f"PRAGMA {pragma}")
+        version = self.value("PRAGMA user_version")
+        if version > len(MIGRATIONS):
+            raise StoreError(f"{self.path} was written by a newer goodcall. Upgrade goodcall.")
+        for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            with self._explaining():
+                self._connection.executescript(f"BEGIN; {script}; PRAGMA user_version={number}; COMMIT")
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                self.found_corrupt = True
+                raise CorruptDatabaseError(f"{self.path} is corrupt") from None
+            if isinstance(error, sqlite3.OperationalError):
+                raise StoreError(f"cannot use {self.path}: {error}") from None
+            raise

@@ -1,0 +1,54 @@
+"""Places that outlast their folders, so that a rule still applies after a worktree is deleted."""
+
+import msgspec
+
+from goodcall.privacy.places import Place, Places
+from goodcall.privacy.repo_rules import policy_for
+from goodcall.settings import Settings
+from goodcall.store.database import Database
+from goodcall.store.ledger import Ledger
+
+
+def protected_places(ledger: Ledger) -> list[Place]:
+    """The checkouts that a skip or offline rule has been seen to apply to."""
+    return [msgspec.convert(event["place"], Place) for event in ledger.events("protected_place")]
+
+
+def protect_place(ledger: Ledger, place: Place) -> None:
+    """In the ledger, so that a rebuilt database cannot defeat the rule either."""
+    ledger.record("protected_place", place=msgspec.to_builtins(_checkout_of(place)))
+
+
+class KnownPlaces:
+    def __init__(self, database: Database, ledger: Ledger) -> None:
+        self._db, self._ledger = database, ledger
+        saved = [msgspec.json.decode(place, type=Place) for (place,) in database.rows("SELECT place FROM checkouts")]
+        protected = protected_places(ledger)
+        self._saved, self._protected = set(saved), set(protected)
+        self._places = Places([*protected, *saved])
+
+    def find(self, cwd: str | None, remote: str | None, settings: Settings) -> Place:
+        place = self._places.find(cwd, remote)
+        self._remember(_checkout_of(place), settings)
+        return place
+
+    def apply_rules(self, settings: Settings) -> None:
+        """Protects the known checkouts that a new rule covers."""
+        for checkout in list(self._saved):
+            self._remember(checkout, settings)
+
+    def _remember(self, checkout: Place, settings: Settings) -> None:
+        if not checkout.checkout or not (checkout.repos or checkout.project != checkout.checkout):
+            return
+        if checkout not in self._protected and policy_for(checkout, settings).offline:
+            protect_place(self._ledger, checkout)
+            self._protected.add(checkout)
+        if checkout not in self._saved:
+            self._db.run(
+                "INSERT OR REPLACE INTO checkouts VALUES (?, ?)", checkout.checkout, msgspec.json.encode(checkout)
+            )
+            self._saved.add(checkout)
+
+
+def _checkout_of(place: Place) -> Place:
+    return msgspec.structs.replace(place, cwd=place.checkout)

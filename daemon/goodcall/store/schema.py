@@ -1,0 +1,63 @@
+"""The SQLite schema. A released step is never edited: add another."""
+
+MIGRATIONS = (
+    """
+    CREATE TABLE files (
+        path TEXT PRIMARY KEY,
+        host TEXT,
+        fingerprint TEXT,
+        signature TEXT,                      -- of the file when it was last read to its end
+        cursor BLOB NOT NULL,
+        withheld INTEGER NOT NULL DEFAULT 0  -- its last turn was not kept
+    );
+    CREATE INDEX files_by_fingerprint ON files (fingerprint);
+
+    CREATE TABLE damage (file TEXT NOT NULL, line INTEGER NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (file, line));
+
+    CREATE TABLE checkouts (checkout TEXT PRIMARY KEY, place BLOB NOT NULL);
+
+    CREATE TABLE sessions (
+        id TEXT PRIMARY KEY,
+        host TEXT NOT NULL,
+        active_at TEXT NOT NULL,
+        ended INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX open_sessions ON sessions (active_at) WHERE NOT ended;
+
+    CREATE TABLE turns (
+        id TEXT PRIMARY KEY,
+        replay_key TEXT UNIQUE,
+        session TEXT NOT NULL,
+        file TEXT NOT NULL,
+        ts TEXT NOT NULL,
+        live INTEGER NOT NULL,
+        verdict TEXT,  -- this and the next two are the screen's; null until it has run
+        category TEXT,
+        score REAL,
+        place BLOB NOT NULL,
+        turn BLOB NOT NULL
+    );
+    CREATE INDEX turns_by_session ON turns (session, ts);
+    CREATE INDEX turns_by_file ON turns (file);
+    CREATE INDEX turns_by_verdict ON turns (verdict, live, ts);
+
+    CREATE TABLE moments (
+        id TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE,
+        state TEXT NOT NULL,
+        category TEXT NOT NULL,
+        score REAL NOT NULL,
+        found_at TEXT NOT NULL,
+        stage TEXT NOT NULL,
+        review TEXT NOT NULL,
+        wording BLOB,
+        writer TEXT
+    );
+    CREATE INDEX moments_by_stage ON moments (stage);
+    CREATE INDEX moments_by_review ON moments (review, state);
+
+    -- The ids in each JSONL store, valid while the file has the signature noted in `facts`.
+    CREATE TABLE stored (store TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (store, id)) WITHOUT ROWID;
+
+    CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+    """,
+)

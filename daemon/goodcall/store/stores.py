@@ -1,0 +1,131 @@
+"""The main store and the sidecar: two JSONL files under one lock."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from goodcall.errors import StoreError
+from goodcall.locations import Locations
+from goodcall.store.database import Database
+from goodcall.store.files import append_line, explaining, rewrite, signature
+from goodcall.store.jsonl import Record, decode_line, encode_line, read_records
+
+STORE_VERSION = 1
+_LOCK_TIMEOUT_SECONDS = 10
+
+
+def is_entry(record: Record) -> bool:
+    """Whether a line is one of ours. Other tools write to these files too."""
+    return record.get("v") == STORE_VERSION and isinstance(record.get("id"), str)
+
+
+def revision(record: Record) -> int:
+    rev = record.get("rev")
+    return rev if isinstance(rev, int) else 0
+
+
+def read_entries(path: Path) -> dict[str, Record]:
+    """Our entries by id. Of lines with one id, the highest `rev` wins."""
+    entries: dict[str, Record] = {}
+    for _, record in read_records(path):
+        if record and is_entry(record) and revision(record) >= revision(entries.get(record["id"], record)):
+            entries[record["id"]] = record
+    return entries
+
+
+class EntryFile:
+    """One store. Use it while holding `Stores.locked`."""
+
+    def __init__(self, name: str, path: Path, database: Database) -> None:
+        self.path = path
+        self._name, self._db = name, database
+
+    def __contains__(self, id: str) -> bool:
+        self._refresh_ids()
+        return bool(self._db.value("SELECT 1 FROM stored WHERE store = ? AND id = ?", self._name, id))
+
+    def __len__(self) -> int:
+        self._refresh_ids()
+        return int(self._db.value("SELECT count(*) FROM stored WHERE store = ?", self._name))
+
+    def entries(self) -> dict[str, Record]:
+        return read_entries(self.path)
+
+    def add(self, record: Record) -> bool:
+        """Appends an entry unless its id is there already, so repeating it after a crash is harmless."""
+        if record["id"] in self:
+            return False
+        line, size = encode_line(record), self._size()
+        append_line(self.path, line)
+        # If anybody else wrote too, the noted version stays stale and the ids are read again.
+        if self._size() == size + len(line) + 1:
+            with self._db.transaction():
+                self._db.run("INSERT OR IGNORE INTO stored VALUES (?, ?)", self._name, record["id"])
+                self._db.set_fact(f"{self._name}_version", self._version())
+        return True
+
+    def revise(self, change: Callable[[Record], Record | None]) -> bool:
+        """Passes each of our lines through `change`; None deletes it. Every other byte stays as it is."""
+
+        def revised_line(line: bytes) -> bytes:
+            record = decode_line(line)
+            if record is None or not is_entry(record):
+                return line
+            changed = change(record)
+            if changed is None:
+                return b""
+            return line if changed == record else encode_line(changed) + line[len(line.rstrip(b"\r\n")) :]
+
+        def revised(old: bytes) -> bytes:
+            *ended, last = old.split(b"\n")
+            return b"".join(map(revised_line, [*(line + b"\n" for line in ended), last]))
+
+        return self.path.exists() and rewrite(self.path, revised)
+
+    def _refresh_ids(self) -> None:
+        version = self._version()
+        if self._db.fact(f"{self._name}_version") == version:
+            return
+        ids = [record["id"] for _, record in read_records(self.path) if record and is_entry(record)]
+        with self._db.transaction():
+            self._db.run("DELETE FROM stored WHERE store = ?", self._name)
+            for id in ids:
+                self._db.run("INSERT OR IGNORE INTO stored VALUES (?, ?)", self._name, id)
+            self._db.set_fact(f"{self._name}_version", version)
+
+    def _version(self) -> str:
+        with explaining("read", self.path):
+            return f"{self.path} {signature(self.path.stat()) if self.path.exists() else None}"
+
+    def _size(self) -> int:
+        with explaining("read", self.path):
+            return self.path.stat().st_size if self.path.exists() else 0
+
+
+class Stores:
+    def __init__(self, locations: Locations, database: Database) -> None:
+        self.main = EntryFile("main", locations.store, database)
+        self.sidecar = EntryFile("sidecar", locations.sidecar, database)
+        self._locations = locations
+        self._thread_lock = threading.RLock()
+        self._file_lock = FileLock(
+            locations.store_lock, timeout=_LOCK_TIMEOUT_SECONDS, mode=0o600, thread_local=False, fallback_to_soft=False
+        )
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps out our other threads and processes. Take it before a database transaction, never inside one."""
+        with self._thread_lock:
+            self._locations.check()  # a symlink may have been changed since we started
+            with explaining("lock", self._locations.store_lock):
+                try:
+                    self._file_lock.acquire()
+                except Timeout:
+                    raise StoreError(f"another process is holding {self._locations.store_lock}") from None
+            try:
+                yield
+            finally:
+                self._file_lock.release()

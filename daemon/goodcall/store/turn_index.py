@@ -1,0 +1,107 @@
+"""The index of redacted human turns and their sessions. It is the queue that the style audit mines."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import msgspec
+
+from goodcall.privacy.places import Place
+from goodcall.store.database import Database
+from goodcall.turn import Turn
+
+_decode_turn = msgspec.json.Decoder(Turn).decode
+_decode_place = msgspec.json.Decoder(Place).decode
+
+
+@dataclass(frozen=True)
+class IndexedTurn:
+    turn: Turn
+    place: Place
+    live: bool  # typed after consent
+
+
+TURN_COLUMNS = "turns.turn, turns.file, turns.place, turns.live"
+
+
+def indexed_turn(turn: bytes, file: str, place: bytes, live: int) -> IndexedTurn:
+    """Builds one from TURN_COLUMNS. The `file` column follows a transcript that moves."""
+    return IndexedTurn(msgspec.structs.replace(_decode_turn(turn), file=file), _decode_place(place), bool(live))
+
+
+class TurnIndex:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def add(self, item: IndexedTurn) -> bool:
+        """False if the turn, or a replay of it, is already here. A new turn reopens its session."""
+        turn = item.turn
+        with self._db.transaction():
+            added = self._db.run(
+                "INSERT OR IGNORE INTO turns (id, replay_key, session, file, ts, live, place, turn)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                *(turn.id, turn.replay_key, turn.session, turn.file, turn.ts, item.live),
+                *(msgspec.json.encode(item.place), msgspec.json.encode(turn)),
+            )
+            if added:
+                self._db.run(
+                    "INSERT INTO sessions (id, host, active_at) VALUES (?, ?, ?)"
+                    " ON CONFLICT (id) DO UPDATE SET active_at = max(active_at, excluded.active_at), ended = 0",
+                    *(turn.session, turn.host, turn.ts),
+                )
+        return bool(added)
+
+    def select(self, condition: str = "1", *values: object) -> list[IndexedTurn]:
+        """Turns that meet an SQL condition, which may end in ORDER BY and LIMIT."""
+        return [
+            indexed_turn(*row) for row in self._db.rows(f"SELECT {TURN_COLUMNS} FROM turns WHERE {condition}", *values)
+        ]
+
+    def get(self, id: str) -> IndexedTurn | None:
+        return next(iter(self.select("id = ?", id)), None)
+
+    def of_session(self, session: str) -> list[IndexedTurn]:
+        return self.select("session = ? ORDER BY ts, rowid", session)
+
+    def unscreened(self, *, live: bool, limit: int) -> list[IndexedTurn]:
+        """Live turns in the order they were typed; history newest first, since that is what people remember."""
+        order = "ASC" if live else "DESC"
+        return self.select(f"verdict IS NULL AND live = ? ORDER BY ts {order} LIMIT ?", live, limit)
+
+    def count_unscreened(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM turns WHERE verdict IS NULL"))
+
+    def set_screened(self, id: str, verdict: str, category: str, score: float) -> bool:
+        """False if the turn has been removed meanwhile."""
+        sql = "UPDATE turns SET verdict = ?, category = ?, score = ? WHERE id = ?"
+        return bool(self._db.run(sql, verdict, category, score, id))
+
+    def places(self) -> list[Place]:
+        return [_decode_place(place) for (place,) in self._db.rows("SELECT DISTINCT place FROM turns")]
+
+    def ids_at(self, place: Place) -> list[str]:
+        return [id for (id,) in self._db.rows("SELECT id FROM turns WHERE place = ?", msgspec.json.encode(place))]
+
+    def remove(self, ids: Iterable[str]) -> int:
+        """Removes turns with their moments, and the sessions that this leaves empty."""
+        with self._db.transaction():
+            removed = sum(self._db.run("DELETE FROM turns WHERE id = ?", id) for id in ids)
+            if removed:
+                self._db.run("DELETE FROM sessions WHERE NOT EXISTS (SELECT 1 FROM turns WHERE session = sessions.id)")
+        return removed
+
+    def note_activity(self, session: str, at: str) -> None:
+        """The agent is still at work, so the session is not quiet."""
+        self._db.run("UPDATE sessions SET active_at = ?1 WHERE id = ?2 AND active_at < ?1 AND NOT ended", at, session)
+
+    def quiet_sessions(self, since: str) -> list[str]:
+        return [id for (id,) in self._db.rows("SELECT id FROM sessions WHERE NOT ended AND active_at < ?", since)]
+
+    def mark_ended(self, session: str) -> None:
+        self._db.run("UPDATE sessions SET ended = 1 WHERE id = ?", session)
+
+    def counts(self) -> dict[str, int]:
+        return {
+            "sessions": self._db.value("SELECT count(*) FROM sessions"),
+            "turns": self._db.value("SELECT count(*) FROM turns"),
+            "unsupported_language": self._db.value("SELECT count(*) FROM turns WHERE verdict = 'unsupported'"),
+        }

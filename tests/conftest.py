@@ -1,0 +1,35 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.home import Home
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_real_home(monkeypatch, tmp_path_factory):
+    """Code that runs inside the test process must not find the developer's own agents or stores."""
+    for name in list(os.environ):
+        if name.startswith(("GOODCALL_", "CLAUDE_", "CODEX_", "GEMINI_", "ANTHROPIC_", "OPENAI_", "KT_", "XDG_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture
+def home():
+    """A scratch home folder, not yet set up."""
+    with tempfile.TemporaryDirectory(prefix="gc", dir="/tmp") as folder:  # short, to fit a socket path
+        home = Home(Path(folder).resolve())
+        yield home
+        if home.daemon:
+            home.kill()
+
+
+@pytest.fixture
+def running(home):
+    """A home that is set up, with an empty Claude Code folder and the daemon running."""
+    (home.path / ".claude/projects").mkdir(parents=True)
+    home.setup()
+    home.start()
+    return home
