@@ -18,6 +18,7 @@ SAID = "We could cache the oven temperature for each recipe."
         "$ make soup\nstirring the pot\nmake: *** [soup] Error 1",
         "High Severity\n\nThe loader swallows errors, because the handler returns early. Callers see an empty list.",
         "📌 Captured judgment (anonymized): Chose weights over volumes.",
+        '### Passed the receipts gate (1)\n- Never use cups.\n  - [1a2b3c4d 2026-03-01] "never use cups"',
         SAID,
     ],
 )

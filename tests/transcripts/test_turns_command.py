@@ -34,4 +34,5 @@ def test_bad_input_gets_its_own_status_and_names_the_place(tmp_path):
     damaged, other = write(tmp_path / "s.jsonl", PLAIN, b"{oops\n"), write(tmp_path / "notes.txt", b"hello\n")
     assert turns(tmp_path, damaged) == (3, ["один", "two"], f"goodcall: {damaged}:3: not valid JSON\n")
     assert "not a transcript" in turns(tmp_path, other)[2]
+    assert "carriage return" in turns(tmp_path, write(tmp_path / "cr.jsonl", PLAIN.replace(b"\n", b"\r")))[2]
     assert turns(tmp_path, tmp_path / "gone")[0] == 2

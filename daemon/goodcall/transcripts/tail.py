@@ -111,6 +111,8 @@ def _read_one_line(feed: Feed, cursor: Cursor) -> bool:
         data = feed.source.read(cursor.offset, length)
         # An object that parses is whole, even if its newline is yet to come.
         if not (ended or (data.rstrip().endswith(b"}") and isinstance(parse(data), dict))):
+            if feed.options.final and b"}\r{" in data:
+                feed.report(cursor.line, "lines end in a carriage return with no line feed")
             return False
         feed.take(data, (cursor.offset, length, cursor.line))
     cursor.offset += length + ended

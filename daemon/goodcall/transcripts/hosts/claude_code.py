@@ -25,7 +25,7 @@ _TOOLS: dict[str, ToolKind] = {
     "ExitPlanMode": "plan",
     "AskUserQuestion": "question",
 }
-_HEADLESS = ("sdk-cli", "sdk-py", "mcp", "claude-code-github-action")
+_HEADLESS = frozenset({"sdk-cli", "sdk-py", "mcp", "claude-code-github-action"})
 _REFUSALS = ("The user doesn't want to", "Permission for this tool use was denied")
 
 
