@@ -1,29 +1,43 @@
-"""The built-in writer: it words a capture only when it understands the clauses that it reports."""
+"""The built-in writer. It words a capture only when its grammar understands both the decision and the reason.
+
+tokens -> noun, verb and clause grammar -> moves -> discourse -> pairing -> sentences -> finish -> the gates
+"""
+
+from collections.abc import Iterable
 
 from goodcall.judgment.gates import gate_wording
 from goodcall.judgment.moment import Category, Wording
+from goodcall.judgment.wording.discourse import read_moves
+from goodcall.judgment.wording.finish import is_specific_reason, is_specific_summary, owning_up_to_gaps, texts
+from goodcall.judgment.wording.pairing import find_pairs
+from goodcall.judgment.wording.sentences import reasons, summaries
 from goodcall.judgment.wording.spans import Spans, spans_from_cues
-from goodcall.privacy.leaks import LeakContext
-from goodcall.privacy.vocabulary.inflection import gerund
+from goodcall.privacy.leaks import LeakContext, find_leak
 from goodcall.turn import Turn
 
 __all__ = ["Spans", "mark_spans", "write_entry"]
 
+_MOST_PAIRS = 8
+
 
 def write_entry(turn: Turn, category: Category, context: LeakContext) -> Wording | None:
     """The gated prose of the turn's entry, or None if it cannot be worded faithfully."""
-    spans = mark_spans(turn)
-    if not spans.decision or not spans.reason:
-        return None
-    decision, reason = (turn.text[slice(*span)].rstrip(".").split() for span in (spans.decision, spans.reason))
-    if len(decision) < 2 or decision[0].lower() != "don't":
-        return None
-    summary = " ".join(["Rejected", gerund(decision[1]), *decision[2:]])
-    recast = [{"is": "was", "isn't": "was not", "are": "were"}.get(word, word) for word in reason if word != "because"]
-    why = " ".join(word for word in recast if not context.is_name(word.lower()))
-    return gate_wording(Wording(summary, why[:1].upper() + why[1:]), context).wording
+    for pair in find_pairs(read_moves(turn, context))[:_MOST_PAIRS]:
+        summary = _first_shareable(texts(map(owning_up_to_gaps, summaries(pair, category)), is_specific_summary), context)
+        reason = summary and _first_shareable(texts(reasons(pair), is_specific_reason), context)
+        if summary and reason and (wording := gate_wording(Wording(summary, reason), context).wording):
+            return wording
+    return None
+
+
+def _first_shareable(candidates: Iterable[str], context: LeakContext) -> str | None:
+    return next((text for text in candidates if not find_leak(text, context)), None)
 
 
 def mark_spans(turn: Turn) -> Spans:
     """Where the turn states its decision and its reason."""
-    return spans_from_cues(turn)
+    pairs = find_pairs(read_moves(turn, LeakContext(anonymized=False)))
+    pair = next((pair for pair in pairs if pair.decision != pair.reason), None)
+    if not pair:
+        return spans_from_cues(turn)
+    return Spans(pair.decision.span, (pair.reason.span[0], (pair.sequel or pair.reason).span[1]))

@@ -31,7 +31,7 @@ def _affixes(kind: str) -> list[_Affix]:
     return [_Affix(flag, removed.strip("0"), added) for flag, removed, added in rules]
 
 
-def _flags(headword: str) -> str | None:
+def affixes_of(headword: str) -> str | None:
     """The affixes that a headword takes, or None if it is not in the dictionary."""
     entries = _read("dic")
     start = entries.find(f"\n{headword}/")
@@ -54,7 +54,7 @@ def has_common_word(word: str) -> bool:
     """Whether the dictionary has this word in lower case."""
     for rest, prefix in _without(word, "PFX"):
         for headword, suffix in _without(rest, "SFX"):
-            flags = _flags(headword)
+            flags = affixes_of(headword)
             if flags is not None and prefix in flags and suffix in flags:
                 return True
     return False
@@ -62,4 +62,4 @@ def has_common_word(word: str) -> bool:
 
 def has_proper_noun(word: str) -> bool:
     """Whether the dictionary also has this lower-case word with a capital, as it has "bob" and "china"."""
-    return _flags(word.capitalize()) is not None
+    return affixes_of(word.capitalize()) is not None

@@ -1,0 +1,190 @@
+"""Reading a turn as a row of moves, each joined to the one before it by a link such as "because"."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, TypeVar
+
+from goodcall.judgment.wording import word_classes as classes
+from goodcall.judgment.wording.chart import Parse, TooTangledError
+from goodcall.judgment.wording.moves import Claim, Directive, MoveGrammar
+from goodcall.judgment.wording.phrases import Phrase
+from goodcall.judgment.wording.spans import sentences
+from goodcall.judgment.wording.tokens import tokenize
+from goodcall.privacy.leaks import LeakContext
+from goodcall.turn import Span, Turn
+
+T = TypeVar("T")
+Link = Literal["paragraph", "sentence", "pause", "because", "so", "so that", "otherwise", "but", "and", "which"]
+
+_LONGEST_SENTENCE = 500  # characters
+_EFFORT = 30_000  # readings weighed in one turn
+_MOST_STRAIN = 7  # for a clause of a few words; longer ones are allowed a little more
+_PAUSES = frozenset(",;:-.!?")
+_LINKS: dict[str, Link] = {
+    "because": "because", "since": "because", "given that": "because", "given": "because", "as": "because",
+    "so that way": "so that", "so that": "so that", "that way": "so that", "this way": "so that", "then": "so that",
+    "which means that": "so", "which means": "so", "that means that": "so", "that means": "so", "this means that": "so",
+    "this means": "so", "meaning": "so", "therefore": "so", "hence": "so", "so": "so", "that is why": "so",
+    "otherwise": "otherwise", "or else": "otherwise", "else": "otherwise",
+    "but": "but", "however": "but", "though": "but", "although": "but", "whereas": "but", "and": "and",
+}  # fmt: skip
+_OPENER = re.compile(
+    r"(?:also|ok|okay|yes|yeah|yep|nope|nah|oh|hm+|well|wait|actually|please|now|btw|fyi|alright|hey|sorry|basically|honestly"
+    r"|currently|right now|at the moment|again|anyway|instead(?! of)|for example|in the end|i mean|note(?: that)?(?! [a-z]+s )"
+    r"|remember(?: that)?(?! to)|(?:keep|bear|have) in mind(?: that)?|what i mean is(?: that)?|(?:one |a )?question :"
+    r"|the (?:issue|problem|thing|point) is(?: that)?|i (?:just )?(?:noticed|realized|realised)(?: that)?"
+    r"|like(?! that| this)|no(?= (?:[,.!-]|i|we|it|they|this|that|the|do|let|you|just|there|\w+ (?:the|this|that|those|it)) )|[,:.!-]|\d(?= [.)])|\)) "
+)
+_TAG = re.compile(r"(?:, )?(?:right|no|or|correct|(?:is|does|will) not it) \? |, (?:i think|i guess|i believe|probably|maybe) ")
+_QUALIFIES = re.compile(r"(?:[,-] )?(?:but )?(?:unless|except|only|if|when|until|or(?! else)|provided|assuming|as long|\() ")
+# After these, the rest of the sentence is supposed, asked about or somebody else's.
+_SUSPENDS = re.compile(
+    r"\b(?:if|when|whenever|unless|whether|suppose|imagine|assuming|say|says|said|claims?|claimed|suggests?|suggested|wrote"
+    r"|told|tell|mentioned|wonder|wondering|not sure|not because|not that|not mean|not think|example|scenario|before|after|once)\b"
+)
+_RETRACTS = re.compile(r"(?i)\b(?:never ?mind|nvm|scratch that|on second thoughts?|ignore (?:that|this|me)|actually,? no|forget (?:it|that)|just kidding)\b")
+_HANDS_OVER = re.compile(r"(?i)\b(?:feedback|review(?:er)?|comments?|said|says|wrote|suggest\w*|output|response|reply)\b[^:]{0,30}:\s*$")
+
+
+class Move(NamedTuple):
+    """One clause. With no directive, claim or purpose, it was not understood."""
+
+    link: Link
+    span: Span
+    sentence: int
+    directive: Directive | None = None
+    claim: Claim | None = None
+    purpose: Phrase = ()  # "to avoid a second request"
+    opens: bool = False  # it is the first of its sentence
+
+
+def read_moves(turn: Turn, context: LeakContext) -> list[Move]:
+    moves: list[Move] = []
+    effort, last_end = _EFFORT, 0
+    agent_words = " ".join(turn.agent.words.lower().split())
+    for number, span in enumerate(sentences(turn)):
+        text = turn.text[slice(*span)]
+        between = turn.text[last_end : span[0]]
+        link: Link = "paragraph" if between.strip() or between.count("\n") > 1 else "sentence"
+        last_end = span[1]
+        if _RETRACTS.search(text[:_LONGEST_SENTENCE]):
+            moves.clear()
+        is_echo = len(text) > 25 and " ".join(text.lower().split()).rstrip(".") in agent_words
+        if len(text) > _LONGEST_SENTENCE or is_echo or turn.text[turn.text.rfind("\n", 0, span[0]) + 1] == ">":
+            moves.append(Move(link, span, number))
+            continue
+        reader = _SentenceReader(tokenize(turn.text, span, context), effort)
+        try:
+            moves += reader.moves(link, number)
+        except TooTangledError:
+            return moves
+        effort = reader.effort_left
+        if _HANDS_OVER.search(text):
+            break
+    return moves
+
+
+class _SentenceReader(MoveGrammar):
+    def moves(self, link: Link, number: int) -> list[Move]:
+        found: list[Move] = []
+        at, suspended = 0, False
+        asks = any(token.text == "?" for token in self.tokens[-2:])
+        while True:
+            at, link = self._past_links(at, link)
+            if at >= len(self.tokens):
+                return found
+            end, move = self._move(at, Move(link, (0, 0), number, opens=not found))
+            if suspended or _QUALIFIES.match(self.ahead(end)) and not _TAG.match(self.ahead(end)):
+                move = Move(link, move.span, number)
+            is_understood = move.directive or move.claim or move.purpose
+            suspended = suspended or (not is_understood and bool(_SUSPENDS.search(self.ahead(at, end - at))))
+            suspended = suspended or self.ahead(at, 3) == "are you sure "
+            is_premise = link == "because" and (not found or found[-1].directive or found[-1].claim)
+            if tag := _TAG.match(self.ahead(end)):
+                end, move = end + tag[0].count(" "), _hedged(move)
+            elif asks and not is_premise and not self._has_question_after(end) and self.word(at) not in ("can", "could"):
+                move = _hedged(move)
+            found.append(move)
+            at, link = end, "pause"
+
+    def _has_question_after(self, at: int) -> bool:
+        openers = classes.AUXILIARIES | {"why", "what", "how"}
+        return any(
+            self.word(index) in openers and self.word(index - 1) in (*_PAUSES, "so", "but", "and")
+            for index in range(at, len(self.tokens))
+        )
+
+    def _past_links(self, at: int, link: Link) -> tuple[int, Link]:
+        while at < len(self.tokens):
+            if found := self._link_at(at):
+                named = _LINKS[found[0]]
+                keeps_first = link in ("because", "so", "so that", "otherwise") and named != "otherwise"
+                at, link = found[1], link if keeps_first or link == "paragraph" and named in ("and", "but", "so") else named
+            elif opener := _OPENER.match(self.ahead(at)):
+                at += opener[0].count(" ")
+            elif self.word(at) == "?":
+                at += 1
+            else:
+                break
+        return at, "which" if self.word(at) == "which" and link == "pause" else link
+
+    def _link_at(self, at: int) -> tuple[str, int] | None:
+        found = self.phrase_at(at, _LINKS)
+        if not found or self.ahead(at, 2) in ("because of ", "as long ", "as soon ", "so far ", "as well "):
+            return None
+        if found[0] == "so that" and self.word(at + 2) in classes.AUXILIARIES:
+            return "so", at + 1
+        needs_clause = found[0] in ("as", "given", "since", "meaning", "else")
+        return None if needs_clause and not self.clauses(found[1]) else found
+
+    def _move(self, at: int, blank: Move) -> tuple[int, Move]:
+        purposes = self.infinitives(at) if at and self.token(at + 1).readings.verb in classes.PURPOSES else []
+        directives, claims = self._sound(at, self.directives(at)), self._sound(at, self.claims(at))
+        purposes = self._sound(at, purposes)
+        end = max((parse.end for parse in (*directives, *claims, *purposes)), default=0)
+        if not end:
+            end = next(index for index in range(at + 1, len(self.tokens) + 1) if self._is_break(index))
+        directive, claim, purpose = _only(directives, end), _only(claims, end), _only(purposes, end)
+        if directive and claim and self._is_imperative(at):  # "cache misses cost time" cannot be both
+            directive, claim = (directive, None) if directive.cost < claim.cost else (None, claim)
+        return end, blank._replace(
+            span=(self.token(at).span[0], self.token(end - 1).span[1]),
+            directive=directive.value if directive else None,
+            claim=claim.value if claim else None,
+            purpose=purpose.value if purpose else (),
+        )
+
+    def _sound(self, at: int, parses: list[Parse[T]]) -> list[Parse[T]]:
+        return [parse for parse in parses if parse.cost <= _MOST_STRAIN + (parse.end - at) // 3 and self._may_end(parse.end)]
+
+    def _is_break(self, at: int) -> bool:
+        """Whether a clause surely ends here."""
+        link = self._link_at(at)
+        return at >= len(self.tokens) or self.word(at) in _PAUSES or bool(link and link[0] not in ("and", "then", "as"))
+
+    def _may_end(self, at: int) -> bool:
+        if self._is_break(at) or _TAG.match(self.ahead(at)):
+            return True
+        if self.word(at) == "to":
+            return self.token(at + 1).readings.verb in classes.PURPOSES and bool(self.infinitives(at))
+        link = self._link_at(at)
+        start = link[1] if link else at
+        if link and self.word(start) in ("i", "we", "it", "they", "you", "let", "then", "also", "do", "there", "please", "just"):
+            return True
+        # Otherwise only a whole clause shows that this one is over. With no link, it must start with a pronoun.
+        if not link and not (self.word(at) in ("i", "we", "it", "this", "they") and self.word(at + 1) in classes.AUXILIARIES):
+            return False
+        following = (*self.claims(start), *self.directives(start))
+        return any(parse.cost < _MOST_STRAIN and self._is_break(parse.end) for parse in following)
+
+
+def _only(parses: list[Parse[T]], end: int) -> Parse[T] | None:
+    return min((parse for parse in parses if parse.end == end), key=lambda parse: parse.cost, default=None)
+
+
+def _hedged(move: Move) -> Move:
+    """A statement that ends in a question mark or "right?" is not a fact."""
+    claim, directive = move.claim, move.directive
+    if claim and claim.force == "asserted":
+        claim = claim._replace(force="hedged")
+    return move._replace(claim=claim, directive=directive and directive.hedged)

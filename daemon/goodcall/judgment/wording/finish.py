@@ -1,0 +1,77 @@
+"""Judging whether a phrase says enough, and turning it into text."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
+
+from goodcall.judgment.wording.phrases import Phrase, Piece, count, lemmas
+from goodcall.judgment.wording.word_classes import words
+
+_EMPTY_NOUNS = words("thing stuff way issue problem case idea point one lot bit change approach option question sense part")
+_EMPTY_VERBS = words("be have do get make go use need want seem look")
+_MOST_WORDS = 30
+# With one of these, leaving out a circumstance would claim more: "not in tests" is not "never".
+_NARROWS = re.compile(r"(?i)\b(?:no|not|none|nobody|nothing|never|only|too|rejected|against|questioned|doubted|instead|over|than|skipping|avoiding|dropping|disabling)\b")
+
+
+def is_specific_summary(phrase: Phrase) -> bool:
+    """Whether it names what the decision was about, to a reader who does not have the conversation."""
+    topics = lemmas(phrase, "noun") - _EMPTY_NOUNS
+    first = next((piece.role for piece in phrase if piece.role in ("noun", "pronoun", "vague") and piece.text != "there"), "")
+    return _is_sayable(phrase) and bool(topics) and first != "pronoun" and _substance(phrase) >= 2 - (len(topics) > 0 and not count(phrase, "gap", "vague", "pronoun"))
+
+
+def is_specific_reason(phrase: Phrase) -> bool:
+    stands_alone = count(phrase, "noun") and not count(phrase, "pronoun", "vague", "gap")
+    return _is_sayable(phrase) and _substance(phrase) >= (1 if stands_alone else 2) and count(phrase, "pronoun") < 3
+
+
+def _is_sayable(phrase: Phrase) -> bool:
+    if count(phrase, "unsayable") or count(phrase, "vague") > 1 or count(phrase, "gap") > 1:
+        return False
+    if count(phrase, "lost") and _NARROWS.search(_text(phrase)):
+        return False
+    supplied = sum(piece.lemma == "supplied" for piece in phrase)
+    named = [piece.text for piece in phrase if piece.role == "noun" and piece.lemma in ("", "product")]
+    return supplied < 3 and len(named) == len(set(named)) and len(phrase) <= _MOST_WORDS
+
+
+def _substance(phrase: Phrase) -> int:
+    content = lemmas(phrase, "noun", "verb", "quality") - _EMPTY_NOUNS - _EMPTY_VERBS
+    return len(content) + bool(lemmas(phrase) & {"twice", "yet", "already", "never", "nobody", "too"})
+
+
+def texts(phrases: Iterable[Phrase], is_specific: Callable[[Phrase], bool]) -> Iterator[str]:
+    """Each phrase in full, then without the words that it can spare, then without one of its circumstances."""
+    whole = [phrase for phrase in phrases if is_specific(phrase)]
+    lean = [tuple(piece for piece in phrase if piece.role != "spare") for phrase in whole]
+    for full, spared in zip(whole, lean, strict=True):
+        yield from dict.fromkeys((_text(full), _text(spared)))
+    for phrase in whole:
+        if not _NARROWS.search(_text(phrase)):
+            starts = [at for at, piece in enumerate(phrase) if piece.adjunct and phrase[at - 1].role in ("noun", "pronoun")]
+            shorter = ((*phrase[:at], *phrase[at + phrase[at].adjunct :]) for at in reversed(starts))
+            yield from map(_text, filter(is_specific, shorter))
+
+
+def owning_up_to_gaps(phrase: Phrase) -> Phrase:
+    """Skipping "the Windows build" is skipping a particular build, and not the build."""
+    pieces = list(phrase)
+    for at, piece in enumerate(phrase[1:], 1):
+        if piece.role == "gap" and phrase[at - 1].text == "the" and phrase[at - 1].lemma != "supplied":
+            nouns = list(takewhile(lambda after: after.role in ("noun", "quality"), phrase[at + 1 :]))
+            is_plural = bool(nouns) and nouns[-1].text != nouns[-1].lemma
+            pieces[at - 1] = Piece("certain" if is_plural else "a particular")
+    return tuple(pieces)
+
+
+def _text(phrase: Phrase) -> str:
+    text = " ".join(piece.text for piece in phrase if piece.text).replace(" ,", ",")
+    text = re.sub(r"\ban? (\w+)", lambda found: f"{_article(found[1])} {found[1]}", text)
+    return text[:1].upper() + text[1:]
+
+
+def _article(word: str) -> str:
+    if word[:2].isupper():
+        return "an" if word[0] in "AEFHILMNORSX" else "a"
+    return "an" if re.match(r"(?!us[aeu]|uni[^mn]|uti|one|eu)[aeiou]|hour|hon|8|1[18]\b", word.lower()) else "a"

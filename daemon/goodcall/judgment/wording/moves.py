@@ -1,0 +1,156 @@
+"""What a clause does in the conversation: it asks for something, turns something down, or makes a claim."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from goodcall.judgment.wording import word_classes as classes
+from goodcall.judgment.wording.chart import Parse, rule
+from goodcall.judgment.wording.clause_grammar import ClauseGrammar
+from goodcall.judgment.wording.phrases import Action, Clause, Noun, Phrase, Predicate, say
+
+Stance = Literal["order", "propose", "suggest", "reject", "discourage", "unneeded", "doubt_need", "question"]
+Force = Literal["asserted", "hedged", "doubted", "leading", "asked"]
+AGAINST: tuple[Stance, ...] = ("reject", "discourage", "unneeded", "doubt_need", "question")
+Condition = tuple[str, Phrase]
+
+
+class Directive(NamedTuple):
+    stance: Stance
+    action: Action | None = None
+    thing: Phrase = ()  # where it is about a thing and not an action
+    condition: Condition | None = None
+
+    @property
+    def hedged(self) -> "Directive":
+        return self._replace(stance=_HEDGED.get(self.stance, self.stance))
+
+
+class Claim(NamedTuple):
+    clause: Clause
+    force: Force = "asserted"
+    condition: Condition | None = None
+
+
+_SOFT = r"(?:(?:just|really|also|even|still|actually|probably|maybe|simply|rather|definitely|then|now|instead|please) )*"
+_WE = rf"(?:we|you) {_SOFT}"
+_BETTER = r"(?:better|best|good|great|nice|cleaner|simpler|easier|safer|wiser|more \w+|a good idea)"
+# The opening words, the stance that they take, and what may follow: a verb in some form, or a noun.
+_FRAMES: tuple[tuple[str, Stance, str], ...] = (
+    (rf"(?:do not|never|let us not|{_WE}(?:should|must) {_SOFT}(?:not|never)|(?:i|we) {_SOFT}do not {_SOFT}want to) ", "reject", "base"),
+    (rf"(?:i|we) {_SOFT}do not {_SOFT}(?:want|like) ", "reject", "noun gerund"),
+    (r"(?:stop|avoid|no more) ", "reject", "gerund"),
+    (r"i (?:would (?:rather |prefer )?not(?: to)?|do not think (?:that )?(?:we|you) should) ", "discourage", "base"),
+    (rf"(?:(?:there is )?no need to|{_WE}do not {_SOFT}(?:need|have) to) ", "unneeded", "base"),
+    (rf"(?:(?:there is )?no need (?:for|of)|{_WE}(?:do not|no longer) {_SOFT}need|no longer need|do not need) ", "unneeded", "noun"),
+    (r"(?:there is )?no (?:point|reason|sense) (?:in )?", "unneeded", "gerund"),
+    (rf"(?:i do not think (?:that )?we|(?:why )?do we|why would we|(?:i am )?not sure (?:that |if |why )?we) {_SOFT}(?:need|have) to ", "doubt_need", "base"),
+    (rf"(?:i do not think (?:that )?we|(?:why )?do we|why would we|(?:i am )?not sure (?:that |if |why )?we) {_SOFT}need ", "doubt_need", "noun"),
+    (r"(?:i do not (?:see|understand)|what is) the (?:point|purpose|need) (?:of|for|in) ", "doubt_need", "noun gerund"),
+    (rf"why (?:do|did|would|should) {_WE}", "question", "base"),
+    (rf"why are {_WE}", "question", "gerund"),
+    (rf"(?:let us|(?:can|could|would) you|(?:i|we) {_SOFT}want(?: you)? to|i would like(?: you)? to|{_WE}(?:must|need to|have to)|need to) {_SOFT}", "order", "base"),
+    (rf"(?:i|we) {_SOFT}(?:want|need|prefer|would prefer|would like) ", "order", "noun"),
+    (rf"(?:{_WE}should|i would (?:rather|prefer to)|i prefer to|(?:it is )?better to) {_SOFT}", "propose", "base"),
+    (rf"(?:(?:can|could|should|shall)(?: not)? we|(?:can|could) we not|why not|why (?:do|can) not (?:we|you)|{_WE}(?:can|could)|what if we|(?:i wonder|wondering) if we (?:can|could|should)) {_SOFT}", "suggest", "base"),
+    (rf"(?:it {_SOFT}(?:would|might|could) {_SOFT}be {_BETTER}|would (?:not )?it (?:not )?be {_BETTER}|is (?:not )?it (?:possible|{_BETTER})|(?:does|would) (?:not )?it make (?:more )?sense) (?:to|if we) {_SOFT}", "suggest", "base"),
+    (r"i (?:propose|suggest|recommend) ", "propose", "noun"),
+    (r"(?:how about|what about|consider|i suggest|i recommend) ", "suggest", "gerund"),
+)  # fmt: skip
+_COMPILED = [(re.compile(opening), stance, follows.split()) for opening, stance, follows in _FRAMES]
+_HEDGE = re.compile(
+    r"(?:i (?:also |still |really )?(?:think|thought|believe|guess|suspect|assume|feel(?: like)?|am (?:pretty sure|worried|afraid|concerned)|worry)"
+    r"|my (?:concern|worry|guess) is|(?:it )?(?:seems|looks|sounds) like|it seems|maybe|may be|perhaps|probably|afaik|iirc|imo) (?:, |that (?!(?:is|will|would) ))?"
+)
+_DOUBT = re.compile(r"i do not (?:think|believe) (?:that (?!(?:is|will|would) ))?")
+_HEDGED: dict[Stance, Stance] = {"order": "suggest", "propose": "suggest", "reject": "discourage", "unneeded": "doubt_need"}
+_IT = Noun(say("it"), pronoun="it")
+
+
+class MoveGrammar(ClauseGrammar):
+    def _after(self, pattern: re.Pattern[str], at: int) -> int | None:
+        match = pattern.match(self.ahead(at))
+        return at + match[0].count(" ") if match else None
+
+    @rule
+    def directives(self, at: int) -> Iterator[Parse[Directive]]:
+        if hedge := self._after(_HEDGE, at):
+            for end, cost, directive in self.directives(hedge):
+                yield Parse(end, cost, directive.hedged)
+        for after, cost, directive in self._framed(at):
+            yield Parse(after, cost, directive)
+            for end, more, condition in self.conditions(after + (self.word(after) == ",")):
+                yield Parse(end, cost + more, directive._replace(condition=condition))
+        for after, cost, condition in self.conditions(at):
+            for end, more, directive in self._framed(self._after_condition(after)):
+                yield Parse(end, cost + more, directive._replace(condition=condition))
+        if self.phrase_at(at, ("instead of", "rather than", "for", "in")):
+            for after, cost, fronted in self.prepositional(at):
+                for end, more, directive in self._framed(after + (self.word(after) == ",")):
+                    if directive.action and not directive.action.then and directive.stance not in AGAINST:
+                        action = directive.action._replace(rest=(*directive.action.rest, *fronted))
+                        yield Parse(end, cost + more, directive._replace(action=action))
+
+    def _after_condition(self, at: int) -> int:
+        at += self.word(at) == ","
+        return at + (self.word(at) == "then")
+
+    @rule
+    def _framed(self, at: int) -> Iterator[Parse[Directive]]:
+        for opening, stance, follows in _COMPILED:
+            if not (start := self._after(opening, at)):
+                continue
+            for form in follows:
+                if form == "noun":
+                    yield from (Parse(end, cost, Directive(stance, thing=thing)) for end, cost, thing in self._things(start))
+                else:
+                    yield from (Parse(end, cost, Directive(stance, action)) for end, cost, action in self.actions(start, form))
+        if self._is_imperative(at):
+            yield from (Parse(end, cost + 1, Directive("order", action)) for end, cost, action in self.actions(at, "base"))
+
+    def _is_imperative(self, at: int) -> bool:
+        start, _ = self.adverbs(at)
+        verb, following = self.token(start).readings, self.token(start + 1)
+        if "base" not in verb.forms or verb.guessed or verb.verb in ("do", "have", "need", "want", "like", "think", "seem", "look", "thank", "mean"):
+            return False
+        # "test fails on CI" is not an order to test.
+        reads_as_subject = verb.noun and following.readings.verb in classes.INTRANSITIVE and following.readings.forms & {"s", "past"}
+        return not reads_as_subject and not self.phrase_at(at, ("never",))
+
+    def _things(self, at: int) -> Iterator[Parse[Phrase]]:
+        for after, cost, noun in self.nouns(at):
+            if self.word(after) != "to" or not self.actions(after + 1, "base"):
+                yield from (Parse(end, cost + more, (*noun.words, *rest)) for end, more, rest in self.trailers(after, 2))
+
+    @rule
+    def claims(self, at: int) -> Iterator[Parse[Claim]]:
+        hedge, doubt = self._after(_HEDGE, at), self._after(_DOUBT, at)
+        if start := hedge or doubt:
+            for end, cost, claim in self.claims(start):
+                if claim.force == "asserted":
+                    yield Parse(end, cost, claim._replace(force="hedged" if hedge else "doubted"))
+            return
+        for after, cost, claim in self._bare_claims(at):
+            yield Parse(after, cost, claim)
+            for end, more, condition in self.conditions(after + (self.word(after) == ",")):
+                yield Parse(end, cost + more, claim._replace(condition=condition))
+        for after, cost, condition in self.conditions(at):
+            for end, more, claim in self._bare_claims(self._after_condition(after)):
+                yield Parse(end, cost + more, claim._replace(condition=condition))
+
+    @rule
+    def _bare_claims(self, at: int) -> Iterator[Parse[Claim]]:
+        yield from (Parse(end, cost, Claim(clause)) for end, cost, clause in self.clauses(at))
+        for end, cost, (clause, leading) in self.questions(at):
+            yield Parse(end, cost, Claim(clause, "leading" if leading else "asked"))
+        if self.word(at) == "which":  # "…, which breaks the build"
+            for end, cost, predicate in self.predicates(at + 1, False):
+                yield Parse(end, cost, Claim(Clause(Noun(say("that"), pronoun="that"), predicate)))
+        if self.word(at) in ("no", "too") and self.word(at - 1) in (",", "-"):  # "no users yet", "too slow"
+            for end, cost, rest in self.after_be(at):
+                nouns = [parse.value for parse in self.nouns(at)]
+                if not nouns:
+                    yield Parse(end, cost + 2, Claim(Clause(_IT, Predicate(Action("be", None, rest)))))
+                elif self.word(end - 1) == "yet" or self.word(at) == "too":
+                    there = Noun(say("there"), nouns[0].plural, "there")
+                    yield Parse(end, cost + 2, Claim(Clause(there, Predicate(Action("be", None, rest)))))

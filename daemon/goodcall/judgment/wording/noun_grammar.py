@@ -1,0 +1,213 @@
+"""Noun phrases."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from goodcall.judgment.wording import word_classes as classes
+from goodcall.judgment.wording.chart import Chart, Parse, rule
+from goodcall.judgment.wording.phrases import Noun, Phrase, Piece, count, say
+from goodcall.judgment.wording.tokens import Token
+
+_MOST_MODIFIERS = 4
+_REPORTED_PRONOUNS = {"this": "that", "these": "those", "us": "the project"}
+
+
+class _Determiner(NamedTuple):
+    words: Phrase = ()
+    number: str = ""  # "one", "many" (plurals and mass nouns), or "" for either
+
+
+def _determiners() -> dict[str, _Determiner]:
+    reported = {"this": "the", "that": "the", "these": "the", "those": "the", "our": "the", "my": "their", "his": "their",
+                "your": "the agent's", "my own": "their own"}  # fmt: skip
+    numbers = {
+        "one": ("a", "an", "each", "every", "another", "that", "every single", "such a"),
+        "many": ("these", "those", "both", "many", "several", "few", "a few", "fewer", "most", "more", "less", "much",
+                 "too many", "too much", "so many", "enough", "a lot of", "lots of", "a couple of", "a bunch of", "all"),
+        "": ("the", "our", "my", "his", "my own", "your", "their", "its", "no", "any", "some"),
+    }  # fmt: skip
+    table = {typed: _Determiner(say(reported.get(typed, typed)), n) for n, group in numbers.items() for typed in group}
+    table |= {"this": _Determiner(say("the"), "one"), "our own": _Determiner(say("the project's own"))}
+    for whole in ("all", "all of", "both of", "most of", "some of", "none of", "any of", "half of", "one of", "each of"):
+        table |= {f"{whole} {part}": _Determiner(say(whole, "the"), "many") for part in ("the", "these", "those", "our")}
+    return dict(sorted(table.items(), key=lambda item: -len(item[0])))
+
+
+_DETERMINERS = _determiners()
+_FIRST_WORDS = frozenset(typed.split()[0] for typed in _DETERMINERS)
+# Singular nouns that follow a preposition with no article.
+_SET_PHRASES = frozenset(
+    "by default|by hand|by name|by version|by mistake|by accident|in place|in parallel|in practice|in theory|in general"
+    "|on demand|on purpose|in sync|in flight|at random|in person|for free|for example|at least|at most|at once|at all"
+    "|in total|on save|on error|on exit|on start|on hover|on load|on push|on merge|on timeout|on retry|on restart"
+    "|in bulk|in advance|up front|in full|on top|at night|by date|by key|by type|as well|for now|on commit".split("|")
+)
+
+
+class NounGrammar(Chart, ABC):
+    @abstractmethod
+    def relative_clauses(self, at: int, plural: bool) -> list[Parse[Phrase]]: ...
+
+    def set_phrase(self, at: int) -> str | None:
+        pair = f"{self.word(at)} {self.word(at + 1)}"
+        return pair if pair in _SET_PHRASES else None
+
+    @rule
+    def nouns(self, at: int) -> Iterator[Parse[Noun]]:
+        """A noun phrase, or two joined by "and" or "or"."""
+        for first in self._qualified_noun(at):
+            yield first
+            joiner = self.word(first.end)
+            if joiner in ("and", "or"):
+                for end, cost, second in self.nouns(first.end + 1):
+                    if second.pronoun or first.value.pronoun:
+                        continue
+                    words = (*first.value.words, *say(joiner), *second.words)
+                    yield Parse(end, first.cost + cost + 1, Noun(words, plural=joiner == "and" or second.plural))
+            elif joiner == ",":
+                yield from self._listed(first)
+
+    def _listed(self, first: Parse[Noun]) -> Iterator[Parse[Noun]]:
+        for second in self._qualified_noun(first.end + 1):
+            at = second.end + (self.word(second.end) == ",")
+            if self.word(at) in ("and", "or"):
+                for end, cost, third in self._qualified_noun(at + 1):
+                    if not (first.value.pronoun or second.value.pronoun or third.pronoun):
+                        words = (*first.value.words, *say(","), *second.value.words, *say(self.word(at)), *third.words)
+                        yield Parse(end, first.cost + second.cost + cost + 2, Noun(words, plural=True))
+
+    @rule
+    def _qualified_noun(self, at: int) -> Iterator[Parse[Noun]]:
+        for core in (*self._pronoun(at), *self.simple_nouns(at)):
+            yield core
+            noun = core.value
+            if noun.pronoun:
+                continue
+            if self.word(core.end) == "of":
+                for end, cost, whole in self.after_preposition(core.end + 1):
+                    yield Parse(end, core.cost + cost, noun._replace(words=(*noun.words, *say("of"), *whole)))
+            for end, cost, relative in self.relative_clauses(core.end, noun.plural):
+                yield Parse(end, core.cost + cost, noun._replace(words=(*noun.words, *relative)))
+
+    @abstractmethod
+    def after_preposition(self, at: int) -> list[Parse[Phrase]]: ...
+
+    def _pronoun(self, at: int) -> Iterator[Parse[Noun]]:
+        word = self.word(at)
+        if word in classes.PRONOUNS:
+            plural = word in ("they", "them", "these", "those", "we", "us", "you", "i", "both")
+            yield Parse(at + 1, 0, Noun((Piece(_REPORTED_PRONOUNS.get(word, word), "" if word == "us" else "pronoun"),), plural, word))
+            if self.word(at + 1) in ("all", "both") and word == "them":
+                yield Parse(at + 2, 0, Noun((Piece(word, "pronoun"), *say(self.word(at + 1))), plural, word))
+        elif found := self.phrase_at(at, ("no one", *classes.INDEFINITES)):
+            yield Parse(found[1], 0, Noun(say(found[0]), word == "others"))
+            if self.word(found[1]) == "else":
+                yield Parse(found[1] + 1, 0, Noun(say(found[0], "else")))
+
+    @rule
+    def simple_nouns(self, at: int) -> Iterator[Parse[Noun]]:
+        """A determiner, modifiers and a head noun."""
+        token = self.token(at)
+        if token.kind == "name" and token.name.alone:
+            piece = Piece(token.name.alone, "vague" if token.name.vague else "noun", "product" * token.name.product)
+            yield from self._with_possession(Parse(at + 1, 1, Noun((piece,), token.name.plural)))
+        if token.kind == "number" or token.text in classes.NUMBERS - {"one"}:
+            yield Parse(at + 1, 2, Noun(say(token.text)))
+        options = [(at, _Determiner())]
+        if token.text in _FIRST_WORDS and (found := self.phrase_at(at, _DETERMINERS)):
+            options.append((found[1], _DETERMINERS[found[0]]))
+        for start, determiner in options:
+            for noun in self._headed(start, determiner, after=self.word(at - 1)):
+                yield from self._with_possession(noun)
+
+    def _with_possession(self, owner: Parse[Noun]) -> Iterator[Parse[Noun]]:
+        yield owner
+        if self.word(owner.end) == "'s":
+            *before, last = owner.value.words
+            owned = last._replace(text=last.text + ("'" if last.text.endswith("s") else "'s"))
+            for end, cost, noun in self._headed(owner.end + 1, _Determiner((*before, owned)), after=""):
+                yield Parse(end, owner.cost + cost, noun)
+
+    def _headed(self, at: int, determiner: _Determiner, after: str) -> Iterator[Parse[Noun]]:
+        for end, cost, modifiers in self._modifiers(at, _MOST_MODIFIERS):
+            head = self._head(self.token(end), has_opening=bool(determiner.words or modifiers))
+            if head is None:
+                continue
+            piece, plural, mass, strain = head
+            counted = any(word.text[:1].isdigit() or word.text in classes.NUMBERS for word in modifiers)
+            if (determiner.number == "one" and plural and not counted) or (determiner.number == "many" and not (plural or mass)):
+                continue
+            opening = determiner.words
+            if not (opening or plural or mass or counted or after == "per"):
+                is_predicate = after in classes.BE or after in ("not", "be") or after.endswith("ing")
+                if self.token(end).readings.guessed or is_predicate:
+                    continue
+                opening, strain = (Piece("the", lemma="supplied"),), strain + 3
+            elif not opening and count(modifiers[:1], "gap") and not mass:
+                opening = say("the")
+            elif opening == say("the") and plural and not any(word.text in classes.ORDERING for word in modifiers):
+                opening = (Piece("the", "spare"),)
+            noun = Noun((*opening, *modifiers, piece), plural and self.word(at - 2) not in ("one", "each"))
+            yield Parse(end + 1, cost + strain, noun)
+            if self.token(end + 1).kind == "name" and determiner.words and piece.role == "noun":  # "the option max_age"
+                yield Parse(end + 2, cost + strain + 2, noun._replace(words=(*opening, Piece("", "gap"), *modifiers, piece)))
+
+    @staticmethod
+    def _head(token: Token, *, has_opening: bool) -> tuple[Piece, bool, bool, int] | None:
+        """The piece, whether it is plural, whether it needs no article, and the cost."""
+        readings = token.readings
+        if readings.noun:
+            return Piece(readings.spelling, "noun", readings.noun), readings.plural, readings.mass, 2 * readings.guessed
+        if not has_opening:
+            return None
+        if token.text in ("one", "ones"):
+            return Piece(token.text, "pronoun"), token.text == "ones", False, 1
+        if "gerund" in readings.forms:
+            return Piece(token.text, "noun", readings.verb), False, True, 3
+        if token.kind == "name" and token.name.alone.startswith(("the ", "a ")):
+            piece = Piece(token.name.alone.split(" ", 1)[1].removeprefix("particular "), "vague" if token.name.vague else "noun")
+            return piece, token.name.plural, False, 2
+        return None
+
+    @rule
+    def _modifiers(self, at: int, room: int) -> Iterator[Parse[Phrase]]:
+        yield Parse(at, 0, ())
+        if room:
+            for first in self._modifier(at):
+                for end, cost, rest in self._modifiers(first.end, room - 1):
+                    is_noun = first.value[-1].role == "noun"
+                    if not (is_noun and rest and rest[0].role in ("quality", "spare", "")):  # adjectives come first
+                        yield Parse(end, first.cost + cost, (*first.value, *rest))
+
+    def _modifier(self, at: int) -> Iterator[Parse[Phrase]]:
+        token = self.token(at)
+        readings = token.readings
+        if token.kind == "name":
+            if not token.name.unsure or self.word(at - 1) in _FIRST_WORDS:
+                yield Parse(at + 1, 2, (Piece(token.name.modifier, "noun" if token.name.modifier else "gap"),))
+        elif token.kind == "number" or token.text in classes.NUMBERS | classes.ORDERING:
+            yield Parse(at + 1, 0, say(token.text))
+        elif token.text in classes.SPARE_ADJECTIVES:
+            yield Parse(at + 1, 0, (Piece(token.text, "spare"),))
+        else:
+            yield from self.qualities(at)
+            # A rare noun in front of another is often a name, unless it has the ending of a common noun.
+            is_common = not readings.guessed or token.text.endswith(("tion", "sion", "ment", "ance", "ence", "ity", "age", "ing"))
+            if readings.noun and is_common and (not readings.plural or token.text in ("settings", "metrics", "docs", "sales")):
+                yield Parse(at + 1, 1 + 2 * readings.guessed, (Piece(readings.spelling, "noun", readings.noun),))
+            if readings.forms & {"participle", "gerund"} and "base" not in readings.forms:
+                yield Parse(at + 1, 2, (Piece(token.text, "quality", readings.verb),))
+
+    @rule
+    def qualities(self, at: int) -> Iterator[Parse[Phrase]]:
+        """An adjective with its degree: "far too slow"."""
+        token = self.token(at)
+        if token.readings.adjective:
+            yield Parse(at + 1, 2 * token.readings.guessed, (Piece(token.readings.spelling, "quality"),))
+        degree = self.phrase_at(at, ("a bit", "a little", "a lot", "kind of"))
+        if degree or token.text in classes.DEGREES - {"so", "only", "still", "already", "always"} or token.readings.adverb:
+            word, after = degree or (token.text, at + 1)
+            for end, cost, quality in self.qualities(after):
+                joined = {"over": "overly", "way": "far", "kind of": "somewhat"}.get(word, word)
+                yield Parse(end, cost, (Piece(joined, "spare" if word in classes.SPARE_ADVERBS else ""), *quality))

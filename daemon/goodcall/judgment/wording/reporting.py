@@ -1,0 +1,67 @@
+"""Putting a clause into reported speech: past tense, and no "we", "you" or "I"."""
+
+from goodcall.judgment.wording import word_classes as classes
+from goodcall.judgment.wording.phrases import Action, Clause, Noun, Phrase, Piece, Predicate, count, lemmas, say
+from goodcall.privacy.vocabulary.inflection import participle
+
+_PAST_MODALS = {"can": "could", "will": "would", "may": "might"}
+_PROJECT = Noun(say("the project"))
+# After one of these, what follows belongs to the verb and not to its object, so the object can move to the front.
+_FOLLOWS_VERB = classes.words("to from into before after through by as via instead out up down off back until")
+
+
+def reported(clause: Clause, *, unreal: bool = False, anyone: bool = False) -> Phrase:
+    """`unreal` is for what did not happen ("would have failed"); `anyone` reads "you" and "I" as any person."""
+    clause = _impersonal(clause, anyone)
+    words = [*clause.setting, *clause.subject.words, *predicate_words(clause.predicate, clause.subject.plural, unreal)]
+    for conjunction, predicate in clause.more:
+        words += (*say(conjunction), *predicate_words(predicate, clause.subject.plural, unreal))
+    return tuple(words)
+
+
+def predicate_words(predicate: Predicate, plural: bool, unreal: bool = False) -> Phrase:
+    action, auxiliary, negated, adverbs, _ = predicate
+    negation = say("not" * negated)
+    if auxiliary == "have":
+        return (*say("had"), *adverbs, *negation, *action.words("participle"))
+    if auxiliary == "must" and not negated:
+        return (*adverbs, *say("had to"), *action.words("base"))
+    if auxiliary:
+        modal = (Piece(_PAST_MODALS.get(auxiliary, auxiliary), lemma=auxiliary),)
+        if unreal and action.verb != "have" and auxiliary != "should":
+            return (*modal, *adverbs, *negation, *say("have"), *action.words("participle"))
+        # "still can't" is not "could still not"
+        return (*adverbs, *modal, *negation, *action.words("base")) if negated else (*modal, *adverbs, *action.words("base"))
+    if action.verb == "be":
+        return (Piece("were" if plural else "was", lemma="be"), *adverbs, *negation, *action.words("base")[1:])
+    if negated:
+        return (*adverbs, *say("did not"), *action.words("base"))
+    return (*adverbs, *action.words("past"))
+
+
+def passive(action: Action) -> tuple[Noun, Action] | None:
+    """The object, and what is done to it, if the action can safely be said that way round."""
+    noun = action.object
+    if not noun or action.then or action.verb in classes.NO_PASSIVE or action.adverbs and count(action.adverbs, ""):
+        return None
+    if action.rest and action.rest[0].text not in _FOLLOWS_VERB and not action.rest[0].text.endswith("ly"):
+        return None
+    if noun.pronoun or lemmas(noun.words[:1]) & {"any", "anything", "anyone", "no"} or len(noun.words) > 7:
+        return None
+    return noun, Action("be", None, (Piece(participle(action.verb), "verb", action.verb), *action.rest))
+
+
+def _impersonal(clause: Clause, anyone: bool) -> Clause:
+    person, predicate = clause.subject.pronoun, clause.predicate
+    if person not in ("we", "you", "i"):
+        return clause
+    is_general = anyone or predicate.auxiliary in ("can", "could", "should", "must")
+    if is_general and not clause.more and not count(predicate.adverbs, "") and (turned := passive(predicate.action)):
+        return clause._replace(subject=turned[0], predicate=predicate._replace(action=turned[1]))
+    if person == "we":
+        return clause._replace(subject=_PROJECT)
+    if anyone:
+        return clause._replace(subject=Noun(say("someone")))
+    # "You" may be the agent or anyone, and a report has no word for "I". The mark keeps the clause out of an entry.
+    is_agent = person == "you" and (predicate.is_past or predicate.auxiliary == "have" or predicate.action.verb == "be")
+    return clause._replace(subject=Noun(say("the agent") if is_agent else (Piece(person, "unsayable"),)))

@@ -1,0 +1,162 @@
+"""The summaries and reasons that a pair of moves could be given, best first."""
+
+from collections.abc import Iterator
+
+from goodcall.judgment.moment import Category
+from goodcall.judgment.wording.discourse import Move
+from goodcall.judgment.wording.moves import AGAINST, Claim, Condition, Directive, Force, Stance
+from goodcall.judgment.wording.pairing import Pair, claim_words, is_troubling
+from goodcall.judgment.wording.phrases import Action, Noun, Phrase, Piece, lemmas, say
+from goodcall.judgment.wording.reporting import passive, predicate_words, reported
+
+_BEFORE_GERUND: dict[Stance, str] = {
+    "order": "Called for", "propose": "Proposed", "suggest": "Suggested", "reject": "Rejected",
+    "discourage": "Advised against", "unneeded": "Saw no need for", "doubt_need": "Doubted the need for",
+    "question": "Questioned",
+}  # fmt: skip
+_BEFORE_INFINITIVE: dict[Stance, str] = {"unneeded": "Saw no need to", "doubt_need": "Doubted the need to"}
+_BEFORE_PASSIVE: dict[Stance, str] = {
+    "order": "Asked that", "propose": "Proposed that", "suggest": "Suggested that", "reject": "Asked that",
+    "discourage": "Advised that",
+}  # fmt: skip
+_BEFORE_CLAIM: dict[Force, str] = {
+    "asserted": "Pointed out that", "hedged": "Suspected that", "leading": "Suspected that", "doubted": "Doubted that",
+    "asked": "Asked whether",
+}  # fmt: skip
+_BEFORE_REASON: dict[Force, str] = {"hedged": "It seemed that", "leading": "It seemed that", "doubted": "It seemed unlikely that"}
+_JOINERS = {"so": "so", "so that": "so", "and": "and", "but": "but", "because": "because", "which": "and"}
+_THE_CHANGE = Noun((Piece("the change", "noun"),))
+
+
+def summaries(pair: Pair, category: Category) -> Iterator[Phrase]:
+    directive, claim = pair.decision.directive, pair.decision.claim
+    if directive:
+        directive = directive._replace(condition=None) if pair.tie == "case" else _with_object(directive, pair)
+        for words in _directive_summaries(directive):
+            if pair.instead and pair.instead.directive and pair.instead.directive.action:
+                chosen = pair.instead.directive
+                yield (*words, *say("in favor of"), *pair.instead.directive.action.words("gerund"), *_when(chosen.condition))
+            yield words
+    elif claim and pair.tie == "case" and claim.condition:
+        yield (*say("Raised the case where"), *claim.condition[1])
+    elif claim:
+        opening = _BEFORE_CLAIM[claim.force]
+        if claim.clause.predicate.auxiliary in ("should", "must") and claim.force != "doubted":
+            opening = {"asserted": "Held that", "asked": opening}.get(claim.force, "Suggested that")
+        elif claim.force == "asserted" and category == "bug-catch":
+            opening = "Noticed that"
+        yield (*say(opening), *reported(_about_the_change(claim).clause), *_when(claim.condition))
+
+
+def _about_the_change(claim: Claim) -> Claim:
+    """The "that" of "won't that fail?" is what the agent has just done or proposed."""
+    is_change = claim.clause.subject.pronoun in ("that", "this") and claim.clause.predicate.action.verb != "be"
+    return claim._replace(clause=claim.clause._replace(subject=_THE_CHANGE)) if is_change else claim
+
+
+def _when(condition: Condition | None) -> Phrase:
+    return (*say(condition[0]), *condition[1]) if condition else ()
+
+
+def _is_objectless(pair: Pair) -> bool:
+    """As in "don't retry there, the call isn't idempotent", where the reason says what "there" is."""
+    directive, claim = pair.decision.directive, pair.reason.claim
+    if not (directive and directive.action and claim and pair.sequel and directive.stance in AGAINST):
+        return False
+    action, clause = directive.action, claim.clause
+    points = not action.object and lemmas(action.rest) <= {"there"} and action.verb in ("retry", "cache", "batch", "log")
+    describes = clause.predicate.action.verb == "be" and clause.subject.words[0].text == "the" and not clause.more
+    return points and describes and claim.force == "asserted" and not claim.condition and pair.sequel.link == "so"
+
+
+def _with_object(directive: Directive, pair: Pair) -> Directive:
+    """Says what "it" is, where the reason shows that."""
+    action, claim = directive.action, pair.reason.claim
+    if not action or not claim or claim.clause.subject.pronoun:
+        return directive
+    subject, predicate = claim.clause.subject, claim.clause.predicate
+    if _is_objectless(pair):
+        noun = (*say("" if subject.plural else "a"), *subject.words[1:], *say("that"), *predicate_words(predicate, subject.plural))
+        return directive._replace(action=action._replace(object=Noun(noun), rest=()))
+    said_first = pair.reason.span < pair.decision.span and lemmas(claim_words(claim), "noun") == lemmas(subject.words, "noun")
+    if said_first and action.object and action.object.pronoun in (("them",) if subject.plural else ("it",)):
+        return directive._replace(action=action._replace(object=subject))
+    return directive
+
+
+def _directive_summaries(directive: Directive) -> Iterator[Phrase]:
+    stance, action, thing, condition = directive
+    when = _when(condition)
+    if not action:
+        yield (*say(_BEFORE_GERUND[stance]), *thing, *when)
+        return
+    action = _tidied(action, stance)
+    if stance == "order" and action.verb == "use" and action.object and action.rest[:1] in (say("instead of"), say("rather than")):
+        yield (*say("Chose"), *_any_such(action.object.words), *say("over"), *_any_such(action.rest[1:]), *when)
+    if stance in _BEFORE_INFINITIVE:
+        yield (*say(_BEFORE_INFINITIVE[stance]), *action.words("base"), *when)
+    if action.verb != "be":
+        yield (*say(_BEFORE_GERUND[stance]), *action.words("gerund"), *when)
+    if stance in _BEFORE_PASSIVE and (turned := passive(action)):
+        yield (*say(_BEFORE_PASSIVE[stance]), *turned[0].words, *say("not" * (stance in AGAINST)), *turned[1].words("base"), *when)
+
+
+def _tidied(action: Action, stance: Stance) -> Action:
+    rest = [piece for piece in action.rest if piece.text not in ("instead", "there")]
+    if stance in AGAINST:
+        rest = [Piece("for the time being") if piece.text == "yet" else piece for piece in rest]
+    noun = action.object
+    if noun and action.verb in ("use", "add", "introduce"):
+        noun = noun._replace(words=_any_such(noun.words))
+    return action._replace(object=noun, rest=tuple(rest), adverbs=tuple(p for p in action.adverbs if p.role != "spare"))
+
+
+def _any_such(phrase: Phrase) -> Phrase:
+    """A product that is being chosen is "a database", where one in use is "the database"."""
+    return tuple(p._replace(text="a " + p.text[4:]) if p.lemma == "product" and p.text[:4] == "the " else p for p in phrase)
+
+
+def reasons(pair: Pair) -> Iterator[Phrase]:
+    claim = pair.reason.claim
+    if pair.tie == "case":
+        yield from _case_reasons(pair.reason)
+    elif pair.reason.purpose:
+        yield (*say("The aim was"), *pair.reason.purpose)
+    elif _is_objectless(pair) and pair.sequel and pair.sequel.claim:
+        yield _stated(pair.sequel.claim, pair)
+    elif claim:
+        opening = {"otherwise": "Otherwise", "aim": "That way,", "result": "As a result,"}.get(pair.tie, "")
+        words = (*say(opening), *_stated(claim, pair))
+        if pair.sequel and pair.sequel.claim:
+            words = (*words, *say(",", _JOINERS[pair.sequel.link]), *_stated(pair.sequel.claim, pair._replace(tie="cause")))
+        yield words
+
+
+def _case_reasons(move: Move) -> Iterator[Phrase]:
+    if move.directive and move.directive.condition:
+        yield move.directive.condition[1]
+    elif (claim := move.claim) and claim.condition:
+        outcome = reported(_about_the_change(claim).clause, anyone=True)
+        if claim.force == "asserted":
+            yield (*say("In that case,"), *outcome)
+        else:
+            yield (*say("The concern was whether" if claim.force == "asked" else "The concern was that"), *outcome)
+
+
+def _stated(claim: Claim, pair: Pair) -> Phrase:
+    clause, directive = claim.clause, pair.decision.directive
+    predicate = clause.predicate
+    if pair.tie in ("aim", "otherwise") and not predicate.auxiliary and not predicate.is_past and not clause.more:
+        predicate = predicate._replace(auxiliary="would")
+    if predicate.is_past and not predicate.auxiliary and predicate.action.verb not in ("be", "have") and not clause.more:
+        predicate = predicate._replace(auxiliary="have")
+    is_averted = bool(directive and directive.stance in AGAINST and pair.tie == "cause" and is_troubling(claim_words(claim)))
+    foresees = predicate.auxiliary in ("will", "would", "could", "might", "may") and not clause.more and not claim.condition
+    unreal = foresees and (pair.tie == "otherwise" or (is_averted and not predicate.negated))
+    if unreal and is_averted and clause.subject.pronoun in ("we", "you") and directive and directive.action:
+        doing = directive.action.words("gerund")[:1] if _is_objectless(pair) else say("doing so")
+        clause = clause._replace(subject=Noun(doing))
+    if pair.tie == "aim" and predicate.auxiliary in ("can", "could"):
+        predicate = predicate._replace(adverbs=tuple(piece for piece in predicate.adverbs if piece.role != "spare"))
+    words = reported(clause._replace(predicate=predicate), unreal=unreal, anyone=pair.tie in ("aim", "otherwise") and clause.subject.pronoun != "we")
+    return (*say(_BEFORE_REASON.get(claim.force, "").lower()), *words, *_when(claim.condition))
