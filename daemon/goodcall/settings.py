@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
@@ -17,6 +18,19 @@ def _absolute(path: Path) -> Path:
     if not expanded.is_absolute():
         raise ValueError("the path should be absolute, or start with ~/")
     return expanded
+
+
+def _base_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_web = False
+    if not is_web or not (url.isascii() and url.isprintable()) or " " in url:
+        raise ValueError("should be an address such as http://127.0.0.1:11434/v1")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise ValueError("should hold no login, query or fragment; a key goes in the file that api_key_file names")
+    return url.rstrip("/").removesuffix("/chat/completions") + ("" if parts.path.strip("/") else "/v1")
 
 
 AbsolutePath = Annotated[Path, AfterValidator(_absolute)]
@@ -59,6 +73,18 @@ class StyleSettings(Section):
 
 class ModelSettings(Section):
     backend: Literal["none", "claude", "codex", "openai"] = "none"
+    name: str | None = Field(default=None, pattern=r"^[^\s-][^\x00-\x1f\x7f]*$", max_length=300)
+    program: AbsolutePath | None = None
+    url: Annotated[str, AfterValidator(_base_url)] | None = None
+    api_key_file: AbsolutePath | None = None
+    api_key_variable: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    hosts: list[Literal["claude-code", "codex", "gemini-cli", "antigravity"]] | None = None
+    daily_calls: int = Field(default=100, ge=0)
+    daily_tokens: int = Field(default=500_000, ge=0)
+    batch_turns: int = Field(default=8, ge=1, le=20)
+    batch_wait_seconds: float = Field(default=180, ge=0, le=86_400)
+    timeout_seconds: float = Field(default=240, gt=0, le=3600)
+    retry_seconds: float = Field(default=60, gt=0, le=3600)
 
 
 class Settings(BaseSettings):

@@ -9,6 +9,7 @@ from goodcall.errors import GoodcallError
 from goodcall.judgment.capture import Capture
 from goodcall.judgment.screen import Screen
 from goodcall.judgment.workspace import Workspace
+from goodcall.models.language.gateway import Gateway
 from goodcall.server.notices import Notices
 from goodcall.server.pipeline import Pipeline
 from goodcall.server.problems import Problems
@@ -23,6 +24,7 @@ class App:
         self.started = clock.stamp()
         self.problems = Problems()
         self.notices = Notices()
+        self.model = Gateway(space.locations, space.config)
         self.screen = Screen(use_encoder=space.config.last_good.settings.capture.encoder)
         self.capture = Capture(space, self.screen, self.notices.announce)
         self.pipeline = Pipeline(space, self.capture, self.problems)
@@ -31,6 +33,7 @@ class App:
         self.pipeline.start()
 
     def close(self) -> None:
+        self.model.close()
         self.pipeline.stop()
         self.screen.close()
 

@@ -1,0 +1,1 @@
+"""The user's own language model. Everything reaches it through `gateway.Gateway`."""

@@ -1,0 +1,121 @@
+"""The one door to the user's language model: consent, budget, the call itself and the check of its answer."""
+
+import importlib
+import secrets
+from collections.abc import Callable, Iterable
+
+import msgspec
+
+from goodcall import clock
+from goodcall.config import LiveConfig
+from goodcall.locations import Locations
+from goodcall.models.language import choice
+from goodcall.models.language.exchange import Patience, Reply, Request, T, count_tokens, read_answer, strict_schema
+from goodcall.models.language.failures import ModelError
+from goodcall.models.language.usage import Usage
+from goodcall.privacy.places import Place
+from goodcall.privacy.repo_rules import policy_for
+from goodcall.settings import ModelSettings
+
+__all__ = ["Estimate", "Gateway", "ModelError"]
+
+_TYPICAL_ANSWER_TOKENS = 800
+
+
+class Estimate(msgspec.Struct, frozen=True):
+    calls: int
+    tokens: int
+    calls_left: int  # of today's budget
+    tokens_left: int
+
+    @property
+    def fits(self) -> bool:
+        return self.calls <= self.calls_left and self.tokens <= self.tokens_left
+
+    def __str__(self) -> str:
+        return (
+            f"about {self.calls:,} call{'s' * (self.calls != 1)} and {self.tokens:,} tokens "
+            f"(today's budget has {self.calls_left:,} calls and {self.tokens_left:,} tokens left)"
+        )
+
+
+class Gateway:
+    """Thread-safe, and usable from several processes at once."""
+
+    def __init__(self, locations: Locations, config: LiveConfig) -> None:
+        self._config = config
+        self._closed = False
+        self.usage = Usage(locations)
+
+    @property
+    def settings(self) -> ModelSettings:
+        return self._config.current().model
+
+    @property
+    def configured(self) -> bool:
+        return self.settings.backend != "none"
+
+    def describe(self) -> str:
+        """Which model, and whose: "sonnet through claude (Anthropic)"."""
+        return choice.describe(self.settings)
+
+    def may_send(self, host: str | None, place: Place | None) -> bool:
+        """Whether text from this host and place may go to the model. Both are None for a text handed over."""
+        settings = self._config.current()
+        if settings.model.backend == "none" or (host is not None and not choice.is_agreed(settings.model, host)):
+            return False
+        if place is None:
+            return host is None or not (settings.skip_repos or settings.offline_repos)
+        return not policy_for(place, settings).offline
+
+    def estimate(self, texts: Iterable[str]) -> Estimate:
+        """The cost of one call for each text, which should be that call's system text and prompt together."""
+        costs = [count_tokens(text) + _TYPICAL_ANSWER_TOKENS for text in texts]
+        model, day = self.settings, self.usage.today()
+        return Estimate(
+            len(costs), sum(costs), max(model.daily_calls - day.calls, 0), max(model.daily_tokens - day.tokens, 0)
+        )
+
+    def ask(
+        self,
+        purpose: str,
+        system: str,
+        prompt: str,
+        answer: type[T],
+        *,
+        turn_ids: Iterable[str] = (),
+        cancelled: Callable[[], bool] | None = None,
+    ) -> T:
+        """One call, with no retry. The caller has redacted `prompt` and checked `may_send` for all that is in it.
+
+        `system` holds none of the user's text: it may appear in a command line. `answer` has no dict or tuple
+        of fixed length in it, which strict schemas cannot express. `purpose` and `turn_ids` go in the sent list.
+        """
+        model = self.settings
+        if model.backend == "none":
+            raise ModelError("not_configured", "no language model is chosen. Choose one with: goodcall model use")
+        patience = Patience(model.timeout_seconds, lambda: self._closed or bool(cancelled and cancelled()))
+        patience.check()
+        call, charged = secrets.token_hex(6), count_tokens(system + prompt) + _TYPICAL_ANSWER_TOKENS
+        record = {"call": call, "ts": clock.stamp(), "purpose": purpose, "model": choice.describe(model)}
+        self.usage.begin_call(model, charged, record | {"characters": len(prompt), "turns": list(turn_ids)})
+        used = charged
+        try:
+            reply = send(model, Request(system, prompt, strict_schema(answer)), patience)
+            used = reply.tokens or count_tokens(system + prompt + reply.text)
+            result = read_answer(reply.text, answer)
+        except ModelError as error:
+            self.usage.end_call(model, call, charged, used, error)
+            raise
+        self.usage.end_call(model, call, charged, used, None)
+        return result
+
+    def close(self) -> None:
+        """Cancels the calls in progress, and any later one."""
+        self._closed = True
+
+
+def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
+    # Loaded on first use, so that a daemon with no model carries no HTTP or TLS code.
+    reply: Reply = importlib.import_module(f"{__package__}.backends.{model.backend}").send(model, request, patience)
+    return reply
