@@ -56,11 +56,19 @@ def read_verified(name: str) -> bytes:
 def fetch_encoder(progress: bool) -> None:
     """Download the files that are missing or damaged. With all of them sound, the network is not touched."""
     for name in SHA256:
-        try:
-            read_verified(name)
-        except EncoderError:
+        if not _sound(name):
             _download(name, progress)
-            read_verified(name)
+            if not _sound(name):
+                (encoder_folder() / name).unlink(missing_ok=True)
+                raise EncoderError(f"The download of {name} from {REPOSITORY} has the wrong checksum.")
+
+
+def _sound(name: str) -> bool:
+    try:
+        read_verified(name)
+    except EncoderError:
+        return False
+    return True
 
 
 def _download(name: str, progress: bool) -> None:

@@ -36,6 +36,7 @@ _CUES = {
     "inquiry": r"explain|tell me|show me|review|check|investigate|look at|research|summari[sz]e|what is|how (?:do|does|can)",
     "approval": r"^(?:yes|yeah|yep|ok|okay|sure|great|perfect|nice|cool|good|thanks)|lgtm|looks good|go ahead|sounds good|proceed|continue",
     "reassurance": r"(?:don't|dont|do not) (?:worry|panic|apologi[sz]e|stress|sweat|mind|hesitate|be sorry|feel bad)|no (?:worries|problem|rush)|never ?mind|my bad|sorry|thank\w*",
+    "reviewer": r"consider \w+ing|(?:low|medium|high) severity|this (?:could|can|may) (?:lead|cause|result|allow)|potential(?:ly)?|lines? \d+|feedback",
     "symptom": r"still|i (?:get|got|see|am getting|am seeing)|errors?|fail(?:s|ed|ing)|not working|(?:doesn't|didn't) work",
     "personal": r"i(?:'m| am| have| need| got|'ll|'ve| will)(?: to| got to| be)? (?:go|going|leave|leaving|heading|busy|tired|away|back|afk|off|out|curious|lost|new|done|in a|on a)|lunch|dinner|meeting|bed|i (?:forgot|forget|lost track|missed)",
 }  # fmt: skip

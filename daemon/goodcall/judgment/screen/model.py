@@ -1,36 +1,111 @@
-"""A trained model, its file, and the verdicts that follow from its scores."""
+"""A trained model: its linear heads, its file, and the verdicts that follow from its scores."""
 
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
+from typing import Self
 
-import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
+from goodcall.errors import GoodcallError
 from goodcall.judgment.moment import CONFIRMED_CATEGORIES, Assessment
-from goodcall.judgment.screen.features import grams, signals
-from goodcall.judgment.screen.passage import Passage
-from goodcall.models.encoder import Floats
+from goodcall.judgment.screen.reading import Floats, Reading
 
 WEIGHTS = Path(__file__).parent / "weights"
+_FORMAT = 1
+_REFUSED_WORK = ("course-correction", "scope-discipline")
 
 
-class Model(msgspec.Struct):
-    bias: list[float]
-    named: dict[str, list[float]]
-    dense: list[list[float]]
-    capture: float
-    review: float
-    ask: float
+@dataclass(frozen=True)
+class Inputs:
+    """Lays a reading out as the rows that the heads multiply."""
 
-    def assess(self, passage: Passage, vector: Floats | None) -> Assessment:
-        found = grams(passage)
-        values = signals(passage) | dict.fromkeys(found, 1 / (len(found) + 10) ** 0.5)
-        total = np.array(self.bias)
-        for name in sorted(values.keys() & self.named.keys()):
-            total += values[name] * np.array(self.named[name])
-        if vector is not None:
-            total += np.array(self.dense) @ vector
-        score = float(1 / (1 + np.exp(-total[0])))
-        category = CONFIRMED_CATEGORIES[int(total[1:].argmax())]
-        if score >= self.capture:
-            return Assessment("capture", category, score, True)
-        return Assessment("review" if score >= self.review else "none", category, score, score >= self.ask)
+    names: NDArray[np.str_]
+    centres: Floats  # of the encoder's activations: one row for outlines, one for stretches
+    spreads: Floats
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {str(name): column for column, name in enumerate(self.names)}
+
+    @cached_property
+    def _signal_count(self) -> int:
+        return sum(not name.startswith("gram:") for name in self._columns)
+
+    def rows(self, reading: Reading) -> tuple[Floats, Floats]:
+        """One row for the whole turn, and one for each stretch."""
+        outline = _unit((reading.outline - self.centres[0]) / self.spreads[0])
+        stretches = _unit((reading.stretch_vectors - self.centres[1]) / self.spreads[1])
+        whole = np.concatenate([self._row(reading.named, len(self.names)), outline, _unit(stretches.sum(axis=0))])
+        signals = np.array([self._row(named, self._signal_count) for named in reading.stretch_named])
+        return whole, np.hstack([signals, stretches])
+
+    def _row(self, named: dict[str, float], width: int) -> Floats:
+        """Signals come first among the names, so a shorter row leaves out just the grams. The last column is 1."""
+        row = np.zeros(width + 1, np.float32)
+        row[-1] = 1
+        for name in named.keys() & self._columns.keys():
+            row[self._columns[name]] = named[name]
+        return row
+
+
+@dataclass(frozen=True)
+class Heads:
+    worthy: Floats  # is the turn a candidate or better?
+    reasoned: Floats  # if it is, does it hold a concrete reason?
+    stretch: Floats  # does this stretch, by itself, read like a moment?
+    category: Floats  # a row for each confirmed category
+
+    def evidence(self, whole: Floats, stretches: Floats) -> Floats:
+        """The log-probabilities of the first two heads, a soft maximum of the third, and 1."""
+        logs = -np.logaddexp(0, [-self.worthy @ whole, -self.reasoned @ whole])
+        return np.array([*logs, np.logaddexp.reduce(stretches @ self.stretch), 1], np.float32)
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Turns evidence into two scores from 0 to 1, and those into a verdict."""
+
+    blend: Floats  # one row for being a confirmed moment, one for being worth a look
+    thresholds: Floats  # for a capture, on the first score; for review and for asking a model, on the second
+
+    def scores(self, evidence: Floats) -> Floats:
+        return np.asarray(1 / (1 + np.exp(-evidence @ self.blend.T)), np.float32)
+
+
+@dataclass(frozen=True)
+class Model:
+    inputs: Inputs
+    heads: Heads
+    policy: Policy
+
+    def assess(self, reading: Reading) -> Assessment:
+        whole, stretches = self.inputs.rows(reading)
+        confirmed, notable = map(float, self.policy.scores(self.heads.evidence(whole, stretches)))
+        capture, review, ask = map(float, self.policy.thresholds)
+        category = CONFIRMED_CATEGORIES[int((self.heads.category @ whole).argmax())]
+        if reading.frame:
+            # "Don't" opens a cut in scope as well as a correction; the other frames name their category.
+            category = category if (reading.frame, category) == _REFUSED_WORK else reading.frame
+            confirmed = max(confirmed, capture)
+        if confirmed >= capture:
+            return Assessment("capture", category, round(confirmed, 4), worth_asking=True)
+        return Assessment("review" if notable >= review else "none", category, round(confirmed, 4), notable >= ask)
+
+    def save(self, path: Path) -> None:
+        parts = (self.inputs, self.heads, self.policy)
+        arrays = {field.name: getattr(part, field.name) for part in parts for field in fields(part)}
+        np.savez_compressed(path, format=_FORMAT, **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path, allow_pickle=False) as arrays:
+            if arrays["format"] != _FORMAT:
+                raise GoodcallError(f"{path} was written for another version of goodcall.")
+            inputs, heads, policy = ([arrays[field.name] for field in fields(part)] for part in (Inputs, Heads, Policy))
+        return cls(Inputs(*inputs), Heads(*heads), Policy(*policy))
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9), np.float32)

@@ -1,0 +1,1 @@
+"""Trains and measures the built-in detector. See docs/detector.md."""

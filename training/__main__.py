@@ -1,0 +1,48 @@
+"""python -m training CORPUS: trains both models, prints their cross-validated figures and writes their weights."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from goodcall.errors import GoodcallError, UsageError
+from goodcall.judgment.screen.model import WEIGHTS
+from goodcall.judgment.screen.passage import settled_without_model
+from goodcall.judgment.screen.reading import read
+from goodcall.models.encoder import Encoder
+from goodcall.models.encoder_files import fetch_encoder
+from training.corpus import read_corpus, read_made_up
+from training.measure import Aims, figures, train
+
+_AIMS = {"lexical": Aims(0.10, 0.80), "encoder": Aims(0.29, 0.84)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument("corpus", type=Path, help="a folder with turns.jsonl, and transcripts.tar.xz or homes/")
+    parser.add_argument("--out", type=Path, default=WEIGHTS, help="where to write the weights (default: the package)")
+    parser.add_argument("--only", choices=_AIMS, help="train just this model")
+    arguments = parser.parse_args()
+
+    corpus = read_corpus(arguments.corpus)
+    if len({example.person for example in corpus}) < 3:
+        raise UsageError("Cross-validation by person needs a corpus of at least three people.")
+    settled = [(example, verdict) for example in corpus if (verdict := settled_without_model(example.passage))]
+    examples = [example for example in (*corpus, *read_made_up()) if not settled_without_model(example.passage)]
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    for name in [arguments.only] if arguments.only else _AIMS:
+        encoder = None
+        if name == "encoder":
+            fetch_encoder(progress=True)
+            encoder = Encoder()
+        model, verdicts = train([(example, read(example.passage, encoder)) for example in examples], _AIMS[name])
+        model.save(arguments.out / f"{name}.npz")
+        print(json.dumps({"model": name, **figures(verdicts + settled)}), flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except GoodcallError as error:
+        print(error, file=sys.stderr)
+        sys.exit(error.exit_status)

@@ -1,0 +1,90 @@
+"""Labelled examples: a corpus's turns as the daemon would see them, and the made-up ones in examples/."""
+
+import hashlib
+import json
+import re
+import tarfile
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from goodcall.errors import UsageError
+from goodcall.judgment.screen.passage import Passage, passage_of
+from goodcall.privacy.redaction import redact_turn
+from goodcall.transcripts.read import read_turns
+
+GRADES = ("none", "candidate", "confirmed")
+NONE, CANDIDATE, CONFIRMED = range(3)
+_MADE_UP = Path(__file__).parent / "examples"
+
+
+@dataclass(frozen=True)
+class Example:
+    passage: Passage
+    grade: int
+    category: str = "other"
+    reason: str = ""  # the words that give a confirmed moment's reason
+    person: str | None = None  # None for a made-up example
+    second_grade: int | None = None  # a second model's opinion, 0 to 9: a training target, never part of a figure
+
+
+def read_corpus(folder: Path) -> list[Example]:
+    """Each distinct turn once. A labelled turn that the reader misses has no words, so it counts against recall."""
+    if not (folder / "turns.jsonl").is_file():
+        raise UsageError(f"{folder} is not a corpus: it has no turns.jsonl.")
+    labels = [json.loads(line) for line in (folder / "turns.jsonl").read_bytes().splitlines()]
+    if (folder / "homes").is_dir():
+        return _join(labels, (folder / "homes").resolve())
+    with tempfile.TemporaryDirectory() as homes, tarfile.open(folder / "transcripts.tar.xz") as archive:
+        archive.extractall(homes, filter="data")
+        return _join(labels, Path(homes).resolve())
+
+
+def read_made_up() -> Iterator[Example]:
+    for grade, name in enumerate(GRADES):
+        category = "other"
+        for line in (_MADE_UP / f"{name}.txt").read_text("utf8").splitlines():
+            if line.startswith("["):
+                category = line.strip("[]")
+            elif line and not line.startswith("#"):
+                text = line.replace("\\n", "\n")
+                reason = text.partition("«")[2].partition("»")[0]
+                yield Example(Passage(re.sub("[«»]", "", text)), grade, category, reason)
+
+
+def _join(labels: list[dict[str, Any]], homes: Path) -> list[Example]:
+    by_line, by_key = defaultdict(list), {}
+    for label in labels:
+        by_line[label["file"], label["line"]].append(label)
+        by_key[Path(label["file"]).parts[0], label["key"]] = label
+    found: dict[tuple[str, str], Example] = {}
+    for home in sorted(homes.iterdir()):
+        for turn in read_turns(sorted(home.iterdir()), lambda damage: None):
+            key = _key(turn.text)
+            on_line = by_line[Path(turn.file).relative_to(homes).as_posix(), turn.line]
+            matches = [label for label in on_line if label["key"] == key] or on_line
+            label = matches[0] if matches else by_key.get((home.name, key), {"key": key, "judgment": ["none"]})
+            found.setdefault((home.name, label["key"]), _example(passage_of(redact_turn(turn)), label, home.name))
+    for (person, key), label in by_key.items():
+        found.setdefault((person, key), _example(Passage(""), label, person))
+    return list(found.values())
+
+
+def _example(passage: Passage, label: dict[str, Any], person: str) -> Example:
+    grade = max(GRADES.index(judgment) for judgment in label["judgment"])
+    second = _second_grades().get(person, {}).get(label["key"])
+    return Example(passage, grade, label.get("category") or "other", label.get("reason") or "", person, second)
+
+
+@cache
+def _second_grades() -> dict[str, dict[str, int]]:
+    return dict(json.loads((Path(__file__).parent / "second_grades.json").read_bytes()))
+
+
+def _key(text: str) -> str:
+    """The corpus's name for a turn, from its opening words."""
+    return hashlib.sha1(re.sub(r"\W+", "", text.lower())[:40].encode("utf8", "replace")).hexdigest()[:10]
