@@ -1,0 +1,63 @@
+"""`claude -p`, on the user's own login, with no tools, hooks, memory, `@path` inlining or transcript."""
+
+import json
+
+import msgspec
+
+from goodcall.models.language.choice import model_name
+from goodcall.models.language.exchange import Patience, Reply, Request
+from goodcall.models.language.failures import ModelError, provider_failure
+from goodcall.models.language.programs import Finished, check_flags_known, empty_folder, program_of, run_program
+from goodcall.settings import ModelSettings
+
+# Not --bare, which ignores a subscription's login.
+_LOCKED_DOWN = (
+    *("-p", "--safe-mode", "--tools", "", "--strict-mcp-config"),
+    *("--disable-slash-commands", "--no-session-persistence", "--output-format", "json"),
+)
+_VARIABLES = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", "CLAUDE_CODE_MAX_RETRIES": "1", "DISABLE_AUTOUPDATER": "1"}
+_LEAD = "The input follows.\n\n"  # a leading "/" or "!" would be taken for a command
+_LOGIN_HINT = "Run claude, and log in."
+
+
+class _Usage(msgspec.Struct):
+    input_tokens: int = 0
+    cache_creation_input_tokens: int = 0
+    cache_read_input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class _Result(msgspec.Struct):
+    is_error: bool = False
+    result: str | None = None
+    structured_output: object = None
+    api_error_status: int | None = None
+    usage: _Usage | None = None
+
+
+def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
+    command = [program_of(model), *_LOCKED_DOWN, "--model", str(model_name(model))]
+    command += ["--system-prompt", request.system, "--json-schema", json.dumps(request.schema)]
+    with empty_folder() as folder:
+        finished = run_program(command, folder, patience, stdin=_LEAD + request.prompt, variables=_VARIABLES)
+    check_flags_known(finished, "claude")
+    result = _result(finished)
+    tokens = sum(msgspec.structs.astuple(result.usage or _Usage()))
+    if result.structured_output is not None and not result.is_error:
+        return Reply(json.dumps(result.structured_output), tokens)
+    said = result.result or ""
+    if "{" in said and not result.is_error:
+        return Reply(said, tokens)
+    # A limit notice can come with exit status 0, and look like an answer.
+    failure = provider_failure("claude", said, status=result.api_error_status, login_hint=_LOGIN_HINT)
+    if result.is_error or failure.cause in ("quota", "logged_out"):
+        raise failure
+    raise ModelError("bad_answer", "claude answered without the structured output that was asked for")
+
+
+def _result(finished: Finished) -> _Result:
+    try:
+        return msgspec.json.decode(finished.stdout, type=_Result)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        said = finished.stdout[:2000].decode(errors="replace") + finished.stderr[:2000]
+        return _Result(is_error=finished.status != 0, result=said)
