@@ -4,12 +4,13 @@ tokens -> noun, verb and clause grammar -> moves -> discourse -> pairing -> sent
 """
 
 from collections.abc import Iterable
+from functools import partial
 
 from goodcall.judgment.gates import gate_wording
 from goodcall.judgment.moment import Category, Wording
 from goodcall.judgment.wording.discourse import read_moves
 from goodcall.judgment.wording.finish import is_specific_reason, is_specific_summary, owning_up_to_gaps, texts
-from goodcall.judgment.wording.pairing import find_pairs
+from goodcall.judgment.wording.pairing import Pair, find_pairs
 from goodcall.judgment.wording.sentences import reasons, summaries
 from goodcall.judgment.wording.spans import Spans, spans_from_cues
 from goodcall.privacy.leaks import LeakContext, find_leak
@@ -22,12 +23,18 @@ _MOST_PAIRS = 8
 
 def write_entry(turn: Turn, category: Category, context: LeakContext) -> Wording | None:
     """The gated prose of the turn's entry, or None if it cannot be worded faithfully."""
-    for pair in find_pairs(read_moves(turn, context))[:_MOST_PAIRS]:
-        summary = _first_shareable(texts(map(owning_up_to_gaps, summaries(pair, category)), is_specific_summary), context)
-        reason = summary and _first_shareable(texts(reasons(pair), is_specific_reason), context)
-        if summary and reason and (wording := gate_wording(Wording(summary, reason), context).wording):
-            return wording
-    return None
+    pairs = find_pairs(read_moves(turn, context))[:_MOST_PAIRS]
+    return next(filter(None, (_worded(pair, category, context) for pair in pairs)), None)
+
+
+def _worded(pair: Pair, category: Category, context: LeakContext) -> Wording | None:
+    summary = _first_shareable(texts(map(owning_up_to_gaps, summaries(pair, category)), is_specific_summary), context)
+    if not summary:
+        return None
+    phrases = (owning_up_to_gaps(phrase, even_products=False) for phrase in reasons(pair))
+    is_specific = partial(is_specific_reason, after_object=bool(pair.decision.directive))
+    reason = _first_shareable(texts(phrases, is_specific), context)
+    return gate_wording(Wording(summary, reason), context).wording if reason else None
 
 
 def _first_shareable(candidates: Iterable[str], context: LeakContext) -> str | None:

@@ -34,7 +34,9 @@ class ClauseGrammar(VerbGrammar):
                 yield Parse(end, cost + more, Clause(subject, predicate))
                 if self.word(end) in ("and", "but", "or"):
                     for last, most, second in self.predicates(end + 1, subject.plural):
-                        yield Parse(last, cost + more + most + 2, Clause(subject, predicate, ((self.word(end), second),)))
+                        yield Parse(
+                            last, cost + more + most + 2, Clause(subject, predicate, ((self.word(end), second),))
+                        )
 
     @rule
     def subjects(self, at: int) -> Iterator[Parse[Noun]]:
@@ -44,7 +46,9 @@ class ClauseGrammar(VerbGrammar):
             yield Parse(end, cost, noun)
             if not noun.pronoun:
                 for last, more, place in self.prepositional(end):
-                    yield Parse(last, cost + more + 1, noun._replace(words=(*noun.words, *place)))
+                    for final, most, second in (Parse(last, 0, ()), *self.prepositional(last)):
+                        words = (*noun.words, *place, *second)
+                        yield Parse(final, cost + more + most + 1 + bool(second), noun._replace(words=words))
         for end, cost, doing in self.verbal(at, "gerund"):
             yield Parse(end, cost + 2, Noun(doing))
 
@@ -84,7 +88,9 @@ class ClauseGrammar(VerbGrammar):
             return
         leading = self.word(at + 1) == "not"
         start = at + 1 + leading
-        there = [Parse(start + 1, 0, _THERE._replace(plural=auxiliary in _PLURAL_VERBS))] * (self.word(start) == "there")
+        there = [Parse(start + 1, 0, _THERE._replace(plural=auxiliary in _PLURAL_VERBS))] * (
+            self.word(start) == "there"
+        )
         for after, cost, subject in (*there, *self.subjects(start)):
             if self.word(start) in ("this", "that") and self.token(start + 1).readings.verb and not subject.pronoun:
                 continue  # "is this called twice?" is not about "this called twice"
@@ -124,9 +130,11 @@ class ClauseGrammar(VerbGrammar):
     def _reported_predicates(self, at: int, plural: bool) -> list[Parse[Phrase]]:
         return [Parse(end, cost, predicate_words(found, plural)) for end, cost, found in self.predicates(at, plural)]
 
-    def relative_clauses(self, at: int, plural: bool) -> list[Parse[Phrase]]:
+    def relative_clauses(self, at: int, plural: bool, head: str) -> list[Parse[Phrase]]:
         word = self.word(at)
-        found: list[Parse[Phrase]] = []
+        found = list(self.infinitives(at)) if head in classes.NOUNS_WITH_INFINITIVE else []
+        if head in classes.NOUNS_WITH_CLAUSE:
+            found += prefixed(say("that"), self.embedded_clauses(at + (word == "that")), 1)
         if word in ("that", "which", "who"):
             found += prefixed(say(word), self._reported_predicates(at + 1, plural), 1)
         if word == "where":
@@ -139,6 +147,18 @@ class ClauseGrammar(VerbGrammar):
                     found.append(Parse(end, max(2, cost - 1), (*say("that"), *reported(clause))))
         if self.word(at + 1) in classes.PREPOSITIONS and "base" not in self.token(at).readings.forms:
             found += [parse._replace(cost=parse.cost + 3) for parse in self.passives(at) if parse.end > at + 2]
-        if self.token(at).readings.verb in ("use", "run", "contain", "hold", "wait", "point", "depend", "rely", "come"):
+        if self.token(at).readings.verb in (
+            "use",
+            "run",
+            "contain",
+            "hold",
+            "wait",
+            "point",
+            "depend",
+            "rely",
+            "come",
+            "list",
+            "show",
+        ):
             found += prefixed((), self.verbal(at, "gerund"), 3)
         return found

@@ -1,28 +1,28 @@
 """Reading a turn as a row of moves, each joined to the one before it by a link such as "because"."""
 
 import re
-from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeVar
 
 from goodcall.judgment.wording import word_classes as classes
 from goodcall.judgment.wording.chart import Parse, TooTangledError
-from goodcall.judgment.wording.moves import Claim, Directive, MoveGrammar
-from goodcall.judgment.wording.phrases import Phrase
+from goodcall.judgment.wording.moves import AGAINST, Claim, Directive, MoveGrammar
+from goodcall.judgment.wording.phrases import NARROWS, Phrase, count
 from goodcall.judgment.wording.spans import sentences
 from goodcall.judgment.wording.tokens import tokenize
 from goodcall.privacy.leaks import LeakContext
 from goodcall.turn import Span, Turn
 
 T = TypeVar("T")
-Link = Literal["paragraph", "sentence", "pause", "because", "so", "so that", "otherwise", "but", "and", "which"]
+Link = Literal["paragraph", "sentence", "pause", "because", "so", "so that", "then", "otherwise", "but", "and", "which"]
 
 _LONGEST_SENTENCE = 500  # characters
 _EFFORT = 30_000  # readings weighed in one turn
-_MOST_STRAIN = 7  # for a clause of a few words; longer ones are allowed a little more
+_MOST_STRAIN = 8  # for a clause of a few words; longer ones are allowed a little more
+_TRAILS = classes.words("in on at for via through during across inside within like using by which with")
 _PAUSES = frozenset(",;:-.!?")
 _LINKS: dict[str, Link] = {
     "because": "because", "since": "because", "given that": "because", "given": "because", "as": "because",
-    "so that way": "so that", "so that": "so that", "that way": "so that", "this way": "so that", "then": "so that",
+    "so that way": "so that", "so that": "so that", "that way": "so that", "this way": "so that", "then": "then",
     "which means that": "so", "which means": "so", "that means that": "so", "that means": "so", "this means that": "so",
     "this means": "so", "meaning": "so", "therefore": "so", "hence": "so", "so": "so", "that is why": "so",
     "otherwise": "otherwise", "or else": "otherwise", "else": "otherwise",
@@ -30,20 +30,32 @@ _LINKS: dict[str, Link] = {
 }  # fmt: skip
 _OPENER = re.compile(
     r"(?:also|ok|okay|yes|yeah|yep|nope|nah|oh|hm+|well|wait|actually|please|now|btw|fyi|alright|hey|sorry|basically|honestly"
-    r"|currently|right now|at the moment|again|anyway|instead(?! of)|for example|in the end|i mean|note(?: that)?(?! [a-z]+s )"
-    r"|remember(?: that)?(?! to)|(?:keep|bear|have) in mind(?: that)?|what i mean is(?: that)?|(?:one |a )?question :"
+    r"|currently|still|ideally|especially|right now|at the moment|again|anyway|instead(?! of)|for example|in the end|i mean|note(?: that)?(?! [a-z]+s )"
+    r"|remember(?: that)?(?! to)|(?:we should )?(?:keep|bear|have) in mind(?: that)?|what i mean is(?: that)?|(?:one |a )?question :"
     r"|the (?:issue|problem|thing|point) is(?: that)?|i (?:just )?(?:noticed|realized|realised)(?: that)?"
     r"|like(?! that| this)|no(?= (?:[,.!-]|i|we|it|they|this|that|the|do|let|you|just|there|\w+ (?:the|this|that|those|it)) )|[,:.!-]|\d(?= [.)])|\)) "
 )
-_TAG = re.compile(r"(?:, )?(?:right|no|or|correct|(?:is|does|will) not it) \? |, (?:i think|i guess|i believe|probably|maybe) ")
-_QUALIFIES = re.compile(r"(?:[,-] )?(?:but )?(?:unless|except|only|if|when|until|or(?! else)|provided|assuming|as long|\() ")
+_TAG = re.compile(
+    r"(?:, )?(?:right|no|or|correct|(?:is|does|will) not it) \? |, (?:i think|i guess|i believe|probably|maybe) "
+)
+_QUALIFIES = re.compile(
+    r"(?:[,-] )?(?:but )?(?:unless|except|only|if|when|until|or(?! else)|provided|assuming|as long|\() "
+)
 # After these, the rest of the sentence is supposed, asked about or somebody else's.
 _SUSPENDS = re.compile(
     r"\b(?:if|when|whenever|unless|whether|suppose|imagine|assuming|say|says|said|claims?|claimed|suggests?|suggested|wrote"
     r"|told|tell|mentioned|wonder|wondering|not sure|not because|not that|not mean|not think|example|scenario|before|after|once)\b"
 )
-_RETRACTS = re.compile(r"(?i)\b(?:never ?mind|nvm|scratch that|on second thoughts?|ignore (?:that|this|me)|actually,? no|forget (?:it|that)|just kidding)\b")
-_HANDS_OVER = re.compile(r"(?i)\b(?:feedback|review(?:er)?|comments?|said|says|wrote|suggest\w*|output|response|reply)\b[^:]{0,30}:\s*$")
+_DISOWNS = re.compile(
+    r"\b(?:are you sure|not because|is not that|said|says|claim(?:s|ed)|suggested that|told|i mean(?:t)?) "
+)
+_RETRACTS = re.compile(
+    r"(?i)\b(?:never ?mind|nvm|scratch that|on second thoughts?|ignore (?:that|this|me)|actually,? no|forget (?:it|that)|just kidding)\b"
+)
+_IMAGINES = re.compile(r"(?i)\b(?:let'?s say|following scenario|imagine|suppose|hypothetically)\b")
+_HANDS_OVER = re.compile(
+    r"(?i)\b(?:feedback|review(?:er)?|comments?|said|says|wrote|suggest\w*|output|response|reply)\b[^:]{0,30}:\s*$"
+)
 
 
 class Move(NamedTuple):
@@ -57,6 +69,10 @@ class Move(NamedTuple):
     purpose: Phrase = ()  # "to avoid a second request"
     opens: bool = False  # it is the first of its sentence
 
+    @property
+    def is_first(self) -> bool:
+        return self.opens and not self.sentence
+
 
 def read_moves(turn: Turn, context: LeakContext) -> list[Move]:
     moves: list[Move] = []
@@ -69,6 +85,8 @@ def read_moves(turn: Turn, context: LeakContext) -> list[Move]:
         last_end = span[1]
         if _RETRACTS.search(text[:_LONGEST_SENTENCE]):
             moves.clear()
+        if _IMAGINES.search(text[:_LONGEST_SENTENCE]):
+            break
         is_echo = len(text) > 25 and " ".join(text.lower().split()).rstrip(".") in agent_words
         if len(text) > _LONGEST_SENTENCE or is_echo or turn.text[turn.text.rfind("\n", 0, span[0]) + 1] == ">":
             moves.append(Move(link, span, number))
@@ -94,15 +112,18 @@ class _SentenceReader(MoveGrammar):
             if at >= len(self.tokens):
                 return found
             end, move = self._move(at, Move(link, (0, 0), number, opens=not found))
-            if suspended or _QUALIFIES.match(self.ahead(end)) and not _TAG.match(self.ahead(end)):
+            if suspended or (_QUALIFIES.match(self.ahead(end)) and not _TAG.match(self.ahead(end))):
                 move = Move(link, move.span, number)
             is_understood = move.directive or move.claim or move.purpose
             suspended = suspended or (not is_understood and bool(_SUSPENDS.search(self.ahead(at, end - at))))
-            suspended = suspended or self.ahead(at, 3) == "are you sure "
+            if _DISOWNS.search(self.ahead(at, end + 1 - at)):
+                move, suspended = Move(link, move.span, number), True
             is_premise = link == "because" and (not found or found[-1].directive or found[-1].claim)
             if tag := _TAG.match(self.ahead(end)):
                 end, move = end + tag[0].count(" "), _hedged(move)
-            elif asks and not is_premise and not self._has_question_after(end) and self.word(at) not in ("can", "could"):
+            elif (
+                asks and not is_premise and not self._has_question_after(end) and self.word(at) not in ("can", "could")
+            ):
                 move = _hedged(move)
             found.append(move)
             at, link = end, "pause"
@@ -119,7 +140,10 @@ class _SentenceReader(MoveGrammar):
             if found := self._link_at(at):
                 named = _LINKS[found[0]]
                 keeps_first = link in ("because", "so", "so that", "otherwise") and named != "otherwise"
-                at, link = found[1], link if keeps_first or link == "paragraph" and named in ("and", "but", "so") else named
+                at, link = (
+                    found[1],
+                    link if keeps_first or (link == "paragraph" and named in ("and", "but", "so")) else named,
+                )
             elif opener := _OPENER.match(self.ahead(at)):
                 at += opener[0].count(" ")
             elif self.word(at) == "?":
@@ -135,7 +159,10 @@ class _SentenceReader(MoveGrammar):
         if found[0] == "so that" and self.word(at + 2) in classes.AUXILIARIES:
             return "so", at + 1
         needs_clause = found[0] in ("as", "given", "since", "meaning", "else")
-        return None if needs_clause and not self.clauses(found[1]) else found
+        clauses = [parse.value for parse in self.clauses(found[1])] if needs_clause else []
+        if found[0] in ("as", "since") and at and self.word(at - 1) != ",":  # "since the release was cut" is about time
+            clauses = [clause for clause in clauses if not clause.predicate.is_past and clause.subject.pronoun != "you"]
+        return None if needs_clause and not clauses else found
 
     def _move(self, at: int, blank: Move) -> tuple[int, Move]:
         purposes = self.infinitives(at) if at and self.token(at + 1).readings.verb in classes.PURPOSES else []
@@ -143,7 +170,7 @@ class _SentenceReader(MoveGrammar):
         purposes = self._sound(at, purposes)
         end = max((parse.end for parse in (*directives, *claims, *purposes)), default=0)
         if not end:
-            end = next(index for index in range(at + 1, len(self.tokens) + 1) if self._is_break(index))
+            return self._core_move(at, blank)
         directive, claim, purpose = _only(directives, end), _only(claims, end), _only(purposes, end)
         if directive and claim and self._is_imperative(at):  # "cache misses cost time" cannot be both
             directive, claim = (directive, None) if directive.cost < claim.cost else (None, claim)
@@ -154,13 +181,45 @@ class _SentenceReader(MoveGrammar):
             purpose=purpose.value if purpose else (),
         )
 
+    def _core_move(self, at: int, blank: Move) -> tuple[int, Move]:
+        """A request or statement with only a circumstance left unread, where leaving that out keeps it true."""
+        end = next(index for index in range(at + 1, len(self.tokens) + 1) if self._is_break(index))
+        move = blank._replace(span=(self.token(at).span[0], self.token(end - 1).span[1]))
+        said = self.ahead(at, end - at)
+        if _SUSPENDS.search(said) or NARROWS.search(said) or (self._is_imperative(at) and self.token(at).readings.noun):
+            return end, move
+        directive = self._longest_core(at, end, self.directives(at))
+        if directive and directive.stance not in AGAINST and directive.action and directive.action.object:
+            return end, move._replace(directive=directive)
+        claim = self._longest_core(at, end, self.claims(at))
+        is_whole = claim and (claim.clause.predicate.action.object or count(claim.clause.predicate.action.rest, "noun"))
+        return end, move._replace(claim=claim if is_whole else None)
+
+    def _longest_core(self, at: int, end: int, parses: list[Parse[T]]) -> T | None:
+        def leaves_a_circumstance(parse: Parse[T]) -> bool:
+            rest = [self.word(index) for index in range(parse.end, end)]
+            return bool(rest) and rest[0] in _TRAILS and (rest[0] == "which" or classes.AUXILIARIES.isdisjoint(rest))
+
+        fitting = [parse for parse in parses if self._is_easy(at, parse) and leaves_a_circumstance(parse)]
+        return max(fitting, key=lambda parse: (parse.end, -parse.cost)).value if fitting else None
+
+    @staticmethod
+    def _is_easy(at: int, parse: Parse[T]) -> bool:
+        return parse.cost <= _MOST_STRAIN + (parse.end - at) // 3
+
     def _sound(self, at: int, parses: list[Parse[T]]) -> list[Parse[T]]:
-        return [parse for parse in parses if parse.cost <= _MOST_STRAIN + (parse.end - at) // 3 and self._may_end(parse.end)]
+        return [parse for parse in parses if self._is_easy(at, parse) and self._may_end(parse.end)]
 
     def _is_break(self, at: int) -> bool:
         """Whether a clause surely ends here."""
         link = self._link_at(at)
         return at >= len(self.tokens) or self.word(at) in _PAUSES or bool(link and link[0] not in ("and", "then", "as"))
+
+    def _starts_afresh(self, at: int) -> bool:
+        before = self.token(at - 1)
+        leads_on = before.text in ("that", "not", "is") or before.readings.verb in classes.TAKES_CLAUSE
+        is_subject = self.word(at) in ("i", "we", "it", "this", "they") and self.word(at + 1) in classes.AUXILIARIES
+        return is_subject and not leads_on
 
     def _may_end(self, at: int) -> bool:
         if self._is_break(at) or _TAG.match(self.ahead(at)):
@@ -169,10 +228,23 @@ class _SentenceReader(MoveGrammar):
             return self.token(at + 1).readings.verb in classes.PURPOSES and bool(self.infinitives(at))
         link = self._link_at(at)
         start = link[1] if link else at
-        if link and self.word(start) in ("i", "we", "it", "they", "you", "let", "then", "also", "do", "there", "please", "just"):
+        if link and self.word(start) in (
+            "i",
+            "we",
+            "it",
+            "they",
+            "you",
+            "let",
+            "then",
+            "also",
+            "do",
+            "there",
+            "please",
+            "just",
+        ):
             return True
         # Otherwise only a whole clause shows that this one is over. With no link, it must start with a pronoun.
-        if not link and not (self.word(at) in ("i", "we", "it", "this", "they") and self.word(at + 1) in classes.AUXILIARIES):
+        if not link and not self._starts_afresh(at):
             return False
         following = (*self.claims(start), *self.directives(start))
         return any(parse.cost < _MOST_STRAIN and self._is_break(parse.end) for parse in following)

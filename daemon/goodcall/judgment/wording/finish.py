@@ -2,34 +2,57 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from goodcall.judgment.wording.phrases import Phrase, Piece, count, lemmas
-from goodcall.judgment.wording.word_classes import words
+from goodcall.judgment.wording.pairing import is_troubling
+from goodcall.judgment.wording.phrases import NARROWS, Phrase, Piece, count, lemmas
+from goodcall.judgment.wording.word_classes import PREPOSITIONS, words
 
-_EMPTY_NOUNS = words("thing stuff way issue problem case idea point one lot bit change approach option question sense part")
+_EMPTY_NOUNS = words(
+    "thing stuff way issue problem case idea point one lot bit change approach option question sense part"
+)
 _EMPTY_VERBS = words("be have do get make go use need want seem look")
+_INESSENTIAL = words(
+    "main new existing full original given initial final small little good general overall usual normal"
+)
 _MOST_WORDS = 30
-# With one of these, leaving out a circumstance would claim more: "not in tests" is not "never".
-_NARROWS = re.compile(r"(?i)\b(?:no|not|none|nobody|nothing|never|only|too|rejected|against|questioned|doubted|instead|over|than|skipping|avoiding|dropping|disabling)\b")
 
 
 def is_specific_summary(phrase: Phrase) -> bool:
     """Whether it names what the decision was about, to a reader who does not have the conversation."""
     topics = lemmas(phrase, "noun") - _EMPTY_NOUNS
-    first = next((piece.role for piece in phrase if piece.role in ("noun", "pronoun", "vague") and piece.text != "there"), "")
-    return _is_sayable(phrase) and bool(topics) and first != "pronoun" and _substance(phrase) >= 2 - (len(topics) > 0 and not count(phrase, "gap", "vague", "pronoun"))
+    first = next(
+        (piece.role for piece in phrase if piece.role in ("noun", "pronoun", "vague") and piece.text != "there"), ""
+    )
+    dangles = first == "pronoun" or any(b.role == "pronoun" and a.text in PREPOSITIONS for a, b in pairwise(phrase))
+    return (
+        _is_sayable(phrase)
+        and bool(topics)
+        and not dangles
+        and _substance(phrase) >= 2 - (len(topics) > 0 and not count(phrase, "gap", "vague", "pronoun"))
+    )
 
 
-def is_specific_reason(phrase: Phrase) -> bool:
-    stands_alone = count(phrase, "noun") and not count(phrase, "pronoun", "vague", "gap")
-    return _is_sayable(phrase) and _substance(phrase) >= (1 if stands_alone else 2) and count(phrase, "pronoun") < 3
+def is_specific_reason(phrase: Phrase, *, after_object: bool) -> bool:
+    """`after_object`: the summary names something for an "it" to be."""
+    opening = next((piece for piece in phrase if piece.role in ("noun", "verb", "quality", "pronoun", "vague")), None)
+    stands_alone = (
+        opening
+        and opening.role in ("noun", "verb")
+        and not count(phrase, "vague", "gap")
+        and len(_text(phrase).split()) > 3
+    )
+    refers_back = (
+        after_object and phrase[0].text in ("it", "they") and (is_troubling(phrase) or NARROWS.search(_text(phrase)))
+    )
+    needed = 1 if stands_alone or refers_back or (is_troubling(phrase) and len(phrase) > 4) else 2
+    return _is_sayable(phrase) and _substance(phrase) >= needed and count(phrase, "pronoun") < 3
 
 
 def _is_sayable(phrase: Phrase) -> bool:
     if count(phrase, "unsayable") or count(phrase, "vague") > 1 or count(phrase, "gap") > 1:
         return False
-    if count(phrase, "lost") and _NARROWS.search(_text(phrase)):
+    if count(phrase, "lost") and NARROWS.search(_text(phrase)):
         return False
     supplied = sum(piece.lemma == "supplied" for piece in phrase)
     named = [piece.text for piece in phrase if piece.role == "noun" and piece.lemma in ("", "product")]
@@ -48,17 +71,34 @@ def texts(phrases: Iterable[Phrase], is_specific: Callable[[Phrase], bool]) -> I
     for full, spared in zip(whole, lean, strict=True):
         yield from dict.fromkeys((_text(full), _text(spared)))
     for phrase in whole:
-        if not _NARROWS.search(_text(phrase)):
-            starts = [at for at, piece in enumerate(phrase) if piece.adjunct and phrase[at - 1].role in ("noun", "pronoun")]
+        if not NARROWS.search(_text(phrase)):
+            starts = [
+                at for at, piece in enumerate(phrase) if piece.adjunct and phrase[at - 1].role in ("noun", "pronoun")
+            ]
             shorter = ((*phrase[:at], *phrase[at + phrase[at].adjunct :]) for at in reversed(starts))
-            yield from map(_text, filter(is_specific, shorter))
+            yield from map(_text, filter(is_specific, (*_without_a_modifier(phrase), *shorter)))
 
 
-def owning_up_to_gaps(phrase: Phrase) -> Phrase:
+def _without_a_modifier(phrase: Phrase) -> Iterator[Phrase]:
+    """A reader who is told of "the main memory capacity" loses little with "the memory capacity"."""
+    for at in range(1, len(phrase) - 1):
+        is_modifier = (
+            phrase[at].role == "quality" and phrase[at + 1].role == "noun" and not is_troubling(phrase[at : at + 1])
+        )
+        if is_modifier and phrase[at - 1].text in ("the", "a", "an") and phrase[at].text in _INESSENTIAL:
+            yield (*phrase[:at], *phrase[at + 1 :])
+
+
+def owning_up_to_gaps(phrase: Phrase, *, even_products: bool = True) -> Phrase:
     """Skipping "the Windows build" is skipping a particular build, and not the build."""
     pieces = list(phrase)
     for at, piece in enumerate(phrase[1:], 1):
-        if piece.role == "gap" and phrase[at - 1].text == "the" and phrase[at - 1].lemma != "supplied":
+        if (
+            piece.role == "gap"
+            and phrase[at - 1].text == "the"
+            and phrase[at - 1].lemma != "supplied"
+            and (even_products or not piece.lemma)
+        ):
             nouns = list(takewhile(lambda after: after.role in ("noun", "quality"), phrase[at + 1 :]))
             is_plural = bool(nouns) and nouns[-1].text != nouns[-1].lemma
             pieces[at - 1] = Piece("certain" if is_plural else "a particular")

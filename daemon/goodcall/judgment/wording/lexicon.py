@@ -40,7 +40,18 @@ def look_up(word: str) -> Readings:
     singular = word.removesuffix("s")
     if singular in WEEKDAYS:
         return Readings(word.capitalize(), noun=singular, plural=word != singular, mass=True)
-    if word in word_list("function_words") and word not in ("do", "does", "did", "done", "doing", "have", "has", "had", "having", "second"):
+    if word in word_list("function_words") and word not in (
+        "do",
+        "does",
+        "did",
+        "done",
+        "doing",
+        "have",
+        "has",
+        "had",
+        "having",
+        "second",
+    ):
         return Readings(word)
     for spelling in variants(word):
         if (found := _listed(spelling)).is_known:
@@ -68,14 +79,25 @@ def _listed(word: str) -> Readings:
 def _forms(word: str, verb: str) -> frozenset[str]:
     if not verb:
         return frozenset()
-    spellings = {"base": verb, "s": with_s(verb), "past": past(verb), "participle": participle(verb), "gerund": gerund(verb)}
+    spellings = {
+        "base": verb,
+        "s": with_s(verb),
+        "past": past(verb),
+        "participle": participle(verb),
+        "gerund": gerund(verb),
+    }
     return frozenset(form for form, spelling in spellings.items() if spelling == word)
 
 
 def _is_compared(word: str) -> bool:
     root = word.removesuffix("er") if word.endswith("er") else word.removesuffix("est")
     roots = (root, root + "e", root[:-1], root[:-1] + "y")
-    return root != word and word not in word_list("nouns") and len(root) > 2 and not word_list("adjectives").isdisjoint(roots)
+    return (
+        root != word
+        and word not in word_list("nouns")
+        and len(root) > 2
+        and not word_list("adjectives").isdisjoint(roots)
+    )
 
 
 def _hyphenated(word: str) -> Readings:
@@ -86,7 +108,9 @@ def _hyphenated(word: str) -> Readings:
         return Readings(word)
     last = look_up(parts[-1])
     describes = last.adjective or bool(last.forms & {"participle", "gerund"}) or parts[-1] == "only"
-    opens = parts[0] in _PHRASAL_OPENERS or parts[0].isdigit() or parts[0] in ("single", "one", "two", "in", "on", "off")
+    opens = (
+        parts[0] in _PHRASAL_OPENERS or parts[0].isdigit() or parts[0] in ("single", "one", "two", "in", "on", "off")
+    )
     # Two nouns with a hyphen are as likely a package or a command as a description.
     return Readings(word, adjective=describes or opens)
 
@@ -105,7 +129,9 @@ def _guessed(word: str) -> Readings:
         if word == base and ("Y" in affixes or "P" in affixes):
             found = found._replace(adjective=True)
     if not found.is_known and dictionary.has_common_word(word):
-        return found._replace(adverb=word.endswith("ly"), adjective=word.endswith(("able", "ible", "ive", "ous", "al", "ed", "less")))
+        return found._replace(
+            adverb=word.endswith("ly"), adjective=word.endswith(("able", "ible", "ive", "ous", "al", "ed", "less"))
+        )
     return found
 
 

@@ -32,27 +32,30 @@ class Claim(NamedTuple):
     condition: Condition | None = None
 
 
-_SOFT = r"(?:(?:just|really|also|even|still|actually|probably|maybe|simply|rather|definitely|then|now|instead|please) )*"
+_SOFT = (
+    r"(?:(?:just|really|also|even|still|actually|probably|maybe|simply|rather|definitely|then|now|instead|please) )*"
+)
 _WE = rf"(?:we|you) {_SOFT}"
 _BETTER = r"(?:better|best|good|great|nice|cleaner|simpler|easier|safer|wiser|more \w+|a good idea)"
 # The opening words, the stance that they take, and what may follow: a verb in some form, or a noun.
 _FRAMES: tuple[tuple[str, Stance, str], ...] = (
-    (rf"(?:do not|never|let us not|{_WE}(?:should|must) {_SOFT}(?:not|never)|(?:i|we) {_SOFT}do not {_SOFT}want to) ", "reject", "base"),
+    (r"(?:do not forget|remember|make sure|be sure) to ", "order", "base"),
+    (rf"(?!do not forget )(?:do not|never|let us not|{_WE}(?:should|must) {_SOFT}(?:not|never)|(?:i|we) {_SOFT}do not {_SOFT}want to) ", "reject", "base"),
     (rf"(?:i|we) {_SOFT}do not {_SOFT}(?:want|like) ", "reject", "noun gerund"),
     (r"(?:stop|avoid|no more) ", "reject", "gerund"),
     (r"i (?:would (?:rather |prefer )?not(?: to)?|do not think (?:that )?(?:we|you) should) ", "discourage", "base"),
     (rf"(?:(?:there is )?no need to|{_WE}do not {_SOFT}(?:need|have) to) ", "unneeded", "base"),
     (rf"(?:(?:there is )?no need (?:for|of)|{_WE}(?:do not|no longer) {_SOFT}need|no longer need|do not need) ", "unneeded", "noun"),
     (r"(?:there is )?no (?:point|reason|sense) (?:in )?", "unneeded", "gerund"),
-    (rf"(?:i do not think (?:that )?we|(?:why )?do we|why would we|(?:i am )?not sure (?:that |if |why )?we) {_SOFT}(?:need|have) to ", "doubt_need", "base"),
-    (rf"(?:i do not think (?:that )?we|(?:why )?do we|why would we|(?:i am )?not sure (?:that |if |why )?we) {_SOFT}need ", "doubt_need", "noun"),
+    (rf"(?:i do not think (?:that )?we|(?:why )?do we|why would we|is there (?:a|any) reason (?:why )?we|(?:i am )?not sure (?:that |if |why )?we) {_SOFT}(?:need|have) to ", "doubt_need", "base"),
+    (rf"(?:i do not think (?:that )?we|(?:why )?do we|why would we|is there (?:a|any) reason (?:why )?we|(?:i am )?not sure (?:that |if |why )?we) {_SOFT}need ", "doubt_need", "noun"),
     (r"(?:i do not (?:see|understand)|what is) the (?:point|purpose|need) (?:of|for|in) ", "doubt_need", "noun gerund"),
     (rf"why (?:do|did|would|should) {_WE}", "question", "base"),
     (rf"why are {_WE}", "question", "gerund"),
     (rf"(?:let us|(?:can|could|would) you|(?:i|we) {_SOFT}want(?: you)? to|i would like(?: you)? to|{_WE}(?:must|need to|have to)|need to) {_SOFT}", "order", "base"),
     (rf"(?:i|we) {_SOFT}(?:want|need|prefer|would prefer|would like) ", "order", "noun"),
     (rf"(?:{_WE}should|i would (?:rather|prefer to)|i prefer to|(?:it is )?better to) {_SOFT}", "propose", "base"),
-    (rf"(?:(?:can|could|should|shall)(?: not)? we|(?:can|could) we not|why not|why (?:do|can) not (?:we|you)|{_WE}(?:can|could)|what if we|(?:i wonder|wondering) if we (?:can|could|should)) {_SOFT}", "suggest", "base"),
+    (rf"(?:(?:can|could|should|shall)(?: not)? we|(?:can|could) we not|why not|is there a way (?:to|we can)|would it be enough to|why (?:do|can) not (?:we|you)|{_WE}(?:can|could)|what if we|(?:i wonder|wondering) if we (?:can|could|should)) {_SOFT}", "suggest", "base"),
     (rf"(?:it {_SOFT}(?:would|might|could) {_SOFT}be {_BETTER}|would (?:not )?it (?:not )?be {_BETTER}|is (?:not )?it (?:possible|{_BETTER})|(?:does|would) (?:not )?it make (?:more )?sense) (?:to|if we) {_SOFT}", "suggest", "base"),
     (r"i (?:propose|suggest|recommend) ", "propose", "noun"),
     (r"(?:how about|what about|consider|i suggest|i recommend) ", "suggest", "gerund"),
@@ -60,10 +63,15 @@ _FRAMES: tuple[tuple[str, Stance, str], ...] = (
 _COMPILED = [(re.compile(opening), stance, follows.split()) for opening, stance, follows in _FRAMES]
 _HEDGE = re.compile(
     r"(?:i (?:also |still |really )?(?:think|thought|believe|guess|suspect|assume|feel(?: like)?|am (?:pretty sure|worried|afraid|concerned)|worry)"
-    r"|my (?:concern|worry|guess) is|(?:it )?(?:seems|looks|sounds) like|it seems|maybe|may be|perhaps|probably|afaik|iirc|imo) (?:, |that (?!(?:is|will|would) ))?"
+    r"|there are (?:indications|signs)|it (?:seems|feels) to me(?: like)?|(?:it )?feels like|my (?:concern|worry|guess) is|(?:it )?(?:seems|looks|sounds) like|it seems|maybe|may be|perhaps|probably|afaik|iirc|imo) (?:, |that (?!(?:is|will|would) ))?"
 )
 _DOUBT = re.compile(r"i do not (?:think|believe) (?:that (?!(?:is|will|would) ))?")
-_HEDGED: dict[Stance, Stance] = {"order": "suggest", "propose": "suggest", "reject": "discourage", "unneeded": "doubt_need"}
+_HEDGED: dict[Stance, Stance] = {
+    "order": "suggest",
+    "propose": "suggest",
+    "reject": "discourage",
+    "unneeded": "doubt_need",
+}
 _IT = Noun(say("it"), pronoun="it")
 
 
@@ -102,25 +110,39 @@ class MoveGrammar(ClauseGrammar):
                 continue
             for form in follows:
                 if form == "noun":
-                    yield from (Parse(end, cost, Directive(stance, thing=thing)) for end, cost, thing in self._things(start))
+                    yield from (
+                        Parse(end, cost, Directive(stance, thing=thing)) for end, cost, thing in self._things(start)
+                    )
                 else:
-                    yield from (Parse(end, cost, Directive(stance, action)) for end, cost, action in self.actions(start, form))
+                    yield from (
+                        Parse(end, cost, Directive(stance, action)) for end, cost, action in self.actions(start, form)
+                    )
         if self._is_imperative(at):
-            yield from (Parse(end, cost + 1, Directive("order", action)) for end, cost, action in self.actions(at, "base"))
+            yield from (
+                Parse(end, cost + 1, Directive("order", action)) for end, cost, action in self.actions(at, "base")
+            )
 
     def _is_imperative(self, at: int) -> bool:
         start, _ = self.adverbs(at)
         verb, following = self.token(start).readings, self.token(start + 1)
-        if "base" not in verb.forms or verb.guessed or verb.verb in ("do", "have", "need", "want", "like", "think", "seem", "look", "thank", "mean"):
+        if (
+            "base" not in verb.forms
+            or verb.guessed
+            or verb.verb in ("do", "have", "need", "want", "like", "think", "seem", "look", "thank", "mean")
+        ):
             return False
         # "test fails on CI" is not an order to test.
-        reads_as_subject = verb.noun and following.readings.verb in classes.INTRANSITIVE and following.readings.forms & {"s", "past"}
+        reads_as_subject = (
+            verb.noun and following.readings.verb in classes.INTRANSITIVE and following.readings.forms & {"s", "past"}
+        )
         return not reads_as_subject and not self.phrase_at(at, ("never",))
 
     def _things(self, at: int) -> Iterator[Parse[Phrase]]:
         for after, cost, noun in self.nouns(at):
             if self.word(after) != "to" or not self.actions(after + 1, "base"):
-                yield from (Parse(end, cost + more, (*noun.words, *rest)) for end, more, rest in self.trailers(after, 2))
+                yield from (
+                    Parse(end, cost + more, (*noun.words, *rest)) for end, more, rest in self.trailers(after, 2)
+                )
 
     @rule
     def claims(self, at: int) -> Iterator[Parse[Claim]]:

@@ -29,8 +29,21 @@ def _determiners() -> dict[str, _Determiner]:
     }  # fmt: skip
     table = {typed: _Determiner(say(reported.get(typed, typed)), n) for n, group in numbers.items() for typed in group}
     table |= {"this": _Determiner(say("the"), "one"), "our own": _Determiner(say("the project's own"))}
-    for whole in ("all", "all of", "both of", "most of", "some of", "none of", "any of", "half of", "one of", "each of"):
-        table |= {f"{whole} {part}": _Determiner(say(whole, "the"), "many") for part in ("the", "these", "those", "our")}
+    for whole in (
+        "all",
+        "all of",
+        "both of",
+        "most of",
+        "some of",
+        "none of",
+        "any of",
+        "half of",
+        "one of",
+        "each of",
+    ):
+        table |= {
+            f"{whole} {part}": _Determiner(say(whole, "the"), "many") for part in ("the", "these", "those", "our")
+        }
     return dict(sorted(table.items(), key=lambda item: -len(item[0])))
 
 
@@ -38,16 +51,62 @@ _DETERMINERS = _determiners()
 _FIRST_WORDS = frozenset(typed.split()[0] for typed in _DETERMINERS)
 # Singular nouns that follow a preposition with no article.
 _SET_PHRASES = frozenset(
-    "by default|by hand|by name|by version|by mistake|by accident|in place|in parallel|in practice|in theory|in general"
-    "|on demand|on purpose|in sync|in flight|at random|in person|for free|for example|at least|at most|at once|at all"
-    "|in total|on save|on error|on exit|on start|on hover|on load|on push|on merge|on timeout|on retry|on restart"
-    "|in bulk|in advance|up front|in full|on top|at night|by date|by key|by type|as well|for now|on commit".split("|")
+    [
+        "by default",
+        "by hand",
+        "by name",
+        "by version",
+        "by mistake",
+        "by accident",
+        "in place",
+        "in parallel",
+        "in practice",
+        "in theory",
+        "in general",
+        "on call",
+        "on demand",
+        "on purpose",
+        "in sync",
+        "in flight",
+        "at random",
+        "in person",
+        "for free",
+        "for example",
+        "at least",
+        "at most",
+        "at once",
+        "at all",
+        "in total",
+        "on save",
+        "on error",
+        "on exit",
+        "on start",
+        "on hover",
+        "on load",
+        "on push",
+        "on merge",
+        "on timeout",
+        "on retry",
+        "on restart",
+        "in bulk",
+        "in advance",
+        "up front",
+        "in full",
+        "on top",
+        "at night",
+        "by date",
+        "by key",
+        "by type",
+        "as well",
+        "for now",
+        "on commit",
+    ]
 )
 
 
 class NounGrammar(Chart, ABC):
     @abstractmethod
-    def relative_clauses(self, at: int, plural: bool) -> list[Parse[Phrase]]: ...
+    def relative_clauses(self, at: int, plural: bool, head: str) -> list[Parse[Phrase]]: ...
 
     def set_phrase(self, at: int) -> str | None:
         pair = f"{self.word(at)} {self.word(at + 1)}"
@@ -87,7 +146,7 @@ class NounGrammar(Chart, ABC):
             if self.word(core.end) == "of":
                 for end, cost, whole in self.after_preposition(core.end + 1):
                     yield Parse(end, core.cost + cost, noun._replace(words=(*noun.words, *say("of"), *whole)))
-            for end, cost, relative in self.relative_clauses(core.end, noun.plural):
+            for end, cost, relative in self.relative_clauses(core.end, noun.plural, noun.words[-1].lemma):
                 yield Parse(end, core.cost + cost, noun._replace(words=(*noun.words, *relative)))
 
     @abstractmethod
@@ -97,9 +156,15 @@ class NounGrammar(Chart, ABC):
         word = self.word(at)
         if word in classes.PRONOUNS:
             plural = word in ("they", "them", "these", "those", "we", "us", "you", "i", "both")
-            yield Parse(at + 1, 0, Noun((Piece(_REPORTED_PRONOUNS.get(word, word), "" if word == "us" else "pronoun"),), plural, word))
+            yield Parse(
+                at + 1,
+                0,
+                Noun((Piece(_REPORTED_PRONOUNS.get(word, word), "" if word == "us" else "pronoun"),), plural, word),
+            )
             if self.word(at + 1) in ("all", "both") and word == "them":
                 yield Parse(at + 2, 0, Noun((Piece(word, "pronoun"), *say(self.word(at + 1))), plural, word))
+        elif found := self.phrase_at(at, ("the same", "almost the same")):
+            yield Parse(found[1], 2, Noun(say(found[0])))
         elif found := self.phrase_at(at, ("no one", *classes.INDEFINITES)):
             yield Parse(found[1], 0, Noun(say(found[0]), word == "others"))
             if self.word(found[1]) == "else":
@@ -112,11 +177,14 @@ class NounGrammar(Chart, ABC):
         if token.kind == "name" and token.name.alone:
             piece = Piece(token.name.alone, "vague" if token.name.vague else "noun", "product" * token.name.product)
             yield from self._with_possession(Parse(at + 1, 1, Noun((piece,), token.name.plural)))
+        elif token.kind == "name" and self.word(at - 1) in ("use", "uses", "using", "install", "via"):
+            yield Parse(at + 1, 3, Noun((Piece("a particular tool", "vague"),)))
         if token.kind == "number" or token.text in classes.NUMBERS - {"one"}:
             yield Parse(at + 1, 2, Noun(say(token.text)))
         options = [(at, _Determiner())]
         if token.text in _FIRST_WORDS and (found := self.phrase_at(at, _DETERMINERS)):
-            options.append((found[1], _DETERMINERS[found[0]]))
+            points_back = found[0] == "that" and self.word(at - 1) in classes.PREPOSITIONS
+            options.append((found[1], _Determiner(say("that"), "one") if points_back else _DETERMINERS[found[0]]))
         for start, determiner in options:
             for noun in self._headed(start, determiner, after=self.word(at - 1)):
                 yield from self._with_possession(noun)
@@ -136,14 +204,19 @@ class NounGrammar(Chart, ABC):
                 continue
             piece, plural, mass, strain = head
             counted = any(word.text[:1].isdigit() or word.text in classes.NUMBERS for word in modifiers)
-            if (determiner.number == "one" and plural and not counted) or (determiner.number == "many" and not (plural or mass)):
+            if (determiner.number == "one" and plural and not counted) or (
+                determiner.number == "many" and not (plural or mass)
+            ):
                 continue
             opening = determiner.words
             if not (opening or plural or mass or counted or after == "per"):
-                is_predicate = after in classes.BE or after in ("not", "be") or after.endswith("ing")
+                is_predicate = after in classes.BE or after in ("not", "be", "just") or after.endswith("ing")
                 if self.token(end).readings.guessed or is_predicate:
                     continue
-                opening, strain = (Piece("the", lemma="supplied"),), strain + 3
+                opening, strain = (
+                    (Piece("the", lemma="supplied"),),
+                    strain + (1 if modifiers and modifiers[0].text == "same" else 3),
+                )
             elif not opening and count(modifiers[:1], "gap") and not mass:
                 opening = say("the")
             elif opening == say("the") and plural and not any(word.text in classes.ORDERING for word in modifiers):
@@ -151,7 +224,9 @@ class NounGrammar(Chart, ABC):
             noun = Noun((*opening, *modifiers, piece), plural and self.word(at - 2) not in ("one", "each"))
             yield Parse(end + 1, cost + strain, noun)
             if self.token(end + 1).kind == "name" and determiner.words and piece.role == "noun":  # "the option max_age"
-                yield Parse(end + 2, cost + strain + 2, noun._replace(words=(*opening, Piece("", "gap"), *modifiers, piece)))
+                yield Parse(
+                    end + 2, cost + strain + 2, noun._replace(words=(*opening, Piece("", "gap"), *modifiers, piece))
+                )
 
     @staticmethod
     def _head(token: Token, *, has_opening: bool) -> tuple[Piece, bool, bool, int] | None:
@@ -166,7 +241,9 @@ class NounGrammar(Chart, ABC):
         if "gerund" in readings.forms:
             return Piece(token.text, "noun", readings.verb), False, True, 3
         if token.kind == "name" and token.name.alone.startswith(("the ", "a ")):
-            piece = Piece(token.name.alone.split(" ", 1)[1].removeprefix("particular "), "vague" if token.name.vague else "noun")
+            piece = Piece(
+                token.name.alone.split(" ", 1)[1].removeprefix("particular "), "vague" if token.name.vague else "noun"
+            )
             return piece, token.name.plural, False, 2
         return None
 
@@ -185,7 +262,15 @@ class NounGrammar(Chart, ABC):
         readings = token.readings
         if token.kind == "name":
             if not token.name.unsure or self.word(at - 1) in _FIRST_WORDS:
-                yield Parse(at + 1, 2, (Piece(token.name.modifier, "noun" if token.name.modifier else "gap"),))
+                yield Parse(
+                    at + 1,
+                    2,
+                    (
+                        Piece(token.name.modifier, "noun")
+                        if token.name.modifier
+                        else Piece("", "gap", "product" * token.name.product),
+                    ),
+                )
         elif token.kind == "number" or token.text in classes.NUMBERS | classes.ORDERING:
             yield Parse(at + 1, 0, say(token.text))
         elif token.text in classes.SPARE_ADJECTIVES:
@@ -193,8 +278,14 @@ class NounGrammar(Chart, ABC):
         else:
             yield from self.qualities(at)
             # A rare noun in front of another is often a name, unless it has the ending of a common noun.
-            is_common = not readings.guessed or token.text.endswith(("tion", "sion", "ment", "ance", "ence", "ity", "age", "ing"))
-            if readings.noun and is_common and (not readings.plural or token.text in ("settings", "metrics", "docs", "sales")):
+            is_common = not readings.guessed or token.text.endswith(
+                ("tion", "sion", "ment", "ance", "ence", "ity", "age", "ing")
+            )
+            if (
+                readings.noun
+                and is_common
+                and (not readings.plural or token.text in ("settings", "metrics", "docs", "sales"))
+            ):
                 yield Parse(at + 1, 1 + 2 * readings.guessed, (Piece(readings.spelling, "noun", readings.noun),))
             if readings.forms & {"participle", "gerund"} and "base" not in readings.forms:
                 yield Parse(at + 1, 2, (Piece(token.text, "quality", readings.verb),))
@@ -205,8 +296,12 @@ class NounGrammar(Chart, ABC):
         token = self.token(at)
         if token.readings.adjective:
             yield Parse(at + 1, 2 * token.readings.guessed, (Piece(token.readings.spelling, "quality"),))
-        degree = self.phrase_at(at, ("a bit", "a little", "a lot", "kind of"))
-        if degree or token.text in classes.DEGREES - {"so", "only", "still", "already", "always"} or token.readings.adverb:
+        degree = self.phrase_at(at, ("a bit", "a little", "a lot", "kind of", *["that"] * (self.word(at - 1) == "not")))
+        if (
+            degree
+            or token.text in classes.DEGREES - {"so", "only", "still", "already", "always"}
+            or token.readings.adverb
+        ):
             word, after = degree or (token.text, at + 1)
             for end, cost, quality in self.qualities(after):
                 joined = {"over": "overly", "way": "far", "kind of": "somewhat"}.get(word, word)

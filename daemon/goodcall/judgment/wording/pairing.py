@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from goodcall.judgment.wording.discourse import Move
 from goodcall.judgment.wording.moves import AGAINST, Claim
-from goodcall.judgment.wording.phrases import Phrase, lemmas
+from goodcall.judgment.wording.phrases import Phrase, lemmas, say
 from goodcall.judgment.wording.reporting import reported
 from goodcall.judgment.wording.word_classes import words
 
-Tie = Literal["cause", "result", "aim", "otherwise", "case"]
+Tie = Literal["cause", "result", "aim", "otherwise", "case", "defect"]
 
 _SHORT_TURN, _LONG_TURN = 4, 8  # sentences
 _CHORES = words(
@@ -25,7 +25,10 @@ TROUBLE = words(
     outdated obsolete unused dead dangerous insecure error bug forever timeout overhead regression ignore limit impossible
     ambiguous unclear unreliable missing expose slower verbose hack hacky dirty mess messy panic throw drift huge"""
 )
-_GROUNDS = words("not no never nobody none nothing only already yet anyway still always enough default") | {"no longer", "no one"}
+_GROUNDS = words("not no never nobody none nothing only already yet anyway still always enough default") | {
+    "no longer",
+    "no one",
+}
 _BENEFITS = words("simpler easier faster cheaper safer cleaner clearer better smaller save avoid allow prevent ensure")
 _NO_GROUNDS = words("fine ok okay good great nice right correct perfect cool sure")
 
@@ -58,17 +61,23 @@ def find_pairs(moves: list[Move]) -> list[Pair]:
     found = [pair for index in range(len(moves)) for pair in _pairs_at(moves, index)]
     # In a long turn, two sentences that happen to fit together are seldom its point.
     length = moves[-1].sentence + 1 if moves else 0
-    needed = 6 if length > _LONG_TURN else 4 if length > _SHORT_TURN else 2
+    needed = 6 if length > _LONG_TURN else 3 if length > _SHORT_TURN else 1
     return sorted((pair for pair in found if pair.strength >= needed), key=lambda pair: -pair.strength)
 
 
 def _pairs_at(moves: list[Move], index: int) -> Iterator[Pair]:
     move = moves[index]
     after = moves[index + 1 : index + 4]
-    if move.claim and not move.directive and move.claim.condition and _is_a_failing_case(move.claim):
-        yield Pair(move, move, "case", 3)
+    if move.claim and not _is_decision(move) and _is_a_case(move.claim):
+        for pair in _with_sequel(Pair(move, move, "case", 3), after):
+            outcome = (*reported(move.claim.clause), *(move_words(pair.sequel) if pair.sequel else ()))
+            if is_troubling(outcome) or move.claim.clause.predicate.negated:
+                yield pair
     if move.directive and move.directive.condition and move.directive.stance in ("doubt_need", "question"):
         yield Pair(move, move, "case", 4)
+    if _is_a_defect(move) and not (after and after[0].link == "but" and after[0].sentence == move.sentence):
+        yield from _with_sequel(Pair(move, move, "defect", 1), after)
+    yield from _distant_pairs(moves, index)
     if not after:
         return
     instead = None
@@ -84,9 +93,68 @@ def _pairs_at(moves: list[Move], index: int) -> Iterator[Pair]:
             yield Pair(after[1], move, "cause", strength + 1, sequel=after[0])
 
 
+def _distant_pairs(moves: list[Move], index: int) -> Iterator[Pair]:
+    """In a short turn, a decision and an argument about the same thing belong together wherever they stand."""
+    decision = moves[index]
+    if _is_decision(decision) and not _is_chore(decision):
+        for at, reason in enumerate(moves):
+            if (
+                reason.opens
+                and reason.link == "so that"
+                and reason.sentence == decision.sentence + 1
+                and decision.opens
+            ):
+                if (tie := _reason_follows(decision, reason)) and not any(map(_is_decision, moves[index + 1 : at])):
+                    yield Pair(decision, reason, tie[0], 4)
+            stands_free = reason.opens or reason.link in ("because", "but")
+            if (
+                reason != decision
+                and stands_free
+                and _is_fact(reason)
+                and _argues(reason)
+                and _shares_a_topic(decision, reason)
+            ):
+                yield from _with_sequel(Pair(decision, reason, "cause", 2), moves[at + 1 :])
+
+
+def _is_a_defect(move: Move) -> bool:
+    """A statement that a named thing goes wrong. The defect is its own reason."""
+    if (
+        not (move.claim and _is_fact(move))
+        or move.claim.force == "doubted"
+        or move.link in ("so that", "then", "because")
+    ):
+        return False
+    subject, predicate = move.claim.clause[:2]
+    said = predicate.action.words("base")
+    fails_to = (
+        predicate.negated
+        and predicate.action.verb not in ("need", "want", "have", "know", "use", "care")
+        and not predicate.auxiliary
+    )
+    goes_wrong = (
+        (not predicate.negated)
+        if is_troubling(said)
+        else fails_to and bool(lemmas(said[1:], "verb") or predicate.action.object)
+    )
+    is_named = (
+        subject.words[0].text == "the"
+        and not subject.words[0].lemma
+        and len(subject.words) < 5
+        and not lemmas(subject.words) & {"follow", "risk"}
+    )
+    if "fail" in lemmas(said):  # a symptom, not a diagnosis
+        return False
+    return goes_wrong and is_named and len(lemmas((*subject.words, *said), "noun", "verb", "quality")) > 3
+
+
 def _with_sequel(pair: Pair, after: list[Move]) -> Iterator[Pair]:
     following = after[0] if after else None
-    if following and following.link in ("so", "so that", "and", "but", "because", "which") and _is_fact(following):
+    if (
+        following
+        and following.link in ("so", "so that", "then", "and", "but", "because", "which")
+        and _is_fact(following)
+    ):
         if following.sentence == pair.reason.sentence or following.link == "but":
             yield pair._replace(sequel=following, strength=pair.strength + 1)
     # What comes before a "but" is conceded, and is not the reason.
@@ -95,18 +163,17 @@ def _with_sequel(pair: Pair, after: list[Move]) -> Iterator[Pair]:
 
 
 def _is_alternative(first: Move, second: Move) -> bool:
-    if not (first.directive and second.directive and second.directive.action) or second.link not in ("pause", "sentence"):
+    if not (first.directive and second.directive and second.directive.action) or second.link not in (
+        "pause",
+        "sentence",
+    ):
         return False
     is_choice = second.directive.stance not in AGAINST and second.directive.action.verb not in _CHORES
     return first.directive.stance in AGAINST and is_choice and not second.claim
 
 
-def _is_a_failing_case(claim: Claim) -> bool:
-    main = reported(claim.clause)
-    conjunction = claim.condition[0] if claim.condition else ""
-    goes_wrong = is_troubling(main) or claim.clause.predicate.negated
-    is_wish = claim.clause.predicate.auxiliary in ("should", "must")
-    return conjunction in ("if", "when", "whenever", "once") and goes_wrong and not is_wish and claim.force != "doubted"
+def _is_a_case(claim: Claim) -> bool:
+    return bool(claim.condition and claim.condition[0] in ("if", "when", "whenever") and claim.force != "doubted")
 
 
 def _is_fact(move: Move) -> bool:
@@ -120,7 +187,13 @@ def _is_fact(move: Move) -> bool:
 
 def _is_decision(move: Move) -> bool:
     claim = move.claim
-    return bool(move.directive or (claim and claim.clause.predicate.auxiliary in ("should", "must")))
+    return bool(move.directive or (claim and is_requirement(claim)))
+
+
+def is_requirement(claim: Claim) -> bool:
+    predicate = claim.clause.predicate
+    has_to = predicate.action.verb in ("need", "have") and predicate.action.after_verb[:1] == say("to")
+    return predicate.auxiliary in ("should", "must") or (has_to and not predicate.auxiliary and not predicate.is_past)
 
 
 def _is_chore(move: Move) -> bool:
@@ -135,7 +208,13 @@ def _shares_a_topic(first: Move, second: Move) -> bool:
 def _argues(move: Move) -> bool:
     """Whether a statement with no "because" reads as an argument."""
     said = lemmas(move_words(move))
-    return bool(said & (TROUBLE | _GROUNDS | _BENEFITS) or "did not" in said) and not said & _NO_GROUNDS
+    return bool(said & (TROUBLE | _GROUNDS | _BENEFITS) or "did not" in said) and not _approves(move)
+
+
+def _approves(move: Move) -> bool:
+    """A "that is fine" answers the agent, and argues nothing."""
+    claim = move.claim
+    return bool(claim and claim.clause.subject.pronoun and lemmas(claim_words(claim)) & _NO_GROUNDS)
 
 
 def _reason_follows(decision: Move, reason: Move) -> tuple[Tie, int] | None:
@@ -147,11 +226,13 @@ def _reason_follows(decision: Move, reason: Move) -> tuple[Tie, int] | None:
         return None if is_against or reason.link != "pause" else ("aim", 5 - weak)
     if not reason.claim:
         return None
-    if reason.link in ("so", "so that") and reason.claim.force != "asked":
+    if reason.link in ("so", "so that", "then") and reason.claim.force != "asked":
         auxiliary = reason.claim.clause.predicate.auxiliary
-        looks_ahead = auxiliary in ("can", "could", "will", "would") or (not auxiliary and not reason.opens)
+        looks_ahead = auxiliary in ("can", "could", "will", "would") or (
+            not auxiliary and (reason.link == "so that" or (reason.link == "so" and not reason.opens))
+        )
         wants = reason.directive and reason.directive.stance not in ("suggest", "unneeded")
-        return ("aim", 6 - weak) if looks_ahead and not wants and not (is_against and decision.claim) else None
+        return ("aim", 6 - weak) if looks_ahead and not wants and not (is_against and reason.link == "then") else None
     if reason.link in ("because", "otherwise") and reason.claim.force != "asked":
         is_premise_of_next = reason.opens and reason.link == "because"
         return None if is_premise_of_next else ("cause" if reason.link == "because" else "otherwise", 7 - weak)
@@ -161,11 +242,12 @@ def _reason_follows(decision: Move, reason: Move) -> tuple[Tie, int] | None:
 def _unmarked_reason(decision: Move, reason: Move) -> tuple[Tie, int] | None:
     refers_back = bool(reason.claim and reason.claim.clause.subject.pronoun in ("it", "that", "this", "they"))
     is_related = refers_back or _shares_a_topic(decision, reason)
-    if reason.link in ("pause", "which") and not lemmas(move_words(reason)) & _NO_GROUNDS:
+    if reason.link in ("pause", "which") and not _approves(reason):
         return "cause", 5 if _argues(reason) else 3
-    if reason.link == "sentence" and _argues(reason):
+    is_against = decision.directive and decision.directive.stance in AGAINST
+    if reason.link == "sentence" and (_argues(reason) or (is_against and not _approves(reason))):
         return "cause", 4 if is_related else 2
-    return None
+    return ("cause", 1) if reason.link == "sentence" and is_related and not _approves(reason) else None
 
 
 def _explains_claim(first: Move, second: Move) -> tuple[Tie, int] | None:
@@ -176,18 +258,23 @@ def _explains_claim(first: Move, second: Move) -> tuple[Tie, int] | None:
     if second.link in ("so", "which") and _is_fact(first):
         return "result", 4
     is_finding = first.claim.force == "leading" or (_is_fact(first) and is_troubling(move_words(first)))
-    if is_finding and second.link in ("pause", "sentence") and _argues(second):
-        return ("cause", 2) if second.link == "pause" or _shares_a_topic(first, second) else None
+    if is_finding and second.link in ("pause", "sentence", "paragraph") and _argues(second):
+        is_related = second.link == "pause" or first.claim.force == "leading" or _shares_a_topic(first, second)
+        return ("cause", 2) if is_related else None
     return None
 
 
 def _reason_leads(reason: Move, decision: Move) -> int:
-    if not _is_fact(reason) or (reason.link in ("so that", "otherwise") and not reason.opens):
+    if not _is_fact(reason) or (reason.link in ("so that", "then", "otherwise") and not reason.opens):
         return 0
     if not _is_decision(decision):
         is_asked = decision.claim and decision.claim.force in ("asked", "leading", "hedged")
         is_premise = reason.link == "because" and reason.opens and decision.link == "pause" and decision.claim
-        return 4 if is_premise else 2 * bool(is_asked and decision.link == "sentence" and _shares_a_topic(reason, decision))
+        return (
+            4
+            if is_premise
+            else 2 * bool(is_asked and decision.link == "sentence" and _shares_a_topic(reason, decision))
+        )
     if _is_chore(decision):
         return 0
     if decision.link == "so" or (reason.link == "because" and reason.opens and decision.link == "pause"):

@@ -1,9 +1,15 @@
 """What the grammar builds: phrases that are already in the words of a report."""
 
+import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from goodcall.privacy.vocabulary.inflection import gerund, participle, past
+
+# With one of these, leaving out a circumstance would claim more: "not in tests" is not "never".
+NARROWS = re.compile(
+    r"(?i)\b(?:no|not|none|nobody|nothing|never|only|too|rejected|against|questioned|doubted|instead|over|than|(?:leav|skipp|avoid|dropp|disabl|remov|delet)ing|every|all|any)\b"
+)
 
 Role = Literal[
     "",

@@ -8,6 +8,9 @@ _PAST_MODALS = {"can": "could", "will": "would", "may": "might"}
 _PROJECT = Noun(say("the project"))
 # After one of these, what follows belongs to the verb and not to its object, so the object can move to the front.
 _FOLLOWS_VERB = classes.words("to from into before after through by as via instead out up down off back until")
+_PLACING = classes.words(
+    "put store keep place leave save cache log include hold run mock call use write hardcode embed replay"
+)
 
 
 def reported(clause: Clause, *, unreal: bool = False, anyone: bool = False) -> Phrase:
@@ -31,7 +34,11 @@ def predicate_words(predicate: Predicate, plural: bool, unreal: bool = False) ->
         if unreal and action.verb != "have" and auxiliary != "should":
             return (*modal, *adverbs, *negation, *say("have"), *action.words("participle"))
         # "still can't" is not "could still not"
-        return (*adverbs, *modal, *negation, *action.words("base")) if negated else (*modal, *adverbs, *action.words("base"))
+        return (
+            (*adverbs, *modal, *negation, *action.words("base"))
+            if negated
+            else (*modal, *adverbs, *action.words("base"))
+        )
     if action.verb == "be":
         return (Piece("were" if plural else "was", lemma="be"), *adverbs, *negation, *action.words("base")[1:])
     if negated:
@@ -42,9 +49,11 @@ def predicate_words(predicate: Predicate, plural: bool, unreal: bool = False) ->
 def passive(action: Action) -> tuple[Noun, Action] | None:
     """The object, and what is done to it, if the action can safely be said that way round."""
     noun = action.object
-    if not noun or action.then or action.verb in classes.NO_PASSIVE or action.adverbs and count(action.adverbs, ""):
+    if not noun or action.then or action.verb in classes.NO_PASSIVE or (action.adverbs and count(action.adverbs, "")):
         return None
-    if action.rest and action.rest[0].text not in _FOLLOWS_VERB and not action.rest[0].text.endswith("ly"):
+    following = action.rest[0].text if action.rest else "to"
+    is_placed = action.verb in _PLACING and following in ("in", "on", "inside", "against", "at", "under", "behind")
+    if following not in _FOLLOWS_VERB and not following.endswith("ly") and not is_placed:
         return None
     if noun.pronoun or lemmas(noun.words[:1]) & {"any", "anything", "anyone", "no"} or len(noun.words) > 7:
         return None

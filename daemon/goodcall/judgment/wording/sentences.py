@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from goodcall.judgment.moment import Category
 from goodcall.judgment.wording.discourse import Move
 from goodcall.judgment.wording.moves import AGAINST, Claim, Condition, Directive, Force, Stance
-from goodcall.judgment.wording.pairing import Pair, claim_words, is_troubling
+from goodcall.judgment.wording.pairing import Pair, claim_words, is_requirement, is_troubling
 from goodcall.judgment.wording.phrases import Action, Noun, Phrase, Piece, lemmas, say
 from goodcall.judgment.wording.reporting import passive, predicate_words, reported
+from goodcall.judgment.wording.word_classes import PREPOSITIONS
 
 _BEFORE_GERUND: dict[Stance, str] = {
     "order": "Called for", "propose": "Proposed", "suggest": "Suggested", "reject": "Rejected",
@@ -23,29 +24,53 @@ _BEFORE_CLAIM: dict[Force, str] = {
     "asserted": "Pointed out that", "hedged": "Suspected that", "leading": "Suspected that", "doubted": "Doubted that",
     "asked": "Asked whether",
 }  # fmt: skip
-_BEFORE_REASON: dict[Force, str] = {"hedged": "It seemed that", "leading": "It seemed that", "doubted": "It seemed unlikely that"}
-_JOINERS = {"so": "so", "so that": "so", "and": "and", "but": "but", "because": "because", "which": "and"}
+_BEFORE_REASON: dict[Force, str] = {
+    "hedged": "It seemed that",
+    "leading": "It seemed that",
+    "doubted": "It seemed unlikely that",
+}
+_JOINERS = {
+    "so": "so",
+    "so that": "so",
+    "then": "and then",
+    "and": "and",
+    "but": "but",
+    "because": "because",
+    "which": "and",
+}
 _THE_CHANGE = Noun((Piece("the change", "noun"),))
 
 
 def summaries(pair: Pair, category: Category) -> Iterator[Phrase]:
     directive, claim = pair.decision.directive, pair.decision.claim
-    if directive:
+    if claim and pair.tie == "defect":
+        opening = "Flagged a problem with" if claim.force == "asserted" else "Suspected a problem with"
+        yield (*say(opening), *claim.clause.subject.words)
+    elif directive:
         directive = directive._replace(condition=None) if pair.tie == "case" else _with_object(directive, pair)
         for words in _directive_summaries(directive):
             if pair.instead and pair.instead.directive and pair.instead.directive.action:
                 chosen = pair.instead.directive
-                yield (*words, *say("in favor of"), *pair.instead.directive.action.words("gerund"), *_when(chosen.condition))
+                yield (
+                    *words,
+                    *say("in favor of"),
+                    *pair.instead.directive.action.words("gerund"),
+                    *_when(chosen.condition),
+                )
             yield words
     elif claim and pair.tie == "case" and claim.condition:
         yield (*say("Raised the case where"), *claim.condition[1])
     elif claim:
         opening = _BEFORE_CLAIM[claim.force]
-        if claim.clause.predicate.auxiliary in ("should", "must") and claim.force != "doubted":
+        if is_requirement(claim) and claim.force != "doubted":
             opening = {"asserted": "Held that", "asked": opening}.get(claim.force, "Suggested that")
         elif claim.force == "asserted" and category == "bug-catch":
             opening = "Noticed that"
-        yield (*say(opening), *reported(_about_the_change(claim).clause), *_when(claim.condition))
+        yield (
+            *say(opening),
+            *reported((_about_the_change(claim) if pair.decision.is_first else claim).clause),
+            *_when(claim.condition),
+        )
 
 
 def _about_the_change(claim: Claim) -> Claim:
@@ -64,7 +89,9 @@ def _is_objectless(pair: Pair) -> bool:
     if not (directive and directive.action and claim and pair.sequel and directive.stance in AGAINST):
         return False
     action, clause = directive.action, claim.clause
-    points = not action.object and lemmas(action.rest) <= {"there"} and action.verb in ("retry", "cache", "batch", "log")
+    points = (
+        not action.object and lemmas(action.rest) <= {"there"} and action.verb in ("retry", "cache", "batch", "log")
+    )
     describes = clause.predicate.action.verb == "be" and clause.subject.words[0].text == "the" and not clause.more
     return points and describes and claim.force == "asserted" and not claim.condition and pair.sequel.link == "so"
 
@@ -76,9 +103,16 @@ def _with_object(directive: Directive, pair: Pair) -> Directive:
         return directive
     subject, predicate = claim.clause.subject, claim.clause.predicate
     if _is_objectless(pair):
-        noun = (*say("" if subject.plural else "a"), *subject.words[1:], *say("that"), *predicate_words(predicate, subject.plural))
+        noun = (
+            *say("" if subject.plural else "a"),
+            *subject.words[1:],
+            *say("that"),
+            *predicate_words(predicate, subject.plural),
+        )
         return directive._replace(action=action._replace(object=Noun(noun), rest=()))
-    said_first = pair.reason.span < pair.decision.span and lemmas(claim_words(claim), "noun") == lemmas(subject.words, "noun")
+    said_first = pair.reason.span < pair.decision.span and lemmas(claim_words(claim), "noun") == lemmas(
+        subject.words, "noun"
+    )
     if said_first and action.object and action.object.pronoun in (("them",) if subject.plural else ("it",)):
         return directive._replace(action=action._replace(object=subject))
     return directive
@@ -88,17 +122,47 @@ def _directive_summaries(directive: Directive) -> Iterator[Phrase]:
     stance, action, thing, condition = directive
     when = _when(condition)
     if not action:
-        yield (*say(_BEFORE_GERUND[stance]), *thing, *when)
+        yield (*say(_BEFORE_GERUND[stance]), *_any_such(thing, stance), *when)
+        if stance == "unneeded" and not when:
+            yield (*say("Rejected"), *_any_such(thing, stance), *say("as unnecessary"))
         return
     action = _tidied(action, stance)
-    if stance == "order" and action.verb == "use" and action.object and action.rest[:1] in (say("instead of"), say("rather than")):
-        yield (*say("Chose"), *_any_such(action.object.words), *say("over"), *_any_such(action.rest[1:]), *when)
+    choices = [(*choice, *when) for choice in _choices(action, stance)]
+    if action.verb == "use":
+        yield from choices
     if stance in _BEFORE_INFINITIVE:
         yield (*say(_BEFORE_INFINITIVE[stance]), *action.words("base"), *when)
     if action.verb != "be":
         yield (*say(_BEFORE_GERUND[stance]), *action.words("gerund"), *when)
+    yield from choices
     if stance in _BEFORE_PASSIVE and (turned := passive(action)):
-        yield (*say(_BEFORE_PASSIVE[stance]), *turned[0].words, *say("not" * (stance in AGAINST)), *turned[1].words("base"), *when)
+        yield (
+            *say(_BEFORE_PASSIVE[stance]),
+            *turned[0].words,
+            *say("not" * (stance in AGAINST)),
+            *turned[1].words("base"),
+            *when,
+        )
+
+
+def _choices(action: Action, stance: Stance) -> Iterator[Phrase]:
+    """Ways to report "do A instead of B" as a choice between the two."""
+    contrast = next((at for at, piece in enumerate(action.rest) if piece.text in ("instead of", "rather than")), None)
+    if contrast is None or stance in AGAINST or action.then or not action.object:
+        return
+    chosen, refused = action.rest[:contrast], action.rest[contrast + 1 :]
+    opening = say("Chose" if stance == "order" else "Favored")
+    if refused[0].role == "verb":
+        is_a_thing = action.verb == "use" and not chosen
+        first = action.object.words if is_a_thing else action._replace(rest=chosen).words("gerund")
+        yield (*(opening if is_a_thing else say("Favored")), *first, *say("over"), *refused)
+    elif not chosen and action.verb == "use":
+        first, second = action.object.words, _any_such(refused, stance)
+        if first == second and first[0].lemma == "product":
+            first, second = (Piece(f"one {first[0].text.removeprefix('a particular ')}", "noun"),), say("another")
+        yield (*opening, *first, *say("over"), *second)
+    elif chosen and chosen[0].text in ("in", "into", "as") and not PREPOSITIONS & lemmas((*chosen[1:], *refused)):
+        yield (*opening, *chosen[1:], *say("over"), *refused, *say("for"), *action.object.words)
 
 
 def _tidied(action: Action, stance: Stance) -> Action:
@@ -107,29 +171,48 @@ def _tidied(action: Action, stance: Stance) -> Action:
         rest = [Piece("for the time being") if piece.text == "yet" else piece for piece in rest]
     noun = action.object
     if noun and action.verb in ("use", "add", "introduce"):
-        noun = noun._replace(words=_any_such(noun.words))
+        noun = noun._replace(words=_any_such(noun.words, stance))
     return action._replace(object=noun, rest=tuple(rest), adverbs=tuple(p for p in action.adverbs if p.role != "spare"))
 
 
-def _any_such(phrase: Phrase) -> Phrase:
+def _any_such(phrase: Phrase, stance: Stance) -> Phrase:
     """A product that is being chosen is "a database", where one in use is "the database"."""
-    return tuple(p._replace(text="a " + p.text[4:]) if p.lemma == "product" and p.text[:4] == "the " else p for p in phrase)
+    article = "a particular " if stance in AGAINST else "a "
+    return tuple(
+        p._replace(text=article + p.text[4:]) if p.lemma == "product" and p.text[:4] == "the " else p for p in phrase
+    )
 
 
 def reasons(pair: Pair) -> Iterator[Phrase]:
     claim = pair.reason.claim
     if pair.tie == "case":
-        yield from _case_reasons(pair.reason)
+        yield from ((*words, *_sequel(pair)) for words in _case_reasons(pair.reason))
     elif pair.reason.purpose:
         yield (*say("The aim was"), *pair.reason.purpose)
     elif _is_objectless(pair) and pair.sequel and pair.sequel.claim:
         yield _stated(pair.sequel.claim, pair)
     elif claim:
+        subject, predicate = claim.clause[:2]
+        is_spared = (
+            subject.pronoun in ("we", "you")
+            and predicate.negated
+            and predicate.action.verb not in ("have", "need", "be")
+        )
+        if pair.tie == "aim" and is_spared and predicate.auxiliary in ("", "will") and not claim.clause.more:
+            yield (
+                *say("The aim was to avoid"),
+                *predicate.action.words("gerund"),
+                *_when(claim.condition),
+                *_sequel(pair),
+            )
         opening = {"otherwise": "Otherwise", "aim": "That way,", "result": "As a result,"}.get(pair.tie, "")
-        words = (*say(opening), *_stated(claim, pair))
-        if pair.sequel and pair.sequel.claim:
-            words = (*words, *say(",", _JOINERS[pair.sequel.link]), *_stated(pair.sequel.claim, pair._replace(tie="cause")))
-        yield words
+        yield (*say(opening), *_stated(claim, pair), *_sequel(pair))
+
+
+def _sequel(pair: Pair) -> Phrase:
+    if not (pair.sequel and pair.sequel.claim):
+        return ()
+    return (*say(",", _JOINERS[pair.sequel.link]), *_stated(pair.sequel.claim, pair._replace(tie="cause")))
 
 
 def _case_reasons(move: Move) -> Iterator[Phrase]:
@@ -148,15 +231,38 @@ def _stated(claim: Claim, pair: Pair) -> Phrase:
     predicate = clause.predicate
     if pair.tie in ("aim", "otherwise") and not predicate.auxiliary and not predicate.is_past and not clause.more:
         predicate = predicate._replace(auxiliary="would")
-    if predicate.is_past and not predicate.auxiliary and predicate.action.verb not in ("be", "have") and not clause.more:
+    if (
+        predicate.is_past
+        and not predicate.auxiliary
+        and predicate.action.verb not in ("be", "have")
+        and not clause.more
+    ):
         predicate = predicate._replace(auxiliary="have")
-    is_averted = bool(directive and directive.stance in AGAINST and pair.tie == "cause" and is_troubling(claim_words(claim)))
-    foresees = predicate.auxiliary in ("will", "would", "could", "might", "may") and not clause.more and not claim.condition
+    refuses = directive and (
+        directive.stance in AGAINST
+        or (directive.action and lemmas(directive.action.rest) & {"instead of", "rather than"})
+    )
+    is_averted = bool(refuses and pair.tie == "cause" and is_troubling(claim_words(claim)))
+    foresees = (
+        predicate.auxiliary in ("will", "would", "could", "might", "may") and not clause.more and not claim.condition
+    )
     unreal = foresees and (pair.tie == "otherwise" or (is_averted and not predicate.negated))
-    if unreal and is_averted and clause.subject.pronoun in ("we", "you") and directive and directive.action:
+    if (
+        unreal
+        and is_averted
+        and directive
+        and directive.stance in AGAINST
+        and clause.subject.pronoun in ("we", "you")
+        and directive.action
+    ):
         doing = directive.action.words("gerund")[:1] if _is_objectless(pair) else say("doing so")
         clause = clause._replace(subject=Noun(doing))
     if pair.tie == "aim" and predicate.auxiliary in ("can", "could"):
         predicate = predicate._replace(adverbs=tuple(piece for piece in predicate.adverbs if piece.role != "spare"))
-    words = reported(clause._replace(predicate=predicate), unreal=unreal, anyone=pair.tie in ("aim", "otherwise") and clause.subject.pronoun != "we")
-    return (*say(_BEFORE_REASON.get(claim.force, "").lower()), *words, *_when(claim.condition))
+    words = reported(
+        clause._replace(predicate=predicate),
+        unreal=unreal,
+        anyone=pair.tie in ("aim", "otherwise") and clause.subject.pronoun != "we",
+    )
+    hedge = "" if pair.tie == "aim" and claim.force == "hedged" else _BEFORE_REASON.get(claim.force, "")
+    return (*say(hedge.lower()), *words, *_when(claim.condition))

@@ -57,18 +57,26 @@ def tokenize(text: str, sentence: Span, context: LeakContext) -> list[Token]:
         for token in _tokens(match, context):
             if token.kind == "name" and tokens and tokens[-1].kind == "name":  # a name of several words
                 first = tokens.pop()
-                token = token._replace(span=(first.span[0], token.span[1]), name=_joined(first.name, token.name, context))
+                token = token._replace(
+                    span=(first.span[0], token.span[1]), name=_joined(first.name, token.name, context)
+                )
+            elif tokens and (verb := f"{tokens[-1].text}-{token.text}") in ("force-push", "hard-code", "cherry-pick"):
+                token = Token("word", verb, (tokens.pop().span[0], token.span[1]), look_up(verb))
             tokens.append(token)
     return [_mended(tokens, at) for at in range(len(tokens))]
 
 
 def _mended(tokens: list[Token], at: int) -> Token:
-    """Common slips that make another real word: "more then", "to slow"."""
+    """Words that their neighbours show to be others: "it's been", "more then", "to slow"."""
     token, before = tokens[at], tokens[at - 1].text if at else ""
     after = tokens[at + 1] if at + 1 < len(tokens) else token
+    if token.text == "is" and after.text in ("been", "got"):
+        return token._replace(text="has", readings=look_up("has"))
     if token.text == "then" and before in ("more", "less", "rather", "better", "worse", "longer"):
         return token._replace(text="than")
-    if token.text == "to" and (after.text in ("much", "many") or (before == "is" and after.readings.adjective and not after.readings.verb)):
+    if token.text == "to" and (
+        after.text in ("much", "many") or (before == "is" and after.readings.adjective and not after.readings.verb)
+    ):
         return token._replace(text="too")
     return token
 
@@ -85,10 +93,14 @@ def _tokens(match: re.Match[str], context: LeakContext) -> Iterator[Token]:
         if _CHANGES_MEANING.search(written):
             yield Token("mark", "(", span)
     elif match.lastgroup in ("code", "quote", "url"):
-        yield Token("name", "", span, name=_for_code(written.strip("`\"'“”"), context, quoted=match.lastgroup == "quote"))
+        yield Token(
+            "name", "", span, name=_for_code(written.strip("`\"'“”"), context, quoted=match.lastgroup == "quote")
+        )
     elif match.lastgroup == "mark" and written != "&":
         if written not in "*+":
-            yield Token("mark", {"—": "-", "–": "-", "--": "-"}.get(written, "-" if written.startswith("..") else written), span)
+            yield Token(
+                "mark", {"—": "-", "–": "-", "--": "-"}.get(written, "-" if written.startswith("..") else written), span
+            )
     else:
         for part in _uncontracted(written):
             yield _word(part, span, context)
@@ -97,7 +109,13 @@ def _tokens(match: re.Match[str], context: LeakContext) -> Iterator[Token]:
 def _uncontracted(written: str) -> list[str]:
     lower = written.lower()
     left, _, right = written.partition("/")
-    if left.isalpha() and right.isalpha() and left not in word_list("folders") and is_everyday(left) and is_everyday(right):
+    if (
+        left.isalpha()
+        and right.isalpha()
+        and left not in word_list("folders")
+        and is_everyday(left)
+        and is_everyday(right)
+    ):
         return ["or"] if left == "and" else [left, "or", right]
     if lower in _SPELT_OUT:
         return _SPELT_OUT[lower].split()
@@ -120,13 +138,15 @@ def _word(written: str, span: Span, context: LeakContext) -> Token:
     if lower in (name.lower() for name in context.place_names) and not is_everyday(lower):
         return Token("name", "", span, name=_for_place(written, context))
     is_plain = lower.replace("-", "").isalnum() and written[0] != "-" and not re.search(r"[a-z][A-Z]", written)
-    if context.is_name(lower) and not (written.isupper() and is_everyday(lower)) or not is_plain:
+    if (context.is_name(lower) and not (written.isupper() and is_everyday(lower))) or not is_plain:
         return Token("name", "", span, name=_for_code(written, context))
     if look_up(lower).is_known or lower in word_list("adverbs") or ("-" not in lower and is_generic(lower)):
         return Token("word", lower, span, look_up(lower))
     if written == lower and (meant := corrected(lower)):
         return Token("word", meant, span, look_up(meant))
-    return Token("name", "", span, name=_for_code(written, context) if "-" in lower or written != lower else Name(unsure=True))
+    return Token(
+        "name", "", span, name=_for_code(written, context) if "-" in lower or written != lower else Name(unsure=True)
+    )
 
 
 def _for_place(written: str, context: LeakContext) -> Name:
@@ -140,16 +160,22 @@ def _for_code(written: str, context: LeakContext, *, quoted: bool = False) -> Na
     if not quoted and not context.anonymized and " " not in written and not find_leak(written, context):
         return Name(written, written)
     if kind := product_kinds().get(written.lower().replace(".", "").replace("windows", "linux")):
-        return Name(f"a particular {kind}" if kind.endswith(("system", "language", "browser")) else f"the {kind}", product=True)
+        is_one_of_several = kind.endswith(("system", "language", "browser")) or _has_rivals(kind, context)
+        return Name(f"a particular {kind}" if is_one_of_several else f"the {kind}", product=True)
     if file := _FILE.fullmatch(written):
         subject = _described(file[1], context) if file[1] else ""
         return Name(f"the {subject} file") if subject and not look_up(subject).plural else Name("a file", vague=True)
     if quoted or re.search(r"[ /]", written) or written.startswith("-"):
         return Name(_kind_of(written) if not quoted else "", vague=True)
-    if subject := _described(written, context):
+    if _kind_of(written) != "a function" and (subject := _described(written, context)):
         plural = look_up(subject.split()[-1].lower()).plural
         return Name(f"the {subject}", "" if plural else subject, plural=plural)
     return Name(_kind_of(written), vague=True)
+
+
+def _has_rivals(kind: str, context: LeakContext) -> bool:
+    said = context.sources[0][:20_000] if context.sources else ""
+    return sum(f" {name} " in said for name, its_kind in product_kinds().items() if its_kind == kind) > 1
 
 
 def _described(identifier: str, context: LeakContext) -> str:
@@ -169,10 +195,14 @@ def _kind_of(code: str) -> str:
     """What the shape of a piece of code shows it to be."""
     shapes = (
         (r"--?[a-z][\w= -]*", "a flag"),
-        (r"[\w.]+\(.*\)|(?:get|set|is|has|load|create|parse|fetch|build|handle|validate|update)[A-Z_]\w+", "a function"),
+        (
+            r"[\w.]+\(.*\)|(?:get|set|is|has|load|create|parse|fetch|build|handle|validate|update)[A-Z_]\w+",
+            "a function",
+        ),
         (r"[a-z][\w-]* [\w./<-].*(?<![;{)])", "a command"),
         (r"[A-Z][A-Z0-9]*_[A-Z0-9_]+", "a setting"),
         (r"[\w.@~/-]+/", "a folder"),
-        (r"v?\d+\.\d+\.\d+", "a version"),
+        (r"v?\d+\.\d+\.\d+", "a particular version"),
+        (r"[A-Za-z]\w*(?:[_:.][A-Za-z]|[a-z][A-Z])\w*", "one part of the code"),
     )
     return next((kind for shape, kind in shapes if re.fullmatch(shape, code[:120])), "")

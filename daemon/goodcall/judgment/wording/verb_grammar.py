@@ -12,7 +12,16 @@ _MOST_TRAILERS = 4
 _CIRCUMSTANCES = classes.words("in on at inside within during for via through across")
 _BE_FORMS = {"be": "base", "been": "participle", "being": "gerund"}
 _TALK = ("at the moment", "right now", "at this point", "for example", "as well", "in the end")
-_FIXED_ADVERBS = ("any more", "any longer", "over time", "at a time", "more than once", "so far", "all the time", "a lot")
+_FIXED_ADVERBS = (
+    "any more",
+    "any longer",
+    "over time",
+    "at a time",
+    "more than once",
+    "so far",
+    "all the time",
+    "a lot",
+)
 _Complement = tuple[Noun | None, Phrase]
 
 
@@ -50,7 +59,11 @@ class VerbGrammar(NounGrammar):
         for first in self.single_actions(at, form):
             yield first
             joiner = first.end + (self.word(first.end) == "," and self.word(first.end + 1) == "and")
-            if self.word(joiner) in ("and", "or") and form in ("base", "gerund", "participle") and not count(first.value.rest, "verb"):
+            if (
+                self.word(joiner) in ("and", "or")
+                and form in ("base", "gerund", "participle")
+                and not count(first.value.rest, "verb")
+            ):
                 for end, cost, second in self.actions(joiner + 1, form):
                     yield Parse(end, first.cost + cost + 1, first.value._replace(then=(self.word(joiner), second)))
 
@@ -66,7 +79,9 @@ class VerbGrammar(NounGrammar):
                 for end, more, trailers in self.trailers(after, _MOST_TRAILERS):
                     bare = not (noun or complement or readings.verb in classes.INTRANSITIVE)
                     strain = 2 * readings.guessed + (bare and (1 if trailers else 4))
-                    yield Parse(end, cost + more + strain, Action(readings.verb, noun, (*complement, *trailers), adverbs))
+                    yield Parse(
+                        end, cost + more + strain, Action(readings.verb, noun, (*complement, *trailers), adverbs)
+                    )
 
     @rule
     def _complements(self, at: int, verb: str) -> Iterator[Parse[_Complement]]:
@@ -133,7 +148,8 @@ class VerbGrammar(NounGrammar):
         for end, cost, quality in self.qualities(at):
             yield Parse(end, cost, quality)
             enough = self.word(end) == "enough"
-            yield from prefixed((*quality, *say("enough" * enough)), self.infinitives(end + enough), cost)
+            if enough or self.word(end - 2) == "too" or self.word(end - 1) in classes.ADJECTIVES_WITH_INFINITIVE:
+                yield from prefixed((*quality, *say("enough" * enough)), self.infinitives(end + enough), cost)
             if self.word(end) in ("and", "or"):
                 yield from prefixed((*quality, *say(self.word(end))), self._described(end + 1), cost)
             if self.word(end) == "of" or self.word(end - 1) == "worth":
@@ -146,12 +162,16 @@ class VerbGrammar(NounGrammar):
         nouns = [Parse(end, cost + 1, noun.words) for end, cost, noun in self._objects(at)]
         for end, cost, complement in (*self._described(at), *nouns, *self.prepositional(at)):
             yield from prefixed((*adverbs, *complement), self.trailers(end, _MOST_TRAILERS - 1), cost)
+        if fixed := self.set_phrase(at):
+            yield from prefixed((*adverbs, *say(fixed)), self.trailers(at + 2, 2))
         if self.word(at) in ("down", "up", "off", "on", "there", "gone", "enough"):
             yield from prefixed((*adverbs, *say(self.word(at))), self.trailers(at + 1, 2), 1)
         yield from prefixed(adverbs, self.passives(at))
         yield from prefixed(adverbs, self.verbal(at, "gerund"))
         yield from prefixed(adverbs, self.infinitives(at), 1)
-        yield from prefixed(adverbs, self.embedded_questions(at) if self.word(at) in ("what", "how", "where") else [], 1)
+        yield from prefixed(
+            adverbs, self.embedded_questions(at) if self.word(at) in ("what", "how", "where") else [], 1
+        )
 
     @rule
     def trailers(self, at: int, room: int) -> Iterator[Parse[Phrase]]:
@@ -163,6 +183,8 @@ class VerbGrammar(NounGrammar):
     @rule
     def _trailer(self, at: int) -> Iterator[Parse[Phrase]]:
         word = self.word(at)
+        if self.ahead(at, 2) in ("for this ", "for that ") and not self.simple_nouns(at + 1):
+            yield Parse(at + 2, 0, ())
         if talk := self.phrase_at(at, _TALK):
             yield Parse(talk[1], 0, ())
             return
@@ -172,17 +194,25 @@ class VerbGrammar(NounGrammar):
             yield Parse(at + 1, 1, (Piece("there", "spare"),) if word in ("there", "here") else self._adverb(at))
         if word in classes.PARTICLES:
             yield Parse(at + 1, 2 if word in classes.PREPOSITIONS else 0, say(word))
-        if word in ("too", "more", "less", "very", "so") and (self.token(at + 1).readings.adverb or self.word(at + 1) in ("often", "early", "late", "long", "fast", "much", "soon")):
+        if word in ("too", "more", "less", "very", "so") and (
+            self.token(at + 1).readings.adverb
+            or self.word(at + 1) in ("often", "early", "late", "long", "fast", "much", "soon")
+        ):
             yield Parse(at + 2, 0, say(word, self.word(at + 1)))
         yield from self.prepositional(at)
         yield from self._times(at)
         if self.token(at + 1).readings.verb not in classes.PURPOSES:
             yield from prefixed((), self.infinitives(at), 1)
+        if word == "not" and self.token(at - 1).readings.noun:  # "cents not dollars"
+            yield from prefixed(say("and not"), self.after_preposition(at + 1), 2)
         if word in ("using", "including"):
             yield from prefixed(say(word), self.after_preposition(at + 1), 1)
 
     def _times(self, at: int) -> Iterator[Parse[Phrase]]:
-        if self.word(at) in ("every", "each", "multiple", "many", "several", "last", "next", *classes.NUMBERS) or self.token(at).kind == "number":
+        if (
+            self.word(at) in ("every", "each", "multiple", "many", "several", "last", "next", *classes.NUMBERS)
+            or self.token(at).kind == "number"
+        ):
             for end, cost, noun in self.simple_nouns(at):
                 if noun.words[-1].lemma in classes.TIME_NOUNS:
                     yield Parse(end, cost + 1, noun.words)
@@ -195,7 +225,9 @@ class VerbGrammar(NounGrammar):
             yield from prefixed(say(word), self.verbal(start, "gerund"))
         elif start > at + 1 or word in classes.PREPOSITIONS - {"since"}:
             for end, cost, phrase in self.after_preposition(start):
-                adjunct = len(phrase) + 1 if preposition in _CIRCUMSTANCES and self.word(at - 1) not in classes.BE else 0
+                adjunct = (
+                    len(phrase) + 1 if preposition in _CIRCUMSTANCES and self.word(at - 1) not in classes.BE else 0
+                )
                 yield Parse(end, cost, (Piece(preposition, adjunct=adjunct), *phrase))
             if word == "as":
                 yield from prefixed(say(word), self.qualities(start), 1)

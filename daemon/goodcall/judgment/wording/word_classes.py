@@ -16,7 +16,7 @@ PREPOSITIONS = words(
 LONG_PREPOSITIONS = (
     "instead of", "rather than", "out of", "because of", "due to", "based on", "on top of", "in front of", "as part of",
     "such as", "in favor of", "in favour of", "regardless of", "depending on", "according to", "ahead of", "outside of",
-    "inside of", "next to", "up to", "close to", "as well as", "in case of", "compared to", "along with", "except for", "prior to",
+    "inside of", "next to", "up to", "close to", "rid of", "and not", "in relation to", "in terms of", "in addition to", "as well as", "in case of", "compared to", "along with", "except for", "prior to",
 )  # fmt: skip
 TAKES_GERUND = words("about after against at before by for from in into on than to while when with without like as of")
 PARTICLES = words("up down out off back away around over in on through along apart aside together")
@@ -35,12 +35,14 @@ INDEFINITES = words(
 )
 NUMBERS = words("one two three four five six seven eight nine ten twelve twenty fifty hundred thousand million zero")
 ORDERING = words("first second third last next same other only own")
-TIME_NOUNS = words("time second minute hour day week month year night morning run way")
+TIME_NOUNS = words("time second minute hour day week month year night morning run way sprint release quarter")
 WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday")
 
 # Adverbs that only made sense in the conversation, and those that a report may do without.
 CHATTER = words("also actually basically now currently here please then literally obviously honestly again today too")
-SPARE_ADVERBS = words("just yet really simply even completely totally definitely directly anyway anyways very quite pretty super")
+SPARE_ADVERBS = words(
+    "just yet really simply even completely totally definitely directly anyway anyways very quite pretty super"
+)
 SPARE_ADJECTIVES = words("actual whole entire specific particular proper current real own simple")
 MID_ADVERBS = words(
     "also just only still already always never often sometimes even ever now then first maybe perhaps all both almost rather"
@@ -70,14 +72,28 @@ LINKING = words("seem look become get stay remain feel sound go appear turn end 
 TAKES_INFINITIVE = words(
     "need have want try fail seem appear start begin continue forget tend plan decide choose refuse go get use expect prefer"
 )
-TAKES_ING = words("avoid stop start keep begin continue try consider risk finish mean require prevent skip allow support")
+TAKES_ING = words(
+    "avoid stop start keep begin continue try consider risk finish mean require prevent skip allow support"
+)
 TAKES_CLAUSE = words(
     "mean assume ensure know check say show verify guarantee think imply indicate require assert prove confirm test expect"
 )
-TAKES_QUESTION = words("know check see decide tell show define determine understand detect track explain verify ask figure log")
+TAKES_QUESTION = words(
+    "know check see decide tell show define determine understand detect track explain verify ask figure log"
+)
 TAKES_RESULT = words("make keep leave mark get set render consider turn have want need")
 TAKES_TWO = words("give send show make tell cost charge save offer grant bill")
 TAKES_BARE_VERB = words("make let help")
 TAKES_OBJECT_INFINITIVE = words("want need allow force cause expect require tell ask enable get take have")
-PURPOSES = words("avoid prevent ensure keep save reduce make allow protect minimize stop speed simplify improve guarantee")
+ADJECTIVES_WITH_INFINITIVE = words(
+    """able unable easy easier hard harder difficult safe safer unsafe possible impossible feasible likely unlikely ready
+    cheap cheaper expensive fine okay ok good better best important useful free slow quick faster simple simpler necessary"""
+)
+NOUNS_WITH_INFINITIVE = words(
+    "way option ability need time reason chance place attempt opportunity permission call flag"
+)
+NOUNS_WITH_CLAUSE = words("risk fact chance assumption guarantee possibility indication idea evidence sign")
+PURPOSES = words(
+    "avoid prevent ensure keep save reduce make allow protect minimize stop speed simplify improve guarantee"
+)
 NO_PASSIVE = words("have be get become want need know let make go do mean cost take lack fit")

@@ -48,10 +48,8 @@ def with_s(word: str) -> str:
 
 
 def _before_vowel(verb: str) -> str:
-    if (
-        verb in ("begin", "forget", "forbid")
-        or _STRESSED_LAST.fullmatch(verb)
-        and verb not in ("limit", "sync", "rate-limit")
+    if verb in ("begin", "forget", "forbid") or (
+        _STRESSED_LAST.fullmatch(verb) and verb not in ("limit", "sync", "rate-limit")
     ):
         return verb + verb[-1]
     return verb + "k" if verb.endswith("ic") else verb

@@ -1,0 +1,93 @@
+import time
+
+import pytest
+
+from goodcall.privacy.leaks import find_leak, mentions
+from goodcall.turn import AgentMove
+from tests.wording.turns import context_for, make_turn
+
+TURN = make_turn(
+    "ask Willow why the `lantern` job runs in go, we use thimble for billing and the Gateway drops late events on retry",
+    agent=AgentMove("I will wrap the whole handler in a retry loop.", ("Edit src/orchard/pay.py",)),
+    cwd="/home/falcon/work/harvest/src",
+    branch="fix-tests",
+)
+ANONYMIZED = context_for(TURN, repo="bluebird-labs/harvest", never_mention=["Night Owl"])
+PLAIN = context_for(TURN, anonymized=False, repo="bluebird-labs/harvest", never_mention=["Night Owl"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rejected retrying a call that is not idempotent",
+        "Kept the webhook handler out of the public APIs, and moved the check to CI",
+        "Asked to fix tests before more work went into the source tree",
+        "A read/write lock wouldn't have helped: the behaviour was nondeterministic",
+        "The bank's settlements arrive on Mondays, e.g. after 3 days or 50% of 2GB",
+        "Chose to go with the next node in the list, as the mortgage was already paid",
+        "It can't be re-run, and won't be user-facing",
+    ],
+)
+def test_generic_prose_passes(text):
+    assert find_leak(text, ANONYMIZED) is None
+
+
+@pytest.mark.parametrize("context", [ANONYMIZED, PLAIN], ids=["anonymized", "plain"])
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("It drops, late events ON retry? the gateway drops late events on time", "quotation"),
+        ("Would wrap the whole handler in a loop", "quotation"),
+        ("Moved it to src/auth", "path"),
+        ("Edited (config.toml)", "path"),
+        ("Read ~/notes", "path"),
+        (r"Read C:\notes", "path"),
+        ("See https://example.com/a", "url"),
+        ("Wrote to someone@example.org", "url"),
+        ("The key ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz1C2", "secret"),
+        ("The key was [REDACTED-TOKEN]", "redaction"),
+        ("Cleared \x1b[2J the screen", "control"),
+        ("The str\u200bipe call", "control"),
+        ("The night-owls' plan", "never_mention"),
+        ("The NightОwl plan", "never_mention"),
+    ],
+)
+def test_no_entry_holds_a_quotation_address_secret_or_banned_word(text, kind, context):
+    assert find_leak(text, context).kind == kind
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Stripe was slow", "the stripe's call", "a redis-backed queue", "two dockers", "the Ѕtrіpe call", "the ｓｔｒｉｐｅ call",
+        "the git hub page", "Harvests were late", "the HARVEST job", "the bluebird team", "asked falcon", "asked willow",
+        "the lantern job", "the orchard module", "the thimble bill", "the gateway", "written in go", "alice agreed",
+        "zorblax was slow", "moved to london", "the Billing job", "the retry_count", "the retryCount", "ran retry()",
+        "the --force flag", "ticket ABC-123", "commit 9f3c2ab",
+    ],
+)  # fmt: skip
+def test_only_a_plain_entry_may_hold_names_and_identifiers(text):
+    assert find_leak(text, ANONYMIZED).kind in ("name", "identifier", "unknown_word")
+    assert find_leak(text, PLAIN) is None
+
+
+def test_the_message_names_the_word_and_the_repr_does_not():
+    leak = find_leak("asked zorblax", ANONYMIZED)
+    assert "zorblax" in leak.message
+    assert "zorblax" not in repr(leak)
+    assert "lantern" not in repr(ANONYMIZED)
+
+
+def test_mentions_finds_whole_words_in_any_form():
+    assert mentions("the acmeClient's call", ["Acme"]) == "Acme"
+    assert mentions("our C# code", ["C#"]) == "C#"
+    assert mentions("これは秘密計画です", ["秘密計画"]) == "秘密計画"
+    assert mentions("a start, partly in c", ["art", "C#", " "]) is None
+
+
+@pytest.mark.parametrize("unit", ["a", "a.", "a/", "A", "1.", "the cache ", "é"])
+def test_a_megabyte_is_checked_in_bounded_time(unit):
+    text = unit * (1_000_000 // len(unit))
+    started = time.process_time()
+    assert find_leak(text + " zorblax", context_for(make_turn(text), never_mention=["acme"]))
+    assert time.process_time() - started < 8

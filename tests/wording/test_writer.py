@@ -1,0 +1,145 @@
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from goodcall.judgment.wording import mark_spans, write_entry
+from goodcall.privacy.leaks import find_leak
+from goodcall.turn import AgentMove
+from tests.wording.turns import context_for, make_turn
+
+
+def entry_for(text, *, anonymized=True, never_mention=(), **fields):
+    turn = make_turn(text, **fields)
+    context = context_for(turn, anonymized=anonymized, never_mention=never_mention)
+    wording = write_entry(turn, "course-correction", context)
+    return wording and f"{wording.summary}. {wording.why_it_was_good}."
+
+
+WORDED = {
+    "don't retry there, the Stripe call isn't idempotent so we'd charge twice":
+        "Rejected retrying a call that was not idempotent. Retrying would have charged twice.",
+    "keep the parser pure and inject the clock, then we can replay old logs in tests":
+        "Called for keeping the parser pure and injecting the clock. That way, old logs could be replayed in tests.",
+    "won't that skip the last page when the count is an exact multiple of 50?":
+        "Raised the case where the count was an exact multiple of 50. "
+        "The concern was that the change would skip the last page.",
+    "leave the migration out, nobody has data in the old format yet":
+        "Called for leaving the migration out. Nobody had data in the old format.",
+    "the bank only posts settlements on weekdays, so Monday's file holds three days":
+        "Pointed out that the bank only posted settlements on weekdays. As a result, Monday's file held three days.",
+    "use Postgres instead of Redis, since we need transactions":
+        "Chose a relational database over an in-memory store. The project needed transactions.",
+    "use pnpm instead of npm, since the lockfile is already in that format":
+        "Chose one package manager over another. The lockfile was already in that format.",
+    "We should pin the version, otherwise the next release could break our CI":
+        "Proposed pinning the version. Otherwise the next release could have broken the CI.",
+    "don't call fetchUser inside the loop, because that makes one query per row":
+        "Rejected calling a function inside the loop. That made one query per row.",
+    "Don't put the API key in the frontend bundle, anyone can read it":
+        "Asked that the API key not be put in the frontend bundle. Anyone could read it.",
+    "don't share the client between threads because it isn't thread-safe":
+        "Rejected sharing the client between threads. It was not thread-safe.",
+    "Can we make the job idempotent? The scheduler sometimes runs it twice.":
+        "Suggested making the job idempotent. The scheduler sometimes ran it twice.",
+    "don't forget to close the socket, otherwise we leak descriptors":
+        "Called for closing the socket. Otherwise the project would have leaked descriptors.",
+    "don't use the cache, it works but it is slow on large tables":
+        "Rejected using the cache. It worked, but it was slow on large tables.",
+    "don't cache the token unless it is signed, because anyone can forge it":
+        "Rejected caching the token unless it was signed. Anyone could forge it.",
+    "don't just log the error, because the caller needs to know":
+        "Rejected just logging the error. The caller needed to know.",
+    "maybe drop the retry loop? the SDK might already retry":
+        "Suggested dropping the retry loop. The SDK might already retry.",
+    "drop the index, because I think the planner never uses it":
+        "Called for dropping the index. It seemed that the planner never used it.",
+    "Skip the Windows build for now since the runner is broken":
+        "Called for skipping a particular build for the time being. The runner was broken.",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "entry"), WORDED.items())
+def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
+    assert entry_for(text) == entry
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "it's not that we need a cache, the query is just slow",
+        "I don't think it's slow because of the cache",
+        "is the login failing because the token expired?",
+        "you said we should drop the index because the planner never uses it",
+        "no retry on failure, the job is not idempotent",
+        "we can't not validate the input, because the form is public",
+        "keep the lock, not because the writer is fast but because frobbing is simple",
+        "Drop the index because the planner never uses it. Actually no, never mind.",
+        "Let's say we drop the index. The query is slow, so the page times out.",
+        "drop the index except on the frob shard, because the planner never uses it",
+        "list the changes since the release was tagged",
+        "remove it, it is bad",
+        "don't add a cache",
+        "> don't cache the token, because it expires after five minutes",
+        "キャッシュは追加しないでください。遅くなるからです。",
+        "",
+    ],
+)
+def test_a_turn_that_could_be_misreported_stays_unworded(text):
+    assert entry_for(text) is None
+
+
+def test_pasted_and_echoed_words_are_not_the_users():
+    text = "Don't cache the token, because it expires after five minutes."
+    assert entry_for(text)
+    assert entry_for(text, pastes=((0, len(text)),)) is None
+    assert entry_for(text, agent=AgentMove(f"One note. {text}")) is None
+
+
+def test_a_plain_repo_keeps_names_but_not_never_mention_words():
+    text = "use Postgres instead of Redis, since we need transactions"
+    assert entry_for(text, anonymized=False).startswith("Chose Postgres over Redis.")
+    assert "Redis" not in entry_for(text, anonymized=False, never_mention=["redis"])
+
+
+@pytest.mark.parametrize(
+    ("text", "decision", "reason"),
+    [
+        ("ok. don't cache the token, because it expires", "don't cache the token", "it expires"),
+        ("Zorp the flurb gently because blarg wibbles", "Zorp the flurb gently", "because blarg wibbles"),
+        ("blarg wibbles zorply, so let's zorp the flurb", "let's zorp the flurb", "blarg wibbles zorply"),
+    ],
+)
+def test_spans_mark_the_decision_and_the_reason_even_when_unworded(text, decision, reason):
+    spans = mark_spans(make_turn(text))
+    assert (text[slice(*spans.decision)], text[slice(*spans.reason)]) == (decision, reason)
+
+
+@pytest.mark.parametrize(
+    "unit", ["the test of the cache and ", "cache test build log run, ", "a.", "`", "x" * 99 + "/", "Use a cache. "]
+)
+def test_a_megabyte_turn_takes_bounded_time(unit):
+    turn = make_turn((unit * 15 + "\n") * (1_000_000 // (len(unit) * 15)))
+    started = time.process_time()
+    write_entry(turn, "bug-catch", context_for(turn))
+    mark_spans(turn)
+    assert time.process_time() - started < 5
+
+
+WORDS = sorted(
+    {word for text in WORDED for word in text.split()}
+    | set(["if", "when", "not", ".", "?", "(", ")", "`", '"', "which", "'s", "\n"])
+)
+
+
+@settings(max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(WORDS), max_size=25).map(" ".join) | st.text(max_size=60))
+def test_any_text_gives_spans_inside_it_and_no_leak(text):
+    turn = make_turn(text)
+    context = context_for(turn)
+    if wording := write_entry(turn, "bug-catch", context):
+        assert not find_leak(wording.summary, context)
+        assert not find_leak(wording.why_it_was_good, context)
+    spans = mark_spans(turn)
+    assert all(0 <= start < end <= len(text) for start, end in filter(None, (spans.decision, spans.reason)))
