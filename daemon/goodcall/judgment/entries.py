@@ -54,7 +54,7 @@ def moment_from_lines(sidecar: Record, main: Record | None) -> Moment | None:
     """The stored moment that these lines record; None if the sidecar line is not in our shape."""
     try:
         session = sidecar["session"]
-        fields = {key: sidecar[key] for key in ("id", "ts", "cwd", "branch", "via", "pastes") if key in sidecar}
+        fields: Record = {key: sidecar[key] for key in ("id", "ts", "cwd", "branch", "via", "pastes") if key in sidecar}
         fields |= {key: session[key] for key in ("host", "file", "line")}
         agent = {"words": sidecar.get("agent_verbatim", ""), "actions": sidecar.get("agent_actions", [])}
         turn = msgspec.convert(

@@ -24,8 +24,7 @@ _BYTES_AT_A_TIME = 4 * 1024 * 1024
 
 
 def ingest(path: str, space: Workspace, backlog: Backlog) -> None:
-    """The turns and the checkpoint are saved in one transaction, so no line is ever passed over."""
-    settings = space.config.current()
+    space.config.current()  # with a broken config, stop before reading anything
     try:
         status = os.stat(path)  # before reading, so that a write during the read still shows as a change
     except OSError:
@@ -44,7 +43,16 @@ def ingest(path: str, space: Workspace, backlog: Backlog) -> None:
                 log.exception("unreadable_transcript", file=path)
             backlog.mark_unreadable(path, describe(error))
         return
-    kept, withheld = _admitted(batch, checkpoint.withheld, space, settings)
+    _save(path, status, batch, checkpoint, space)
+    if batch.more:
+        backlog.put_back(path)
+    else:
+        backlog.mark_read(path, signature(status))
+
+
+def _save(path: str, status: os.stat_result, batch: Batch, checkpoint: Checkpoint, space: Workspace) -> None:
+    """The turns and the checkpoint go in one transaction, so no line is ever passed over."""
+    kept, withheld = _admitted(batch, checkpoint.withheld, space, space.config.current())
     with space.db.transaction():
         for item in kept:
             # Asked again under the lock: the user may have forgotten the turn since.
@@ -54,10 +62,6 @@ def ingest(path: str, space: Workspace, backlog: Backlog) -> None:
             written_at = min(datetime.fromtimestamp(status.st_mtime, UTC), clock.now())
             space.turns.note_activity(batch.session, clock.stamp(written_at))
         space.checkpoints.save(path, batch, None if batch.more else signature(status), withheld=withheld)
-    if batch.more:
-        backlog.put_back(path)
-    else:
-        backlog.mark_read(path, signature(status))
     if batch.restarted:
         log.info("transcript_replaced", file=path)
     if batch.damage:
