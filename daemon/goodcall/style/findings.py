@@ -1,0 +1,76 @@
+"""What mining finds: rules with their receipts, and what fell short of being one."""
+
+from typing import Literal, get_args
+
+import msgspec
+
+Layer = Literal["done", "rejection", "debugging", "design", "voice"]
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+
+Confidence = Literal["high", "medium"]
+Origin = Literal["catalogue", "own words", "model"]
+DropCode = Literal[
+    "single_session",
+    "repeated_text",  # a replay, a fork or a long prompt pasted twice
+    "no_verbatim_quote",
+    "source_rejected",
+    "unredactable",
+    "overclaim",
+    "contradicted",
+]
+
+
+class Receipt(msgspec.Struct, frozen=True):
+    turn_id: str
+    session: str
+    date: str  # the record's own, in UTC: 2026-03-01
+    quote: str
+    file: str
+    line: int
+    project: str | None = None  # never shareable
+
+
+class Rule(msgspec.Struct, frozen=True):
+    key: str  # the same in every run
+    rule: str
+    layer: Layer
+    confidence: Confidence
+    why: str
+    receipts: list[Receipt]  # oldest first
+    origin: Origin
+    dont: str | None = None  # a rejection rule, restated as "Don't …"
+    discipline: str | None = None  # a word or two for what it is about: proof, root-cause, simplicity
+
+    @property
+    def sessions(self) -> set[str]:
+        return {receipt.session for receipt in self.receipts}
+
+
+class Dropped(msgspec.Struct, frozen=True):
+    rule: str
+    reason: str
+    code: DropCode
+    layer: Layer
+
+
+class Recurring(msgspec.Struct, frozen=True):
+    """Something said in several sessions that has no wording yet. It does not pass by itself."""
+
+    key: str
+    layer: Layer
+    receipts: list[Receipt]
+
+
+class Contradiction(msgspec.Struct, frozen=True):
+    rule: str
+    receipts_for: list[Receipt]
+    receipts_against: list[Receipt]
+
+
+class Findings(msgspec.Struct, frozen=True):
+    passed: list[Rule]  # the best corroborated first
+    dropped: list[Dropped]
+    recurring: list[Recurring]
+    contradictions: list[Contradiction]
+    candidates_drafted: int
+    method: str  # a phrase for the report: how the rules were found
