@@ -1,0 +1,1 @@
+"""The style audit: scope, mining, the receipts gate, report, card and disposition."""
