@@ -1,6 +1,7 @@
 """Made-up conversations, written as Claude Code writes them."""
 
 import json
+import time
 import uuid
 from datetime import UTC, datetime, timedelta
 
@@ -17,6 +18,7 @@ CHORE = "ok, commit and push"
 
 
 def stamp(days_ago=0):
+    time.sleep(0.001)  # the same words at the same millisecond would be a replay
     return (datetime.now(UTC) - timedelta(days=days_ago)).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from goodcall.transcripts.tail import Damage
     from goodcall.turn import Turn
 
-_JSON_FIELDS = ("file", "line", "session", "ts", "text", "id", "host", "via", "pastes", "cwd")
+_JSON_FIELDS = ("file", "line", "session", "ts", "text", "id", "host", "via", "cwd")
 
 
 class DamageReport:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 
 from goodcall.store.files import Signature, signature
+from goodcall.transcripts.read import originals_first
 from goodcall.transcripts.roots import walk_transcripts
 
 _ACTIVE_NANOSECONDS = 3600 * 10**9
@@ -13,13 +14,13 @@ _MAX_ACTIVE_FILES = 32
 
 
 class Backlog:
-    """Files just written to come before history, and history is read newest first."""
+    """Files just written to come before history, in which a session comes before its forks and copies."""
 
     def __init__(self, already_read: dict[str, Signature]) -> None:
         self._lock = threading.Lock()
         self._read = already_read
         self._fresh: dict[str, None] = {}
-        self._history: dict[str, None] = {}  # oldest first
+        self._history: dict[str, None] = {}  # the next to read is last
         self._active: dict[str, None] = {}
         self.unreadable: dict[str, str] = {}
         self.file_count = 0
@@ -29,14 +30,15 @@ class Backlog:
             self._fresh[path] = None
 
     def scan(self, roots: Iterable[str]) -> None:
-        """Looks at every transcript's size and time, and at none of its bytes."""
+        """Looks at every transcript's size and time. One that has not changed is not opened."""
         files = dict(_signatures(path for root in roots for path in walk_transcripts(root)))
         oldest_first = sorted(files, key=lambda path: files[path][2])
+        unread = originals_first(path for path in files if not self.is_read(path, files[path]))
         active_since = time.time_ns() - _ACTIVE_NANOSECONDS
         with self._lock:
             self.file_count = len(files)
             self._active = {path: None for path in oldest_first[-_MAX_ACTIVE_FILES:] if files[path][2] > active_since}
-            self._history = {path: None for path in oldest_first if self._read.get(path) != files[path]}
+            self._history = dict.fromkeys(reversed(unread))
             self.unreadable = {path: why for path, why in self.unreadable.items() if path in files}
 
     def poll_active(self) -> bool:

@@ -111,14 +111,10 @@ class Pipeline:
             ("screening", partial(self._capture.screen_next, live=True)),
             ("reading", partial(self._read_next, fresh=True)),
             ("scanning", self._scan_if_wanted),
+            ("reading history", partial(self._read_next, fresh=False)),
+            ("screening history", partial(self._capture.screen_next, live=False)),
         ]
-        if any(self._attempt(area, step) for area, step in steps):
-            return True
-        # History is read and screened in turn, so that a new user sees moments before the last file is read.
-        read = self._attempt("reading history", partial(self._read_next, fresh=False))
-        if self._wake.is_set():
-            return True
-        return self._attempt("screening history", partial(self._capture.screen_next, live=False)) or read
+        return any(self._attempt(area, step) for area, step in steps)
 
     def _attempt(self, area: str, step: Callable[[], bool]) -> bool:
         if area not in self._failed:

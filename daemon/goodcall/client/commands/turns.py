@@ -7,48 +7,36 @@ Exits with 3 if some input was damaged, after naming each file and line.
 import argparse
 from typing import TYPE_CHECKING
 
-from goodcall.client.output import print_json, say, warn
-from goodcall.client.parser import add_json_flag
-from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK
+from goodcall.client.output import print_json, say
+from goodcall.client.transcript_input import DamageReport, add_paths_arguments, turn_fields
 from goodcall.terminal import one_line
 
 if TYPE_CHECKING:
-    from goodcall.transcripts.tail import Damage
     from goodcall.turn import Turn
-
-_JSON_FIELDS = ("file", "line", "session", "ts", "text", "id", "host", "via", "cwd")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a transcript, or a folder to search")
+    add_paths_arguments(parser)
     parser.add_argument(
         "--context", action="store_true", help="also show what the agent had just said, and what was pasted"
     )
-    add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from goodcall.privacy.redaction import redact_turn
     from goodcall.transcripts.read import read_turns
 
-    status = EXIT_OK
-
-    def report(damage: "Damage") -> None:
-        nonlocal status
-        status = EXIT_DAMAGED_INPUT
-        warn(str(damage))
-
-    previous = None
-    for turn in map(redact_turn, read_turns(args.paths, report, text_only=not args.context)):
+    damage, previous = DamageReport(), None
+    for turn in map(redact_turn, read_turns(args.paths, damage, text_only=not args.context)):
         if args.json:
             context = {"pastes": turn.pastes, "agent": {"words": turn.agent.words, "actions": turn.agent.actions}}
-            print_json({field: getattr(turn, field) for field in _JSON_FIELDS} | (context if args.context else {}))
+            print_json(turn_fields(turn) | (context if args.context else {}))
         else:
             _show(turn, previous, args.context)
         previous = turn
-    if previous is None and status == EXIT_OK and not args.json:
+    if previous is None and not damage.exit_status and not args.json:
         say("No human turns found.")
-    return status
+    return damage.exit_status
 
 
 def _show(turn: "Turn", previous: "Turn | None", in_context: bool) -> None:
