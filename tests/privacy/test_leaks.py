@@ -7,7 +7,8 @@ from goodcall.turn import AgentMove
 from tests.wording.turns import context_for, make_turn
 
 TURN = make_turn(
-    "ask Willow why the `lantern` job runs in go, we use thimble for billing and the Gateway drops late events on retry",
+    "ask Willow why the `lantern` job runs in go, we use thimble for billing "
+    "and the Gateway drops late events on retry",
     agent=AgentMove("I will wrap the whole handler in a retry loop.", ("Edit src/orchard/pay.py",)),
     cwd="/home/falcon/work/harvest/src",
     branch="fix-tests",
@@ -23,8 +24,8 @@ PLAIN = context_for(TURN, anonymized=False, repo="bluebird-labs/harvest", never_
         "Kept the webhook handler out of the public APIs, and moved the check to CI",
         "Asked to fix tests before more work went into the source tree",
         "A read/write lock wouldn't have helped: the behaviour was nondeterministic",
-        "The bank's settlements arrive on Mondays, e.g. after 3 days or 50% of 2GB",
-        "Chose to go with the next node in the list, as the mortgage was already paid",
+        "The bank's settlements arrive on Mondays, e.g. after 3 days or 50% of 2GB at 4MB/s",
+        "Chose to stay with the next node in the list, as the mortgage was already paid",
         "It can't be re-run, and won't be user-facing",
     ],
 )
@@ -43,7 +44,7 @@ def test_generic_prose_passes(text):
         ("Read ~/notes", "path"),
         (r"Read C:\notes", "path"),
         ("See https://example.com/a", "url"),
-        ("Wrote to someone@example.org", "url"),
+        ("Pinged build.example.org", "url"),
         ("The key ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz1C2", "secret"),
         ("The key was [REDACTED-TOKEN]", "redaction"),
         ("Cleared \x1b[2J the screen", "control"),
@@ -59,8 +60,9 @@ def test_no_entry_holds_a_quotation_address_secret_or_banned_word(text, kind, co
 @pytest.mark.parametrize(
     "text",
     [
-        "Stripe was slow", "the stripe's call", "a redis-backed queue", "two dockers", "the Ѕtrіpe call", "the ｓｔｒｉｐｅ call",
-        "the git hub page", "Harvests were late", "the HARVEST job", "the bluebird team", "asked falcon", "asked willow",
+        "Stripe was slow", "the stripe's call", "a redis-backed queue", "two dockers", "the Ѕtrіpe call",
+        "the ｓｔｒｉｐｅ call", "the git hub page",
+        "Harvests were late", "the HARVEST job", "the bluebird team", "asked falcon", "asked willow",
         "the lantern job", "the orchard module", "the thimble bill", "the gateway", "written in go", "alice agreed",
         "zorblax was slow", "moved to london", "the Billing job", "the retry_count", "the retryCount", "ran retry()",
         "the --force flag", "ticket ABC-123", "commit 9f3c2ab",

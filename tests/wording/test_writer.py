@@ -55,6 +55,8 @@ WORDED = {
         "Suggested dropping the retry loop. The SDK might already retry.",
     "drop the index, because I think the planner never uses it":
         "Called for dropping the index. It seemed that the planner never used it.",
+    "how does the lookup work if two users share an email address?":
+        "Raised the case where two users shared an email address. The concern was how the lookup worked.",
     "Skip the Windows build for now since the runner is broken":
         "Called for skipping a particular build for the time being. The runner was broken.",
 }  # fmt: skip
@@ -81,6 +83,7 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
         "list the changes since the release was tagged",
         "remove it, it is bad",
         "don't add a cache",
+        "don't cache the token\nunless frob zorps it, because anyone can forge it",
         "> don't cache the token, because it expires after five minutes",
         "キャッシュは追加しないでください。遅くなるからです。",
         "",
@@ -127,10 +130,8 @@ def test_a_megabyte_turn_takes_bounded_time(unit):
     assert time.process_time() - started < 5
 
 
-WORDS = sorted(
-    {word for text in WORDED for word in text.split()}
-    | set(["if", "when", "not", ".", "?", "(", ")", "`", '"', "which", "'s", "\n"])
-)
+MARKS = {"if", "when", "not", ".", "?", "(", ")", "`", '"', "which", "'s", "\n"}
+WORDS = sorted({word for text in WORDED for word in text.split()} | MARKS)
 
 
 @settings(max_examples=300, deadline=None)

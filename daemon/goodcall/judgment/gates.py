@@ -16,13 +16,13 @@ _FEWEST_EVIDENCE_WORDS = 3
 # A field made of these words and function words alone says nothing about this decision.
 _STOCK_WORDS = frozenset(
     """
-    agent approach assistant avoid bad better best bug call case catch change choice choose code concern context correct
-    correction course cut decide decision design direction discipline domain edge effort ensure error excellent feedback
-    find fix give good great guidance help helpful identify idea important improve improvement insight issue judgment
-    judgement keep knowledge lead make miss mistake n outcome overall plan point possible potential prevent proactive problem
-    project proposal propose provide push back quality raise reason redirect reduce reject result right save scope sense
-    share show smart solution sound spot steer suggest suggestion supply task tbd thing time track unknown useful user
-    valuable way well work worse wrong s
+    agent approach assistant avoid bad better best bug call case catch change choice choose code concern context
+    correct correction course cut decide decision design direction discipline domain edge effort ensure error
+    excellent feedback find fix give good great guidance help helpful identify idea important improve improvement
+    insight issue judgment judgement keep knowledge lead make miss mistake n outcome overall plan point possible
+    potential prevent proactive problem project proposal propose provide push back quality raise reason redirect
+    reduce reject result right save scope sense share show smart solution sound spot steer suggest suggestion supply
+    task tbd thing time track unknown useful user valuable way well work worse wrong s
     """.split()  # noqa: SIM905
 )
 _SAME_MARKS = str.maketrans("‘’“”–—", "''\"\"--")

@@ -131,7 +131,7 @@ def _is_path(chunk: str) -> bool:
     if _PATH.search(chunk):
         return True
     left, slash, right = chunk.lower().partition("/")
-    if not (slash and left and right) or chunk.isupper() or (left + right).isdigit():
+    if not (slash and left and right) or chunk.isupper() or (left[0].isdigit() and len(right) < 5):
         return False
     is_pair = is_everyday(left) and is_everyday(right)  # such as read/write
     return not is_pair or (left in word_list("folders") and (left, right) != ("client", "server"))

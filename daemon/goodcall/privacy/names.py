@@ -80,7 +80,7 @@ def names_in_turn(turn: Turn) -> frozenset[str]:
     marked = {word.lower() for word in _CAPITALISED.findall(everything)}
     marked.update(part for code in set(_CODE.findall(everything)) for part in name_parts(code))
     names = {word for word in marked if len(word) > 2 and not is_everyday(word)}
-    # Headings and logs capitalise anything. A person who capitalises an everyday word, and always does, is naming something.
+    # Headings and logs capitalise anything, but a person who always capitalises an everyday word is naming something.
     lower_case = set(re.findall(r"\b[a-z]+\b", own))
     capitalised = {word.lower() for word in _CAPITALISED.findall(own)} - word_list("function_words")
     names |= capitalised - lower_case - word_list("folders")
@@ -89,7 +89,7 @@ def names_in_turn(turn: Turn) -> frozenset[str]:
 
 
 def names_of_place(turn: Turn, repo: str | None) -> tuple[str, ...]:
-    """The names of the repo, its owner, the branch, the folders and the user, less those that any project might have."""
+    """The names of the repo, its owner, the branch, the folders and the user, less those that any project has."""
     folders = PurePosixPath((turn.cwd or "").replace("\\", "/")).parts
     remote = re.split(r"[/:]", (turn.remote or "").rstrip("/").removesuffix(".git"))[-2:]
     project = [*(repo or "").split("/"), *remote, *_HOME.findall(f"{turn.cwd} {turn.file}")]

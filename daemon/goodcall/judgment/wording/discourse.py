@@ -29,11 +29,15 @@ _LINKS: dict[str, Link] = {
     "but": "but", "however": "but", "though": "but", "although": "but", "whereas": "but", "and": "and",
 }  # fmt: skip
 _OPENER = re.compile(
-    r"(?:also|ok|okay|yes|yeah|yep|nope|nah|oh|hm+|well|wait|actually|please|now|btw|fyi|alright|hey|sorry|basically|honestly"
-    r"|currently|still|ideally|especially|right now|at the moment|again|anyway|instead(?! of)|for example|in the end|i mean|note(?: that)?(?! [a-z]+s )"
-    r"|remember(?: that)?(?! to)|(?:we should )?(?:keep|bear|have) in mind(?: that)?|what i mean is(?: that)?|(?:one |a )?question :"
+    r"(?:also|ok|okay|yes|yeah|yep|nope|nah|oh|hm+|well|wait|actually|please|now|btw|fyi|alright|hey|sorry"
+    r"|basically|honestly"
+    r"|currently|still|ideally|especially|right now|at the moment|again|anyway|instead(?! of)|for example"
+    r"|in the end|i mean|note(?: that)?(?! [a-z]+s )"
+    r"|remember(?: that)?(?! to)|(?:we should )?(?:keep|bear|have) in mind(?: that)?|what i mean is(?: that)?"
+    r"|(?:one |a )?question :"
     r"|the (?:issue|problem|thing|point) is(?: that)?|i (?:just )?(?:noticed|realized|realised)(?: that)?"
-    r"|like(?! that| this)|no(?= (?:[,.!-]|i|we|it|they|this|that|the|do|let|you|just|there|\w+ (?:the|this|that|those|it)) )|[,:.!-]|\d(?= [.)])|\)) "
+    r"|like(?! that| this)|no(?= (?:[,.!-]|i|we|it|they|this|that|the|do|let|you|just|there"
+    r"|\w+ (?:the|this|that|those|it)) )|[,:.!-]|\d(?= [.)])|\)) "
 )
 _TAG = re.compile(
     r"(?:, )?(?:right|no|or|correct|(?:is|does|will) not it) \? |, (?:i think|i guess|i believe|probably|maybe) "
@@ -43,14 +47,17 @@ _QUALIFIES = re.compile(
 )
 # After these, the rest of the sentence is supposed, asked about or somebody else's.
 _SUSPENDS = re.compile(
-    r"\b(?:if|when|whenever|unless|whether|suppose|imagine|assuming|say|says|said|claims?|claimed|suggests?|suggested|wrote"
-    r"|told|tell|mentioned|wonder|wondering|not sure|not because|not that|not mean|not think|example|scenario|before|after|once)\b"
+    r"\b(?:if|when|whenever|unless|whether|suppose|imagine|assuming|say|says|said|claims?|claimed|suggests?"
+    r"|suggested|wrote"
+    r"|told|tell|mentioned|wonder|wondering|not sure|not because|not that|not mean|not think|example|scenario"
+    r"|before|after|once)\b"
 )
 _DISOWNS = re.compile(
     r"\b(?:are you sure|not because|is not that|said|says|claim(?:s|ed)|suggested that|told|i mean(?:t)?) "
 )
 _RETRACTS = re.compile(
-    r"(?i)\b(?:never ?mind|nvm|scratch that|on second thoughts?|ignore (?:that|this|me)|actually,? no|forget (?:it|that)|just kidding)\b"
+    r"(?i)\b(?:never ?mind|nvm|scratch that|on second thoughts?|ignore (?:that|this|me)|actually,? no"
+    r"|forget (?:it|that)|just kidding)\b"
 )
 _IMAGINES = re.compile(r"(?i)\b(?:let'?s say|following scenario|imagine|suppose|hypothetically)\b")
 _HANDS_OVER = re.compile(
@@ -168,7 +175,7 @@ class _SentenceReader(MoveGrammar):
         purposes = self.infinitives(at) if at and self.token(at + 1).readings.verb in classes.PURPOSES else []
         directives, claims = self._sound(at, self.directives(at)), self._sound(at, self.claims(at))
         purposes = self._sound(at, purposes)
-        end = max((parse.end for parse in (*directives, *claims, *purposes)), default=0)
+        end = max([0, *(p.end for p in directives), *(p.end for p in claims), *(p.end for p in purposes)])
         if not end:
             return self._core_move(at, blank)
         directive, claim, purpose = _only(directives, end), _only(claims, end), _only(purposes, end)
@@ -246,8 +253,8 @@ class _SentenceReader(MoveGrammar):
         # Otherwise only a whole clause shows that this one is over. With no link, it must start with a pronoun.
         if not link and not self._starts_afresh(at):
             return False
-        following = (*self.claims(start), *self.directives(start))
-        return any(parse.cost < _MOST_STRAIN and self._is_break(parse.end) for parse in following)
+        following = [parse[:2] for parse in self.claims(start)] + [parse[:2] for parse in self.directives(start)]
+        return any(cost < _MOST_STRAIN and self._is_break(end) for end, cost in following)
 
 
 def _only(parses: list[Parse[T]], end: int) -> Parse[T] | None:

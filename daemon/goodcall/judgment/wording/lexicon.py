@@ -142,7 +142,7 @@ def corrected(word: str) -> str | None:
 
 
 def _slips(word: str) -> Iterator[str]:
-    """Two letters swapped or one doubled; in a long word, also one letter missed or wrong. Names differ at their ends."""
+    """Two letters swapped or one doubled; in a long word, also a vowel missed or wrong, or a letter too many."""
     for at in range(1, len(word) - 1):
         yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
         yield word[:at] + word[at] + word[at:]

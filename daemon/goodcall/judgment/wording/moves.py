@@ -30,6 +30,7 @@ class Claim(NamedTuple):
     clause: Clause
     force: Force = "asserted"
     condition: Condition | None = None
+    asks: str = "whether"  # or "how" or "why", for an open question
 
 
 _SOFT = (
@@ -37,33 +38,66 @@ _SOFT = (
 )
 _WE = rf"(?:we|you) {_SOFT}"
 _BETTER = r"(?:better|best|good|great|nice|cleaner|simpler|easier|safer|wiser|more \w+|a good idea)"
+_DOUBTING = (
+    r"(?:i do not think (?:that )?we|(?:why )?do we|why would we|is there (?:a|any) reason (?:why )?we"
+    r"|(?:i am )?not sure (?:that |if |why )?we)"
+)
 # The opening words, the stance that they take, and what may follow: a verb in some form, or a noun.
 _FRAMES: tuple[tuple[str, Stance, str], ...] = (
     (r"(?:do not forget|remember|make sure|be sure) to ", "order", "base"),
-    (rf"(?!do not forget )(?:do not|never|let us not|{_WE}(?:should|must) {_SOFT}(?:not|never)|(?:i|we) {_SOFT}do not {_SOFT}want to) ", "reject", "base"),
+    (
+        rf"(?!do not forget )(?:do not|never|let us not|{_WE}(?:should|must) {_SOFT}(?:not|never)"
+        rf"|(?:i|we) {_SOFT}do not {_SOFT}want to) ",
+        "reject",
+        "base",
+    ),
     (rf"(?:i|we) {_SOFT}do not {_SOFT}(?:want|like) ", "reject", "noun gerund"),
     (r"(?:stop|avoid|no more) ", "reject", "gerund"),
     (r"i (?:would (?:rather |prefer )?not(?: to)?|do not think (?:that )?(?:we|you) should) ", "discourage", "base"),
     (rf"(?:(?:there is )?no need to|{_WE}do not {_SOFT}(?:need|have) to) ", "unneeded", "base"),
-    (rf"(?:(?:there is )?no need (?:for|of)|{_WE}(?:do not|no longer) {_SOFT}need|no longer need|do not need) ", "unneeded", "noun"),
+    (
+        rf"(?:(?:there is )?no need (?:for|of)|{_WE}(?:do not|no longer) {_SOFT}need|no longer need|do not need) ",
+        "unneeded",
+        "noun",
+    ),
     (r"(?:there is )?no (?:point|reason|sense) (?:in )?", "unneeded", "gerund"),
-    (rf"(?:i do not think (?:that )?we|(?:why )?do we|why would we|is there (?:a|any) reason (?:why )?we|(?:i am )?not sure (?:that |if |why )?we) {_SOFT}(?:need|have) to ", "doubt_need", "base"),
-    (rf"(?:i do not think (?:that )?we|(?:why )?do we|why would we|is there (?:a|any) reason (?:why )?we|(?:i am )?not sure (?:that |if |why )?we) {_SOFT}need ", "doubt_need", "noun"),
+    (rf"{_DOUBTING} {_SOFT}(?:need|have) to ", "doubt_need", "base"),
+    (rf"{_DOUBTING} {_SOFT}need ", "doubt_need", "noun"),
     (r"(?:i do not (?:see|understand)|what is) the (?:point|purpose|need) (?:of|for|in) ", "doubt_need", "noun gerund"),
     (rf"why (?:do|did|would|should) {_WE}", "question", "base"),
     (rf"why are {_WE}", "question", "gerund"),
-    (rf"(?:let us|(?:can|could|would) you|(?:i|we) {_SOFT}want(?: you)? to|i would like(?: you)? to|{_WE}(?:must|need to|have to)|need to) {_SOFT}", "order", "base"),
+    (
+        rf"(?:let us|(?:can|could|would) you|(?:i|we) {_SOFT}want(?: you)? to|i would like(?: you)? to"
+        rf"|{_WE}(?:must|need to|have to)|need to) {_SOFT}",
+        "order",
+        "base",
+    ),
     (rf"(?:i|we) {_SOFT}(?:want|need|prefer|would prefer|would like) ", "order", "noun"),
     (rf"(?:{_WE}should|i would (?:rather|prefer to)|i prefer to|(?:it is )?better to) {_SOFT}", "propose", "base"),
-    (rf"(?:(?:can|could|should|shall)(?: not)? we|(?:can|could) we not|why not|is there a way (?:to|we can)|would it be enough to|why (?:do|can) not (?:we|you)|{_WE}(?:can|could)|what if we|(?:i wonder|wondering) if we (?:can|could|should)) {_SOFT}", "suggest", "base"),
-    (rf"(?:it {_SOFT}(?:would|might|could) {_SOFT}be {_BETTER}|would (?:not )?it (?:not )?be {_BETTER}|is (?:not )?it (?:possible|{_BETTER})|(?:does|would) (?:not )?it make (?:more )?sense) (?:to|if we) {_SOFT}", "suggest", "base"),
+    (
+        r"(?:(?:can|could|should|shall)(?: not)? we|(?:can|could) we not|why not|is there a way (?:to|we can)"
+        rf"|would it be enough to|why (?:do|can) not (?:we|you)|{_WE}(?:can|could)|what if we"
+        rf"|(?:i wonder|wondering) if we (?:can|could|should)) {_SOFT}",
+        "suggest",
+        "base",
+    ),
+    (
+        rf"(?:it {_SOFT}(?:would|might|could) {_SOFT}be {_BETTER}|would (?:not )?it (?:not )?be {_BETTER}"
+        rf"|is (?:not )?it (?:possible|{_BETTER})|(?:does|would) (?:not )?it make (?:more )?sense) (?:to"
+        rf"|if we) {_SOFT}",
+        "suggest",
+        "base",
+    ),
     (r"i (?:propose|suggest|recommend) ", "propose", "noun"),
     (r"(?:how about|what about|consider|i suggest|i recommend) ", "suggest", "gerund"),
-)  # fmt: skip
+)
 _COMPILED = [(re.compile(opening), stance, follows.split()) for opening, stance, follows in _FRAMES]
 _HEDGE = re.compile(
-    r"(?:i (?:also |still |really )?(?:think|thought|believe|guess|suspect|assume|feel(?: like)?|am (?:pretty sure|worried|afraid|concerned)|worry)"
-    r"|there are (?:indications|signs)|it (?:seems|feels) to me(?: like)?|(?:it )?feels like|my (?:concern|worry|guess) is|(?:it )?(?:seems|looks|sounds) like|it seems|maybe|may be|perhaps|probably|afaik|iirc|imo) (?:, |that (?!(?:is|will|would) ))?"
+    r"(?:i (?:also |still |really )?(?:think|thought|believe|guess|suspect|assume|feel(?: like)?"
+    r"|am (?:pretty sure|worried|afraid|concerned)|worry)"
+    r"|there are (?:indications|signs)|it (?:seems|feels) to me(?: like)?|(?:it )?feels like"
+    r"|my (?:concern|worry|guess) is|(?:it )?(?:seems|looks|sounds) like|it seems|maybe|may be|perhaps|probably"
+    r"|afaik|iirc|imo) (?:, |that (?!(?:is|will|would) ))?"
 )
 _DOUBT = re.compile(r"i do not (?:think|believe) (?:that (?!(?:is|will|would) ))?")
 _HEDGED: dict[Stance, Stance] = {
@@ -100,7 +134,7 @@ class MoveGrammar(ClauseGrammar):
                         yield Parse(end, cost + more, directive._replace(action=action))
 
     def _after_condition(self, at: int) -> int:
-        at += self.word(at) == ","
+        at += self.word(at) in (",", ":")
         return at + (self.word(at) == "then")
 
     @rule
@@ -165,6 +199,10 @@ class MoveGrammar(ClauseGrammar):
         yield from (Parse(end, cost, Claim(clause)) for end, cost, clause in self.clauses(at))
         for end, cost, (clause, leading) in self.questions(at):
             yield Parse(end, cost, Claim(clause, "leading" if leading else "asked"))
+        if self.word(at) in ("how", "why"):
+            for end, cost, (clause, is_negative) in self.questions(at + 1):
+                asked = clause._replace(predicate=clause.predicate._replace(negated=is_negative))
+                yield Parse(end, cost, Claim(asked, "asked", asks=self.word(at)))
         if self.word(at) == "which":  # "…, which breaks the build"
             for end, cost, predicate in self.predicates(at + 1, False):
                 yield Parse(end, cost, Claim(Clause(Noun(say("that"), pronoun="that"), predicate)))

@@ -19,89 +19,36 @@ class _Determiner(NamedTuple):
 
 
 def _determiners() -> dict[str, _Determiner]:
-    reported = {"this": "the", "that": "the", "these": "the", "those": "the", "our": "the", "my": "their", "his": "their",
-                "your": "the agent's", "my own": "their own"}  # fmt: skip
+    reported = dict.fromkeys(("this", "that", "these", "those", "our"), "the") | dict.fromkeys(("my", "his"), "their")
+    reported |= {"your": "the agent's", "my own": "their own", "our own": "the project's own"}
     numbers = {
-        "one": ("a", "an", "each", "every", "another", "that", "every single", "such a"),
-        "many": ("these", "those", "both", "many", "several", "few", "a few", "fewer", "most", "more", "less", "much",
-                 "too many", "too much", "so many", "enough", "a lot of", "lots of", "a couple of", "a bunch of", "all"),
-        "": ("the", "our", "my", "his", "my own", "your", "their", "its", "no", "any", "some"),
-    }  # fmt: skip
-    table = {typed: _Determiner(say(reported.get(typed, typed)), n) for n, group in numbers.items() for typed in group}
-    table |= {"this": _Determiner(say("the"), "one"), "our own": _Determiner(say("the project's own"))}
-    for whole in (
-        "all",
-        "all of",
-        "both of",
-        "most of",
-        "some of",
-        "none of",
-        "any of",
-        "half of",
-        "one of",
-        "each of",
-    ):
-        table |= {
-            f"{whole} {part}": _Determiner(say(whole, "the"), "many") for part in ("the", "these", "those", "our")
-        }
+        "one": "a|an|each|every|another|this|that|every single|such a",
+        "many": "these|those|both|many|several|few|a few|fewer|most|more|less|much|too many|too much|so many|enough"
+        "|a lot of|lots of|a couple of|a bunch of|all",
+        "": "the|our|my|his|my own|our own|your|their|its|no|any|some",
+    }
+    table = {
+        typed: _Determiner(say(reported.get(typed, typed)), number)
+        for number, group in numbers.items()
+        for typed in group.split("|")
+    }
+    for whole in ("all", *(f"{share} of" for share in classes.words("all both most some none any half one each"))):
+        for part in ("the", "these", "those", "our"):
+            table[f"{whole} {part}"] = _Determiner(say(whole, "the"), "many")
     return dict(sorted(table.items(), key=lambda item: -len(item[0])))
 
 
 _DETERMINERS = _determiners()
 _FIRST_WORDS = frozenset(typed.split()[0] for typed in _DETERMINERS)
 # Singular nouns that follow a preposition with no article.
-_SET_PHRASES = frozenset(
-    [
-        "by default",
-        "by hand",
-        "by name",
-        "by version",
-        "by mistake",
-        "by accident",
-        "in place",
-        "in parallel",
-        "in practice",
-        "in theory",
-        "in general",
-        "on call",
-        "on demand",
-        "on purpose",
-        "in sync",
-        "in flight",
-        "at random",
-        "in person",
-        "for free",
-        "for example",
-        "at least",
-        "at most",
-        "at once",
-        "at all",
-        "in total",
-        "on save",
-        "on error",
-        "on exit",
-        "on start",
-        "on hover",
-        "on load",
-        "on push",
-        "on merge",
-        "on timeout",
-        "on retry",
-        "on restart",
-        "in bulk",
-        "in advance",
-        "up front",
-        "in full",
-        "on top",
-        "at night",
-        "by date",
-        "by key",
-        "by type",
-        "as well",
-        "for now",
-        "on commit",
-    ]
-)
+_SET_PHRASES = {
+    "by default", "by hand", "by name", "by version", "by mistake", "by accident", "in place", "in parallel",
+    "in practice", "in theory", "in general", "on call", "on demand", "on purpose", "in sync", "in flight",
+    "at random", "in person", "for free", "for example", "at least", "at most", "at once", "at all", "in total",
+    "on save", "on error", "on exit", "on start", "on hover", "on load", "on push", "on merge", "on timeout",
+    "on retry", "on restart", "in bulk", "in advance", "up front", "in full", "on top", "at night", "by date",
+    "by key", "by type", "as well", "for now", "on commit",
+}  # fmt: skip
 
 
 class NounGrammar(Chart, ABC):

@@ -12,18 +12,34 @@ from goodcall.judgment.wording.word_classes import words
 Tie = Literal["cause", "result", "aim", "otherwise", "case", "defect"]
 
 _SHORT_TURN, _LONG_TURN = 4, 8  # sentences
+# The links by which a reason may go on, and the word for each in a report.
+JOINERS = {
+    "so": "so",
+    "so that": "so",
+    "then": "and then",
+    "and": "and",
+    "but": "but",
+    "because": "because",
+    "which": "and",
+}
+_QUESTIONS = ("asked", "leading")
 _CHORES = words(
-    """commit push check look review explain tell show investigate continue read spawn confirm see think try proceed go take
-    let give find dig summarize help research verify do understand know figure discuss start open create write update run
-    fix merge test search list"""
+    """
+    commit push check look review explain tell show investigate continue read spawn confirm see think try proceed go
+    take let give find dig summarize help research verify do understand know figure discuss start open create write
+    update run fix merge test search list
+    """
 )
 TROUBLE = words(
-    """break fail crash lose leak corrupt hang deadlock race overflow miss skip drop overwrite duplicate double twice wrong
-    stale slow expensive costly risky risk unsafe fragile brittle flaky confuse confusing confusion complicated complicate
-    complexity redundant unnecessary useless pointless overkill bloat noise noisy waste wasteful misleading invalid incorrect
-    inconsistent broken bad worse hard harder too block expire exceed conflict collide pollute clutter hide swallow silently
-    outdated obsolete unused dead dangerous insecure error bug forever timeout overhead regression ignore limit impossible
-    ambiguous unclear unreliable missing expose slower verbose hack hacky dirty mess messy panic throw drift huge"""
+    """
+    break fail crash lose leak corrupt hang deadlock race overflow miss skip drop overwrite duplicate double twice
+    wrong stale slow expensive costly risky risk unsafe fragile brittle flaky confuse confusing confusion
+    complicated complicate complexity redundant unnecessary useless pointless overkill bloat noise noisy waste
+    wasteful misleading invalid incorrect inconsistent broken bad worse hard harder too block expire exceed conflict
+    collide pollute clutter hide swallow silently outdated obsolete unused dead dangerous insecure error bug forever
+    timeout overhead regression ignore limit impossible ambiguous unclear unreliable missing expose slower verbose
+    hack hacky dirty mess messy panic throw drift huge
+    """
 )
 _GROUNDS = words("not no never nobody none nothing only already yet anyway still always enough default") | {
     "no longer",
@@ -71,7 +87,7 @@ def _pairs_at(moves: list[Move], index: int) -> Iterator[Pair]:
     if move.claim and not _is_decision(move) and _is_a_case(move.claim):
         for pair in _with_sequel(Pair(move, move, "case", 3), after):
             outcome = (*reported(move.claim.clause), *(move_words(pair.sequel) if pair.sequel else ()))
-            if is_troubling(outcome) or move.claim.clause.predicate.negated:
+            if is_troubling(outcome) or move.claim.clause.predicate.negated or move.claim.force in _QUESTIONS:
                 yield pair
     if move.directive and move.directive.condition and move.directive.stance in ("doubt_need", "question"):
         yield Pair(move, move, "case", 4)
@@ -88,9 +104,9 @@ def _pairs_at(moves: list[Move], index: int) -> Iterator[Pair]:
     if not instead and (strength := _reason_leads(move, after[0])):
         second = after[1] if len(after) > 1 and _is_alternative(after[0], after[1]) else None
         yield Pair(after[0], move, "cause", strength, instead=second)
-    if len(after) > 1 and after[0].claim and after[0].link in ("so", "and", "which") and not instead and _is_fact(move):
-        if _is_fact(after[0]) and (strength := _reason_leads(after[0], after[1])):
-            yield Pair(after[1], move, "cause", strength + 1, sequel=after[0])
+    is_chain = len(after) > 1 and after[0].link in ("so", "and", "which") and _is_fact(move) and _is_fact(after[0])
+    if is_chain and not instead and (strength := _reason_leads(after[0], after[1])):
+        yield Pair(after[1], move, "cause", strength + 1, sequel=after[0])
 
 
 def _distant_pairs(moves: list[Move], index: int) -> Iterator[Pair]:
@@ -98,14 +114,10 @@ def _distant_pairs(moves: list[Move], index: int) -> Iterator[Pair]:
     decision = moves[index]
     if _is_decision(decision) and not _is_chore(decision):
         for at, reason in enumerate(moves):
-            if (
-                reason.opens
-                and reason.link == "so that"
-                and reason.sentence == decision.sentence + 1
-                and decision.opens
-            ):
-                if (tie := _reason_follows(decision, reason)) and not any(map(_is_decision, moves[index + 1 : at])):
-                    yield Pair(decision, reason, tie[0], 4)
+            looks_back = reason.opens and reason.link == "so that" and reason.sentence == decision.sentence + 1
+            is_nearest = decision.opens and not any(map(_is_decision, moves[index + 1 : at]))
+            if looks_back and is_nearest and (tie := _reason_follows(decision, reason)):
+                yield Pair(decision, reason, tie[0], 4)
             stands_free = reason.opens or reason.link in ("because", "but")
             if (
                 reason != decision
@@ -121,7 +133,7 @@ def _is_a_defect(move: Move) -> bool:
     """A statement that a named thing goes wrong. The defect is its own reason."""
     if (
         not (move.claim and _is_fact(move))
-        or move.claim.force == "doubted"
+        or move.claim.force != "asserted"
         or move.link in ("so that", "then", "because")
     ):
         return False
@@ -150,13 +162,9 @@ def _is_a_defect(move: Move) -> bool:
 
 def _with_sequel(pair: Pair, after: list[Move]) -> Iterator[Pair]:
     following = after[0] if after else None
-    if (
-        following
-        and following.link in ("so", "so that", "then", "and", "but", "because", "which")
-        and _is_fact(following)
-    ):
-        if following.sentence == pair.reason.sentence or following.link == "but":
-            yield pair._replace(sequel=following, strength=pair.strength + 1)
+    goes_on = following and (following.sentence == pair.reason.sentence or following.link == "but")
+    if following and goes_on and following.link in JOINERS and _is_fact(following):
+        yield pair._replace(sequel=following, strength=pair.strength + 1)
     # What comes before a "but" is conceded, and is not the reason.
     if not (following and following.link == "but" and following.sentence == pair.reason.sentence):
         yield pair
@@ -257,7 +265,7 @@ def _explains_claim(first: Move, second: Move) -> tuple[Tie, int] | None:
         return "cause", 4
     if second.link in ("so", "which") and _is_fact(first):
         return "result", 4
-    is_finding = first.claim.force == "leading" or (_is_fact(first) and is_troubling(move_words(first)))
+    is_finding = first.claim.force in _QUESTIONS or (_is_fact(first) and is_troubling(move_words(first)))
     if is_finding and second.link in ("pause", "sentence", "paragraph") and _argues(second):
         is_related = second.link == "pause" or first.claim.force == "leading" or _shares_a_topic(first, second)
         return ("cause", 2) if is_related else None

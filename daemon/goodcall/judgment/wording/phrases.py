@@ -8,7 +8,8 @@ from goodcall.privacy.vocabulary.inflection import gerund, participle, past
 
 # With one of these, leaving out a circumstance would claim more: "not in tests" is not "never".
 NARROWS = re.compile(
-    r"(?i)\b(?:no|not|none|nobody|nothing|never|only|too|rejected|against|questioned|doubted|instead|over|than|(?:leav|skipp|avoid|dropp|disabl|remov|delet)ing|every|all|any)\b"
+    r"(?i)\b(?:no|not|none|nobody|nothing|never|only|too|rejected|against|questioned|doubted|instead|over|than"
+    r"|(?:leav|skipp|avoid|dropp|disabl|remov|delet)ing|every|all|any)\b"
 )
 
 Role = Literal[

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from goodcall.judgment.moment import Category
 from goodcall.judgment.wording.discourse import Move
 from goodcall.judgment.wording.moves import AGAINST, Claim, Condition, Directive, Force, Stance
-from goodcall.judgment.wording.pairing import Pair, claim_words, is_requirement, is_troubling
+from goodcall.judgment.wording.pairing import JOINERS, Pair, claim_words, is_requirement, is_troubling
 from goodcall.judgment.wording.phrases import Action, Noun, Phrase, Piece, lemmas, say
 from goodcall.judgment.wording.reporting import passive, predicate_words, reported
 from goodcall.judgment.wording.word_classes import PREPOSITIONS
@@ -22,21 +22,11 @@ _BEFORE_PASSIVE: dict[Stance, str] = {
 }  # fmt: skip
 _BEFORE_CLAIM: dict[Force, str] = {
     "asserted": "Pointed out that", "hedged": "Suspected that", "leading": "Suspected that", "doubted": "Doubted that",
-    "asked": "Asked whether",
 }  # fmt: skip
 _BEFORE_REASON: dict[Force, str] = {
     "hedged": "It seemed that",
     "leading": "It seemed that",
     "doubted": "It seemed unlikely that",
-}
-_JOINERS = {
-    "so": "so",
-    "so that": "so",
-    "then": "and then",
-    "and": "and",
-    "but": "but",
-    "because": "because",
-    "which": "and",
 }
 _THE_CHANGE = Noun((Piece("the change", "noun"),))
 
@@ -44,8 +34,7 @@ _THE_CHANGE = Noun((Piece("the change", "noun"),))
 def summaries(pair: Pair, category: Category) -> Iterator[Phrase]:
     directive, claim = pair.decision.directive, pair.decision.claim
     if claim and pair.tie == "defect":
-        opening = "Flagged a problem with" if claim.force == "asserted" else "Suspected a problem with"
-        yield (*say(opening), *claim.clause.subject.words)
+        yield (*say("Flagged a problem with"), *claim.clause.subject.words)
     elif directive:
         directive = directive._replace(condition=None) if pair.tie == "case" else _with_object(directive, pair)
         for words in _directive_summaries(directive):
@@ -61,7 +50,7 @@ def summaries(pair: Pair, category: Category) -> Iterator[Phrase]:
     elif claim and pair.tie == "case" and claim.condition:
         yield (*say("Raised the case where"), *claim.condition[1])
     elif claim:
-        opening = _BEFORE_CLAIM[claim.force]
+        opening = f"Asked {claim.asks}" if claim.force == "asked" else _BEFORE_CLAIM[claim.force]
         if is_requirement(claim) and claim.force != "doubted":
             opening = {"asserted": "Held that", "asked": opening}.get(claim.force, "Suggested that")
         elif claim.force == "asserted" and category == "bug-catch":
@@ -212,7 +201,7 @@ def reasons(pair: Pair) -> Iterator[Phrase]:
 def _sequel(pair: Pair) -> Phrase:
     if not (pair.sequel and pair.sequel.claim):
         return ()
-    return (*say(",", _JOINERS[pair.sequel.link]), *_stated(pair.sequel.claim, pair._replace(tie="cause")))
+    return (*say(",", JOINERS[pair.sequel.link]), *_stated(pair.sequel.claim, pair._replace(tie="cause")))
 
 
 def _case_reasons(move: Move) -> Iterator[Phrase]:
@@ -223,7 +212,7 @@ def _case_reasons(move: Move) -> Iterator[Phrase]:
         if claim.force == "asserted":
             yield (*say("In that case,"), *outcome)
         else:
-            yield (*say("The concern was whether" if claim.force == "asked" else "The concern was that"), *outcome)
+            yield (*say("The concern was", claim.asks if claim.force == "asked" else "that"), *outcome)
 
 
 def _stated(claim: Claim, pair: Pair) -> Phrase:

@@ -12,20 +12,26 @@ MAX_SENTENCES = 40
 _LONGEST_SCAN = 20_000  # characters of each stretch of own words
 
 _SENTENCE = re.compile(
-    r"(?:[^\s.!?。！？]|[.!?]++(?=[^\s.!?])(?<!\.\.))(?:[^\n.!?。！？]|(?<=e\.g)\.|(?<=i\.e)\.|\.(?=\w|/)|[!?](?=\w))*+[.!?。！？]*"
+    r"(?:[^\s.!?。！？]|[.!?]++(?=[^\s.!?])(?<!\.\.))(?:[^\n.!?。！？]|(?<=e\.g)\.|(?<=i\.e)\.|\.(?=\w|/)"
+    r"|[!?](?=\w))*+[.!?。！？]*"
 )
+# A line break that only wraps a sentence: it comes before a lower-case word, and after a long line or before a link.
+_WRAPPED = re.compile(r"\n(?<=[^\n]{60}\n)(?= {0,4}[a-z])|\n(?= {0,4}(?:unless|except|because|otherwise|if|when|but) )")
 _REASON_LINK = re.compile(
-    r"\b(?:because|since|given that|otherwise|so that|that way|this way|or else|to avoid|to prevent|as (?:it|we|they))\b",
+    r"\b(?:because|since|given that|otherwise|so that|that way|this way|or else|to avoid|to prevent"
+    r"|as (?:it|we|they))\b",
     re.IGNORECASE,
 )
 _RESULT_LINK = re.compile(r",? \b(?:so|therefore)\b(?= (?:we|i|let|no|do|just|it should|maybe|please))", re.IGNORECASE)
 _DECIDING = re.compile(
-    r"\b(?:don'?t|do not|never|instead|rather|should(?:n'?t)?|must|let'?s|no need|remove|revert|drop|keep|leave|skip|use"
+    r"\b(?:don'?t|do not|never|instead|rather|should(?:n'?t)?|must|let'?s|no need|remove|revert|drop|keep|leave"
+    r"|skip|use"
     r"|prefer|can we|could we|won'?t|wouldn'?t|what if|why)\b",
     re.IGNORECASE,
 )
 _EXPLAINING = re.compile(
-    r"\b(?:already|only|never|nobody|no one|not|isn'?t|doesn'?t|can'?t|won'?t|would|will|might|means|too|break|fail)s?\b|'d\b",
+    r"\b(?:already|only|never|nobody|no one|not|isn'?t|doesn'?t|can'?t|won'?t|would|will|might|means|too|break"
+    r"|fail)s?\b|'d\b",
     re.IGNORECASE,
 )
 
@@ -44,14 +50,15 @@ def sentences(turn: Turn) -> list[Span]:
 
 def _all_sentences(turn: Turn) -> Iterator[Span]:
     for start, end in turn.own_spans:
-        for match in _SENTENCE.finditer(turn.text, start, min(end, start + _LONGEST_SCAN)):
-            yield _trimmed(turn.text, *match.span())
+        text = _WRAPPED.sub(" ", turn.text[start : min(end, start + _LONGEST_SCAN)])
+        for match in _SENTENCE.finditer(text):
+            yield _trimmed(turn.text, start + match.start(), start + match.end())
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:
     part = text[start:end]
-    start += len(part) - len(part.lstrip(" \t\r,;"))
-    return start, start + len(part.strip(" \t\r,;"))
+    start += len(part) - len(part.lstrip(" \t\r\n,;"))
+    return start, start + len(part.strip(" \t\r\n,;"))
 
 
 def spans_from_cues(turn: Turn) -> Spans:

@@ -20,11 +20,11 @@ _TOKEN = re.compile(
 )
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3}){0,2}|\d{4,6}|\d{1,4}(?:\.\d)?(?:[kmgt]b|[kmxs%]|ms|xx)", re.IGNORECASE)
 _SPELT_OUT = {
-    "won't": "will not", "can't": "can not", "cannot": "can not", "let's": "let us", "lets": "let us", "cant": "can not",
-    "wont": "will not", "im": "i am", "thats": "that is", "theres": "there is", "theyre": "they are", "youre": "you are",
-    "whats": "what is", "cuz": "because", "bc": "because", "coz": "because", "'cause": "because",
-    "u": "you", "pls": "please", "plz": "please", "w/o": "without", "w/": "with", "&": "and", "gonna": "going to",
-    "wanna": "want to", "tho": "though",
+    "won't": "will not", "can't": "can not", "cannot": "can not", "let's": "let us", "lets": "let us",
+    "cant": "can not", "wont": "will not", "im": "i am", "thats": "that is", "theres": "there is",
+    "theyre": "they are", "youre": "you are", "whats": "what is", "cuz": "because", "bc": "because",
+    "coz": "because", "'cause": "because", "u": "you", "pls": "please", "plz": "please", "w/o": "without",
+    "w/": "with", "&": "and", "gonna": "going to", "wanna": "want to", "tho": "though",
 }  # fmt: skip
 _ENDINGS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am"}
 _TAKE_IS = words("it that there what this here who")
