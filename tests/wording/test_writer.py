@@ -56,7 +56,7 @@ WORDED = {
     "drop the index, because I think the planner never uses it":
         "Called for dropping the index. It seemed that the planner never used it.",
     "how does the lookup work if two users share an email address?":
-        "Raised the case where two users shared an email address. The concern was how the lookup worked.",
+        "Raised the case where two users shared an email address. The open question was how the lookup worked.",
     "Skip the Windows build for now since the runner is broken":
         "Called for skipping a particular build for the time being. The runner was broken.",
 }  # fmt: skip

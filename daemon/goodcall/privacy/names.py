@@ -22,6 +22,8 @@ _USED_AS_NAME = re.compile(
     re.MULTILINE,
 )
 _NAMING_VERBS = ("use", "uses", "used", "using", "via", "called", "named")
+# Capitalised in code, but the same in every project.
+_TYPE_NAMES = {"array", "date", "decimal", "error", "exception", "list", "map", "object", "promise", "set", "string"}
 _HOME = re.compile(r"/(?:home|Users)/([^/\s]{1,60})")
 
 
@@ -83,7 +85,7 @@ def names_in_turn(turn: Turn) -> frozenset[str]:
     # Headings and logs capitalise anything, but a person who always capitalises an everyday word is naming something.
     lower_case = set(re.findall(r"\b[a-z]+\b", own))
     capitalised = {word.lower() for word in _CAPITALISED.findall(own)} - word_list("function_words")
-    names |= capitalised - lower_case - word_list("folders")
+    names |= capitalised - lower_case - word_list("folders") - _TYPE_NAMES
     names |= {word.lower() for word in _CAPITALISED.findall(everything)} & word_list("two_faced") - lower_case
     return frozenset(names.union(used_as_names(own)))
 

@@ -9,6 +9,7 @@ from goodcall.judgment.wording.reporting import predicate_words, reported
 from goodcall.judgment.wording.verb_grammar import VerbGrammar, prefixed
 
 _THERE = Noun(say("there"), pronoun="there")
+_DESCRIBING_VERBS = classes.words("use run contain hold wait point depend rely come list show")  # "jobs using it"
 _SINGULAR_VERBS = ("is", "was", "does", "has")
 _PLURAL_VERBS = ("are", "were", "do", "have")
 
@@ -147,18 +148,6 @@ class ClauseGrammar(VerbGrammar):
                     found.append(Parse(end, max(2, cost - 1), (*say("that"), *reported(clause))))
         if self.word(at + 1) in classes.PREPOSITIONS and "base" not in self.token(at).readings.forms:
             found += [parse._replace(cost=parse.cost + 3) for parse in self.passives(at) if parse.end > at + 2]
-        if self.token(at).readings.verb in (
-            "use",
-            "run",
-            "contain",
-            "hold",
-            "wait",
-            "point",
-            "depend",
-            "rely",
-            "come",
-            "list",
-            "show",
-        ):
+        if self.token(at).readings.verb in _DESCRIBING_VERBS:
             found += prefixed((), self.verbal(at, "gerund"), 3)
         return found

@@ -19,6 +19,7 @@ _LONGEST_SENTENCE = 500  # characters
 _EFFORT = 30_000  # readings weighed in one turn
 _MOST_STRAIN = 8  # for a clause of a few words; longer ones are allowed a little more
 _TRAILS = classes.words("in on at for via through during across inside within like using by which with")
+_CLAUSE_STARTS = classes.words("i we it they you let then also do there please just")
 _PAUSES = frozenset(",;:-.!?")
 _LINKS: dict[str, Link] = {
     "because": "because", "since": "because", "given that": "because", "given": "because", "as": "because",
@@ -43,7 +44,8 @@ _TAG = re.compile(
     r"(?:, )?(?:right|no|or|correct|(?:is|does|will) not it) \? |, (?:i think|i guess|i believe|probably|maybe) "
 )
 _QUALIFIES = re.compile(
-    r"(?:[,-] )?(?:but )?(?:unless|except|only|if|when|until|or(?! else)|provided|assuming|as long|\() "
+    r"(?:[,-] )?(?:but )?(?:unless|except|only (?:if|when|in|on|for|after|with|where)|if|when|until|or(?! else)"
+    r"|provided|assuming|as long|\() "
 )
 # After these, the rest of the sentence is supposed, asked about or somebody else's.
 _SUSPENDS = re.compile(
@@ -205,7 +207,12 @@ class _SentenceReader(MoveGrammar):
     def _longest_core(self, at: int, end: int, parses: list[Parse[T]]) -> T | None:
         def leaves_a_circumstance(parse: Parse[T]) -> bool:
             rest = [self.word(index) for index in range(parse.end, end)]
-            return bool(rest) and rest[0] in _TRAILS and (rest[0] == "which" or classes.AUXILIARIES.isdisjoint(rest))
+            follows_noun = self.token(parse.end - 1).readings.noun
+            return (
+                bool(rest and follows_noun)
+                and rest[0] in _TRAILS
+                and (rest[0] == "which" or classes.AUXILIARIES.isdisjoint(rest))
+            )
 
         fitting = [parse for parse in parses if self._is_easy(at, parse) and leaves_a_circumstance(parse)]
         return max(fitting, key=lambda parse: (parse.end, -parse.cost)).value if fitting else None
@@ -235,20 +242,7 @@ class _SentenceReader(MoveGrammar):
             return self.token(at + 1).readings.verb in classes.PURPOSES and bool(self.infinitives(at))
         link = self._link_at(at)
         start = link[1] if link else at
-        if link and self.word(start) in (
-            "i",
-            "we",
-            "it",
-            "they",
-            "you",
-            "let",
-            "then",
-            "also",
-            "do",
-            "there",
-            "please",
-            "just",
-        ):
+        if link and self.word(start) in _CLAUSE_STARTS:
             return True
         # Otherwise only a whole clause shows that this one is over. With no link, it must start with a pronoun.
         if not link and not self._starts_afresh(at):

@@ -43,7 +43,9 @@ def is_specific_reason(phrase: Phrase, *, after_object: bool) -> bool:
         and len(_text(phrase).split()) > 3
     )
     refers_back = (
-        after_object and phrase[0].text in ("it", "they") and (is_troubling(phrase) or NARROWS.search(_text(phrase)))
+        after_object
+        and phrase[0].text in ("it", "they")
+        and (is_troubling(phrase) or len(phrase) > 4 or NARROWS.search(_text(phrase)))
     )
     needed = 1 if stands_alone or refers_back or (is_troubling(phrase) and len(phrase) > 4) else 2
     return _is_sayable(phrase) and _substance(phrase) >= needed and count(phrase, "pronoun") < 3

@@ -9,6 +9,7 @@ from goodcall.privacy.vocabulary import dictionary, is_everyday, word_list
 from goodcall.privacy.vocabulary.inflection import gerund, participle, past, stems, variants, with_s
 
 _SHORT_FORMS = {"db": "database", "dbs": "databases", "prod": "production", "deps": "dependencies", "dep": "dependency"}
+_ALSO_CONTENT = words("do does did done doing have has had having second")
 _PHRASAL_OPENERS = words("non re un pre post auto self cross per multi well sub over under")
 
 
@@ -40,18 +41,7 @@ def look_up(word: str) -> Readings:
     singular = word.removesuffix("s")
     if singular in WEEKDAYS:
         return Readings(word.capitalize(), noun=singular, plural=word != singular, mass=True)
-    if word in word_list("function_words") and word not in (
-        "do",
-        "does",
-        "did",
-        "done",
-        "doing",
-        "have",
-        "has",
-        "had",
-        "having",
-        "second",
-    ):
+    if word in word_list("function_words") and word not in _ALSO_CONTENT:
         return Readings(word)
     for spelling in variants(word):
         if (found := _listed(spelling)).is_known:

@@ -8,8 +8,10 @@ from goodcall.judgment.wording import word_classes as classes
 from goodcall.judgment.wording.chart import Chart, Parse, rule
 from goodcall.judgment.wording.phrases import Noun, Phrase, Piece, count, say
 from goodcall.judgment.wording.tokens import Token
+from goodcall.privacy.vocabulary.inflection import with_s
 
 _MOST_MODIFIERS = 4
+_CONTAINERS = classes.words("table endpoint page api list file folder directory module package service queue array")
 _REPORTED_PRONOUNS = {"this": "that", "these": "those", "us": "the project"}
 
 
@@ -110,7 +112,7 @@ class NounGrammar(Chart, ABC):
             )
             if self.word(at + 1) in ("all", "both") and word == "them":
                 yield Parse(at + 2, 0, Noun((Piece(word, "pronoun"), *say(self.word(at + 1))), plural, word))
-        elif found := self.phrase_at(at, ("the same", "almost the same")):
+        elif found := self.phrase_at(at, ("the same", "almost the same", "each other")):
             yield Parse(found[1], 2, Noun(say(found[0])))
         elif found := self.phrase_at(at, ("no one", *classes.INDEFINITES)):
             yield Parse(found[1], 0, Noun(say(found[0]), word == "others"))
@@ -159,6 +161,10 @@ class NounGrammar(Chart, ABC):
             if not (opening or plural or mass or counted or after == "per"):
                 is_predicate = after in classes.BE or after in ("not", "be", "just") or after.endswith("ing")
                 if self.token(end).readings.guessed or is_predicate:
+                    continue
+                is_a_kind = after in ("use", "using", "with", "than") or self.ahead(at - 2, 2) == "instead of "
+                if is_a_kind and not modifiers:  # "use decimal" is about decimals
+                    yield Parse(end + 1, cost + strain + 3, Noun((piece._replace(text=with_s(piece.text)),), True))
                     continue
                 opening, strain = (
                     (Piece("the", lemma="supplied"),),
@@ -228,11 +234,7 @@ class NounGrammar(Chart, ABC):
             is_common = not readings.guessed or token.text.endswith(
                 ("tion", "sion", "ment", "ance", "ence", "ity", "age", "ing")
             )
-            if (
-                readings.noun
-                and is_common
-                and (not readings.plural or token.text in ("settings", "metrics", "docs", "sales"))
-            ):
+            if readings.noun and is_common and (not readings.plural or self.word(at + 1) in _CONTAINERS):
                 yield Parse(at + 1, 1 + 2 * readings.guessed, (Piece(readings.spelling, "noun", readings.noun),))
             if readings.forms & {"participle", "gerund"} and "base" not in readings.forms:
                 yield Parse(at + 1, 2, (Piece(token.text, "quality", readings.verb),))

@@ -53,6 +53,7 @@ def passive(action: Action) -> tuple[Noun, Action] | None:
         return None
     following = action.rest[0].text if action.rest else "to"
     is_placed = action.verb in _PLACING and following in ("in", "on", "inside", "against", "at", "under", "behind")
+    is_placed = is_placed or [piece.text for piece in action.rest[1:3]] == ["the", "same"]
     if following not in _FOLLOWS_VERB and not following.endswith("ly") and not is_placed:
         return None
     if noun.pronoun or lemmas(noun.words[:1]) & {"any", "anything", "anyone", "no"} or len(noun.words) > 7:

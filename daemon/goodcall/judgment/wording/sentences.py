@@ -6,9 +6,10 @@ from goodcall.judgment.moment import Category
 from goodcall.judgment.wording.discourse import Move
 from goodcall.judgment.wording.moves import AGAINST, Claim, Condition, Directive, Force, Stance
 from goodcall.judgment.wording.pairing import JOINERS, Pair, claim_words, is_requirement, is_troubling
-from goodcall.judgment.wording.phrases import Action, Noun, Phrase, Piece, lemmas, say
+from goodcall.judgment.wording.phrases import Action, Clause, Noun, Phrase, Piece, lemmas, say
 from goodcall.judgment.wording.reporting import passive, predicate_words, reported
 from goodcall.judgment.wording.word_classes import PREPOSITIONS
+from goodcall.privacy.vocabulary.inflection import gerund, past
 
 _BEFORE_GERUND: dict[Stance, str] = {
     "order": "Called for", "propose": "Proposed", "suggest": "Suggested", "reject": "Rejected",
@@ -28,6 +29,7 @@ _BEFORE_REASON: dict[Force, str] = {
     "leading": "It seemed that",
     "doubted": "It seemed unlikely that",
 }
+_TECHNIQUES = ("retry", "cache", "batch", "log", "poll", "mock")
 _THE_CHANGE = Noun((Piece("the change", "noun"),))
 
 
@@ -78,9 +80,7 @@ def _is_objectless(pair: Pair) -> bool:
     if not (directive and directive.action and claim and pair.sequel and directive.stance in AGAINST):
         return False
     action, clause = directive.action, claim.clause
-    points = (
-        not action.object and lemmas(action.rest) <= {"there"} and action.verb in ("retry", "cache", "batch", "log")
-    )
+    points = not action.object and lemmas(action.rest) <= {"there"} and action.verb in _TECHNIQUES
     describes = clause.predicate.action.verb == "be" and clause.subject.words[0].text == "the" and not clause.more
     return points and describes and claim.force == "asserted" and not claim.condition and pair.sequel.link == "so"
 
@@ -91,6 +91,10 @@ def _with_object(directive: Directive, pair: Pair) -> Directive:
     if not action or not claim or claim.clause.subject.pronoun:
         return directive
     subject, predicate = claim.clause.subject, claim.clause.predicate
+    points = not action.object or action.object.pronoun in ("that", "this", "it")
+    is_bare = points and action.verb in _TECHNIQUES and lemmas(action.rest) <= {"there"} and not action.then
+    if is_bare and not _is_objectless(pair):
+        return directive._replace(action=None, thing=(Piece(gerund(action.verb), "noun"), *say("in one case")))
     if _is_objectless(pair):
         noun = (
             *say("" if subject.plural else "a"),
@@ -196,6 +200,19 @@ def reasons(pair: Pair) -> Iterator[Phrase]:
             )
         opening = {"otherwise": "Otherwise", "aim": "That way,", "result": "As a result,"}.get(pair.tie, "")
         yield (*say(opening), *_stated(claim, pair), *_sequel(pair))
+        if pair.tie == "cause" and not claim.condition and claim.force == "asserted":
+            yield from ((*words, *_sequel(pair)) for words in _further_back(claim.clause))
+
+
+def _further_back(clause: Clause) -> Iterator[Phrase]:
+    """The past of a clause whose verb looks the same in a report: "would create", "still read"."""
+    predicates = [clause.predicate, *(predicate for _, predicate in clause.more)]
+    action = clause.predicate.action
+    if any(predicate.auxiliary in ("would", "could", "might") for predicate in predicates):
+        yield reported(clause, unreal=True)
+    elif past(action.verb) == action.verb and not clause.predicate.auxiliary and not clause.more:
+        ongoing = Action("be", None, action.words("gerund"))
+        yield reported(clause._replace(predicate=clause.predicate._replace(action=ongoing)))
 
 
 def _sequel(pair: Pair) -> Phrase:
@@ -212,7 +229,10 @@ def _case_reasons(move: Move) -> Iterator[Phrase]:
         if claim.force == "asserted":
             yield (*say("In that case,"), *outcome)
         else:
-            yield (*say("The concern was", claim.asks if claim.force == "asked" else "that"), *outcome)
+            yield (
+                *say(f"The open question was {claim.asks}" if claim.force == "asked" else "The concern was that"),
+                *outcome,
+            )
 
 
 def _stated(claim: Claim, pair: Pair) -> Phrase:

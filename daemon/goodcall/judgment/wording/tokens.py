@@ -131,6 +131,8 @@ def _uncontracted(written: str) -> list[str]:
 
 def _word(written: str, span: Span, context: LeakContext) -> Token:
     lower = written.lower()
+    if written in ("GET", "POST", "PUT", "PATCH", "DELETE") and context.anonymized:
+        return Token("name", "", span, name=Name("the request"))
     if _NUMBER.fullmatch(written):
         return Token("number", re.sub(r"[kmgt]b", lambda unit: unit[0].upper(), lower), span)
     if lower == "'s" or (lower in word_list("function_words") and lower not in context.place_names):

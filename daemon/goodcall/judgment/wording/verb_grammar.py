@@ -105,6 +105,8 @@ class VerbGrammar(NounGrammar):
     def _clausal_complements(self, at: int, verb: str) -> Iterator[Parse[Phrase]]:
         if verb in classes.LINKING:
             yield from self._described(at)
+        if verb in ("get", "stay", "remain"):
+            yield from self.passives(at)
         if verb in classes.TAKES_INFINITIVE:
             yield from self.infinitives(at)
         if verb in classes.TAKES_ING:
@@ -201,7 +203,8 @@ class VerbGrammar(NounGrammar):
             yield Parse(at + 2, 0, say(word, self.word(at + 1)))
         yield from self.prepositional(at)
         yield from self._times(at)
-        if self.token(at + 1).readings.verb not in classes.PURPOSES:
+        lacks_object = self.token(at - 1).readings.verb in ("allow", "enable", "recommend", "suggest")
+        if self.token(at + 1).readings.verb not in classes.PURPOSES and not lacks_object:
             yield from prefixed((), self.infinitives(at), 1)
         if word == "not" and self.token(at - 1).readings.noun:  # "cents not dollars"
             yield from prefixed(say("and not"), self.after_preposition(at + 1), 2)
@@ -209,12 +212,14 @@ class VerbGrammar(NounGrammar):
             yield from prefixed(say(word), self.after_preposition(at + 1), 1)
 
     def _times(self, at: int) -> Iterator[Parse[Phrase]]:
+        if self.word(at) == "this" and self.word(at + 1) in classes.TIME_NOUNS - {"way"}:
+            yield Parse(at + 2, 1, say("that", self.word(at + 1)))
         if (
             self.word(at) in ("every", "each", "multiple", "many", "several", "last", "next", *classes.NUMBERS)
             or self.token(at).kind == "number"
         ):
             for end, cost, noun in self.simple_nouns(at):
-                if noun.words[-1].lemma in classes.TIME_NOUNS:
+                if noun.words[-1].lemma in classes.TIME_NOUNS and (noun.plural or self.word(at) != "multiple"):
                     yield Parse(end, cost + 1, noun.words)
 
     @rule
@@ -241,6 +246,8 @@ class VerbGrammar(NounGrammar):
         yield from (Parse(end, cost, noun.words) for end, cost, noun in self._objects(at))
         if self.word(at - 1) in classes.TAKES_GERUND:
             yield from prefixed((), self.verbal(at, "gerund"), 1)
+        if self.ahead(at, 2) == "up to ":
+            yield from prefixed(say("up to"), self.after_preposition(at + 2))
         if self.word(at) in ("what", "how", "whether", "where"):
             yield from prefixed((), self.embedded_questions(at), 1)
 

@@ -120,4 +120,4 @@ NOUNS_WITH_CLAUSE = words("risk fact chance assumption guarantee possibility ind
 PURPOSES = words(
     "avoid prevent ensure keep save reduce make allow protect minimize stop speed simplify improve guarantee"
 )
-NO_PASSIVE = words("have be get become want need know let make go do mean cost take lack fit")
+NO_PASSIVE = words("have be get become want need know let make go do mean cost lack fit")

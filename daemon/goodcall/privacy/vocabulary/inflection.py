@@ -12,6 +12,7 @@ forbid:forbade:forbidden forget:forgot:forgotten freeze:froze:frozen get:got giv
 grow:grew:grown hang:hung have:had hear:heard hide:hid:hidden hit:hit hold:held hurt:hurt keep:kept know:knew:known
 lay:laid lead:led leave:left let:let lose:lost make:made mean:meant meet:met mislead:misled misread:misread
 mistake:mistook:mistaken misunderstand:misunderstood override:overrode:overridden overrun:overran:overrun
+outgrow:outgrew:outgrown output:output
 overwrite:overwrote:overwritten pay:paid put:put quit:quit read:read rebuild:rebuilt redo:redid:redone
 redraw:redrew:redrawn reread:reread rerun:reran:rerun resend:resent reset:reset rethink:rethought
 rethrow:rethrew:rethrown rewind:rewound rewrite:rewrote:rewritten rise:rose:risen run:ran:run say:said see:saw:seen
@@ -29,8 +30,11 @@ _PLURALS = {
 }  # fmt: skip
 _BASES = {form: base for base, forms in _PAST_FORMS.items() for form in forms} | {"indices": "index"}
 _BASES |= {form: base for base, form in _PLURALS.items()}
+# Verbs that double their last letter: those of one short syllable, and longer ones that are stressed on the last.
 _STRESSED_LAST = re.compile(
-    r"(?:(?:re|un|de)?(?:[^aeiou]*|qu)[aeiou][^aeiouwxy]|\w*(?:mit|efer|nfer|sfer|ccur|ncur|ecur|trol|embed|format|strap|run))"
+    r"(?:[^aeiou]*|s?qu)[aeiou][^aeiouwxy]|(?!limit)[a-z]*mit"
+    r"|[a-z]*(?:efer|nfer|sfer|ccur|ncur|ecur|trol|format|strap)"
+    r"|(?:re|un|over)(?:run|set|map|pin|wrap|zip)|debug|embed|output|overlap|snapshot|begin|forget|forbid|sidestep"
 )
 _BRITISH = (("isation", "ization"), ("ising", "izing"), ("ise", "ize"), ("yse", "yze"), ("our", "or"), ("lled", "led"),
             ("lling", "ling"), ("ence", "ense"), ("tre", "ter"), ("ogue", "og"), ("artef", "artif"))  # fmt: skip
@@ -48,9 +52,7 @@ def with_s(word: str) -> str:
 
 
 def _before_vowel(verb: str) -> str:
-    if verb in ("begin", "forget", "forbid") or (
-        _STRESSED_LAST.fullmatch(verb) and verb not in ("limit", "sync", "rate-limit")
-    ):
+    if _STRESSED_LAST.fullmatch(verb):
         return verb + verb[-1]
     return verb + "k" if verb.endswith("ic") else verb
 
