@@ -1,0 +1,131 @@
+"""Turning any tree into one that keeps every rule, with none of its words lost."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from goodcall.outline.labels import CONNECTIVE, openings, splits
+from goodcall.outline.markers import LETTERS, NUMERALS, marker_for, split_marker
+from goodcall.outline.reading import unbolded
+from goodcall.outline.text_rules import is_chain, text_problems
+from goodcall.outline.tree import Node, Role, walk
+from goodcall.terminal import one_line
+
+AsRead = Callable[[int, str, str], str]
+"""What a reader makes of a text once it is written at a depth after a marker. Wrapping can cut one word into two."""
+
+_LABEL_WORDS = {"concept": 3, "attribute": 4}
+_ENUMERATOR_LABEL_WORDS = 5
+_LAST_RESORT = "Note"
+_SEMICOLON = re.compile(r"(`[^`]*+`)|; ([a-z](?=[a-z]*+ ))?")
+_ARROW = re.compile(r"(`[^`]*+`)|→")
+
+
+def repair(forest: Iterable[Node], as_read: AsRead = lambda depth, marker, text: text) -> list[Node]:
+    return [top if top.role == "verbatim" else _repaired_concept(top, as_read) for top in _tidied(forest, at_top=True)]
+
+
+def _tidied(nodes: Iterable[Node], at_top: bool = False) -> Iterator[Node]:
+    for each in nodes:
+        if each.role == "verbatim" and at_top:
+            yield Node("verbatim", each.text)
+        elif text := one_line(each.text):
+            role: Role = "concept" if at_top else "part" if each.role in ("concept", "verbatim") else each.role
+            yield Node(role, text, tuple(_tidied(each.children)))
+        else:
+            yield from _tidied(each.children, at_top)
+
+
+def _repaired_concept(concept: Node, as_read: AsRead) -> Node:
+    repaired = _Pass(as_read, labels_explanations=False).place(concept, 0, 0)
+    below = list(walk(repaired.children))
+    leaves = sum(each.role == "explanation" and not each.children for each in below)
+    if leaves <= sum(each.role != "explanation" for each in below):
+        return repaired
+    return _Pass(as_read, labels_explanations=True).place(concept, 0, 0)
+
+
+@dataclass(frozen=True)
+class _Pass:
+    as_read: AsRead
+    labels_explanations: bool  # gives each explanation a node of its own, so that they cannot be the majority
+
+    def place(self, node: Node, depth: int, position: int) -> Node:
+        marker = marker_for(node.role, depth, position)
+        if node.role == "explanation":
+            node = replace(node, text=self._unchained(node.text, depth))
+        elif not self._fits(node.text, depth, marker):
+            node = self._shortened(node, depth, marker)
+        placed: list[Node] = []
+        position = 0
+        for child in _grouped(self._siblings(node, depth + 1)):
+            placed.append(self.place(child, depth + 1, position))
+            position += child.role != "explanation"
+        return replace(node, children=tuple(placed))
+
+    def _read(self, text: str, depth: int, marker: str) -> str:
+        return unbolded(self.as_read(depth, marker, text))
+
+    def _fits(self, text: str, depth: int, marker: str) -> bool:
+        # Stricter than our linter about addresses and quotations, so that other linters of the format agree.
+        read = self._read(text, depth, marker).replace("://", ":")
+        family, _, _ = split_marker(f"{marker} ") or ("", "", "")
+        return not CONNECTIVE.search(read) and not any(text_problems(family, depth, read))
+
+    def _shortened(self, node: Node, depth: int, marker: str) -> Node:
+        most_words = _LABEL_WORDS.get(node.role, _ENUMERATOR_LABEL_WORDS)
+        choices = (*splits(node.text), *((label, node.text) for label in openings(node.text, most_words)))
+        fitting = (choice for choice in choices if self._fits(choice[0], depth, marker))
+        label, rest = next(fitting, (_LAST_RESORT, node.text))
+        return Node(node.role, label, (Node("explanation", rest), *node.children))
+
+    def _unchained(self, text: str, depth: int) -> str:
+        if is_chain(self._read(text, depth, "↪")):
+            text = _SEMICOLON.sub(lambda found: found[1] or f". {(found[2] or '').upper()}", text)
+        if is_chain(self._read(text, depth, "↪")):
+            text = _ARROW.sub(lambda found: found[1] or "->", text)
+        if is_chain(self._read(text, depth, "↪")):
+            text = text.replace(";", ",").replace("→", "->")
+        return text
+
+    def _siblings(self, parent: Node, depth: int) -> list[Node]:
+        """The children, with one role for all that cannot stay explanations."""
+        children = parent.children
+        stays = [self._may_explain(parent, index) for index in range(len(children))]
+        roles = [child.role for child in children if child.role != "explanation"]
+        role: Role = roles[0] if roles else "part"
+        if role == "attribute":
+            first = stays.index(False)
+            named = all(self._is_attribute(child, parent, depth) for child in children[first:])
+            role = "attribute" if named else "part"
+        return [child if stay else replace(child, role=role) for child, stay in zip(children, stays, strict=True)]
+
+    def _may_explain(self, parent: Node, index: int) -> bool:
+        child = parent.children[index]
+        if child.role != "explanation":
+            return False
+        if child.children:
+            return index == 0
+        return not self.labels_explanations or (index == 0 and parent.role not in ("concept", "explanation"))
+
+    def _is_attribute(self, child: Node, parent: Node, depth: int) -> bool:
+        if child.role != "attribute" or parent.role == "attribute" or not self._fits(child.text, depth, "▸"):
+            return False
+        return depth > 1 or self._read(child.text, depth, "▸") != self._read(parent.text, 0, "-")
+
+
+def _grouped(siblings: Sequence[Node]) -> Sequence[Node]:
+    """Labels run out after ten numerals or 23 letters, so a longer list is cut into numbered groups."""
+    places = [index for index, each in enumerate(siblings) if each.role in ("step", "part")]
+    role = siblings[places[0]].role if places else "part"
+    most = size = len(NUMERALS if role == "step" else LETTERS)
+    if len(places) <= most:
+        return siblings
+    while len(places) > size * most:
+        size *= most
+    edges = [*places[::size], len(siblings)]
+    groups = list(siblings[: places[0]])
+    for number, first in enumerate(range(0, len(places), size)):
+        name = f"{'Steps' if role == 'step' else 'Items'} {first + 1}–{min(first + size, len(places))}"
+        groups.append(Node(role, name, tuple(siblings[edges[number] : edges[number + 1]])))
+    return groups
