@@ -1,7 +1,7 @@
 """Every setting, with its type, limits and default. config.example.toml explains them."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -37,6 +37,9 @@ AbsolutePath = Annotated[Path, AfterValidator(_absolute)]
 RepoRule = Annotated[str, AfterValidator(check_rule)]
 Days = Annotated[int, Field(ge=1, le=36_500)]
 
+Host = Literal["claude-code", "codex", "gemini-cli", "antigravity"]
+
+HOSTS: tuple[Host, ...] = get_args(Host)
 RULE_KEYS = ("skip_repos", "anonymize", "plain_repos", "offline_repos")
 
 
@@ -78,7 +81,8 @@ class ModelSettings(Section):
     url: Annotated[str, AfterValidator(_base_url)] | None = None
     api_key_file: AbsolutePath | None = None
     api_key_variable: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
-    hosts: list[Literal["claude-code", "codex", "gemini-cli", "antigravity"]] | None = None
+    hosts: list[Host] | None = None
+    review_first: bool = False
     daily_calls: int = Field(default=100, ge=0)
     daily_tokens: int = Field(default=500_000, ge=0)
     batch_turns: int = Field(default=8, ge=1, le=20)

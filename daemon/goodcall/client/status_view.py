@@ -69,6 +69,7 @@ def _rows(status: dict[str, Any]) -> list[tuple[str, list[str]]]:
         ("Captured", [_captured(status)]),
         ("To review", [f"{waiting} (`goodcall review`)" if any(queue.values()) else "nothing"]),
         ("Detector", [_DETECTORS[status["detector"]]]),
+        ("Model", _model(status["model"])),
         ("Damaged", _damage(status)),
         ("Problem", [problem["message"] for problem in status["problems"]]),
         ("Note", status["warnings"]),
@@ -88,6 +89,27 @@ def _captured(status: dict[str, Any]) -> str:
         return "nothing yet"
     when = f"; the last {_duration(last['seconds_ago'])} ago" if last else ""
     return f"{counted(counts['captures'], 'moment')}, {counts['entries']:,} worded in {_short(status['store'])}{when}"
+
+
+def _model(model: dict[str, Any]) -> list[str]:
+    if model["backend"] == "none":
+        return ["none: one would find and word more (`goodcall model use`)"]
+    lines = [model["description"]]
+    if budget := model["budget"]:
+        lines.append(
+            f"today {budget['calls']:,} of {counted(budget['daily_calls'], 'call')}, "
+            f"{budget['tokens']:,} of {budget['daily_tokens']:,} tokens"
+        )
+    if model["hosts_not_sent"]:
+        lines.append(f"gets no turns from {', '.join(model['hosts_not_sent'])} (`goodcall model hosts`)")
+    if model["waiting"]:
+        retry = model.get("retry_in_seconds")
+        lines.append(
+            f"{counted(model['waiting'], 'turn')} waiting" + (f"; next try in {_duration(retry)}" if retry else "")
+        )
+    if model["stuck"]:
+        lines.append(f"{'held up' if model['waiting'] else 'the last call failed'}: {model['stuck']}")
+    return lines
 
 
 def _damage(status: dict[str, Any]) -> list[str]:

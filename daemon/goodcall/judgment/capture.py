@@ -10,6 +10,7 @@ from goodcall import clock
 from goodcall.judgment.drafting import draft, leak_context
 from goodcall.judgment.entries import main_line, sidecar_line
 from goodcall.judgment.gates import gate_wording
+from goodcall.judgment.judge.intake import Intake, overruled
 from goodcall.judgment.moment import Assessment, Category, Wording
 from goodcall.judgment.queue import Moment, State
 from goodcall.judgment.screen import Screen
@@ -43,8 +44,8 @@ class Notice(msgspec.Struct, frozen=True):
 
 
 class Capture:
-    def __init__(self, space: Workspace, screen: Screen, announce: Callable[[Notice], None]) -> None:
-        self._space, self._screen, self._announce = space, screen, announce
+    def __init__(self, space: Workspace, screen: Screen, intake: Intake, announce: Callable[[Notice], None]) -> None:
+        self._space, self._screen, self._intake, self._announce = space, screen, intake, announce
 
     def screen_next(self, *, live: bool) -> bool:
         """Screens one batch of turns, and says whether there was one."""
@@ -53,11 +54,13 @@ class Capture:
         if not items:
             return False
         for item, assessment in zip(items, self._screen.assess([item.turn for item in items]), strict=True):
-            moment = _moment_for(item, assessment, settings)
+            moment = self._first_moment(item, assessment, settings)
             with space.db.transaction():
                 present = space.turns.set_screened(
                     item.turn.id, assessment.verdict, assessment.category, assessment.score
                 )
+                if present:
+                    self._intake.admit(item, assessment)
                 if moment and present and space.is_undecided(moment.id):
                     space.moments.save(moment)
         return True
@@ -80,7 +83,7 @@ class Capture:
             if policy.skipped:
                 space.moments.remove(id)
                 return
-            wording = _wording_under_current_rules(moment, settings)
+            wording = None if self._is_doubted(moment) else _wording_under_current_rules(moment, settings)
             added = space.stores.sidecar.add(sidecar_line(moment))
             if wording:
                 line = main_line(moment.turn, moment.place, moment.category, wording, anonymized=policy.anonymized)
@@ -93,13 +96,29 @@ class Capture:
             summary = wording.summary if wording else None
             self._announce(Notice(id, moment.turn.session, moment.turn.ts, moment.category, summary, policy.anonymized))
 
+    def _first_moment(self, item: IndexedTurn, assessment: Assessment, settings: Settings) -> Moment | None:
+        if verdict := self._intake.verdicts.get(item.turn.id):  # from before the database was rebuilt
+            return moment_for(item, overruled(assessment, verdict), settings, automatic=verdict.automatic)
+        if assessment.verdict in ("none", "unsupported") and self._intake.will_ask(item, assessment):
+            # A candidate until the model answers, so that a dead model hides nothing.
+            assessment = msgspec.structs.replace(assessment, verdict="review")
+        return moment_for(item, assessment, settings)
 
-def _moment_for(item: IndexedTurn, assessment: Assessment, settings: Settings) -> Moment | None:
+    def _is_doubted(self, moment: Moment) -> bool:
+        """Whether the model found nothing in this turn, and the user has yet to say otherwise."""
+        verdict = self._intake.verdicts.get(moment.id)
+        return bool(verdict and verdict.verdict == "none") and moment.review == "open" and moment.writer == "built-in"
+
+
+def moment_for(
+    item: IndexedTurn, assessment: Assessment, settings: Settings, *, automatic: bool = True
+) -> Moment | None:
+    """Unless it is `automatic`, even a live turn's confirmed moment waits for review."""
     if assessment.verdict not in ("capture", "review"):
         return None
     state: State = "candidate"
     if assessment.verdict == "capture":
-        state = "live" if item.live and not policy_for(item.place, settings).needs_review else "swept"
+        state = "live" if automatic and item.live and not policy_for(item.place, settings).needs_review else "swept"
     wording = draft(item.turn, item.place, assessment.category, settings)
     return Moment(
         turn=item.turn,

@@ -7,9 +7,12 @@ from collections.abc import Callable
 from goodcall import clock
 from goodcall.errors import GoodcallError
 from goodcall.judgment.capture import Capture
+from goodcall.judgment.judge.intake import Intake
+from goodcall.judgment.judge.judge import Judge
 from goodcall.judgment.screen import Screen
 from goodcall.judgment.workspace import Workspace
 from goodcall.models.language.gateway import Gateway
+from goodcall.server.model_worker import ModelWorker
 from goodcall.server.notices import Notices
 from goodcall.server.pipeline import Pipeline
 from goodcall.server.problems import Problems
@@ -26,14 +29,19 @@ class App:
         self.notices = Notices()
         self.model = Gateway(space.locations, space.config)
         self.screen = Screen(use_encoder=space.config.last_good.settings.capture.encoder)
-        self.capture = Capture(space, self.screen, self.notices.announce)
+        intake = Intake(space, self.model)
+        self.capture = Capture(space, self.screen, intake, self.notices.announce)
+        self.judge = Judge(space, self.model, intake, self.capture)
+        self._model_worker = ModelWorker(self.judge, space.locations, self.problems)
         self.pipeline = Pipeline(space, self.capture, self.problems)
 
     def start(self) -> None:
         self.pipeline.start()
+        self._model_worker.start()
 
     def close(self) -> None:
         self.model.close()
+        self._model_worker.stop()
         self.pipeline.stop()
         self.screen.close()
 

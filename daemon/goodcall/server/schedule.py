@@ -57,6 +57,9 @@ class Schedule:
         if (rules := (settings.skip_repos, settings.offline_repos)) != self._applied_rules:
             apply_rules(app.space, settings)
             self._applied_rules = rules
+        if app.space.moments.count_due():
+            app.pipeline.wake()  # a write that failed on another thread
+        app.judge.has_work.set()
 
     def _safety_scan(self) -> None:
         self._app.pipeline.find_roots()
@@ -64,7 +67,8 @@ class Schedule:
 
     def _sweep(self) -> None:
         if not self._app.pipeline.lag_seconds:
-            end_quiet_sessions(self._app.space)
+            for session in end_quiet_sessions(self._app.space) or ():
+                self._app.judge.look_again(session)
 
     def _upkeep(self) -> None:
         if not self._app.pipeline.lag_seconds:

@@ -55,6 +55,27 @@ MIGRATIONS = (
     CREATE INDEX moments_by_stage ON moments (stage);
     CREATE INDEX moments_by_review ON moments (review, state);
 
+    -- The turns that are worth a language model's time. Those with a task wait for it.
+    CREATE TABLE model_work (
+        id TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE,
+        task TEXT,
+        due_at TEXT,
+        failures INTEGER NOT NULL DEFAULT 0,
+        problem TEXT,
+        correction BLOB,  -- a refused answer, kept for its one retry
+        outcome TEXT
+    );
+    CREATE INDEX waiting_model_work ON model_work (task, due_at) WHERE task IS NOT NULL;
+
+    -- A copy of model-verdicts.jsonl.
+    CREATE TABLE model_verdicts (
+        id TEXT PRIMARY KEY,
+        verdict TEXT NOT NULL,
+        category TEXT NOT NULL,
+        automatic INTEGER NOT NULL,
+        final INTEGER NOT NULL
+    ) WITHOUT ROWID;
+
     -- The ids in each JSONL store, valid while the file has the signature noted in `facts`.
     CREATE TABLE stored (store TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (store, id)) WITHOUT ROWID;
 

@@ -4,6 +4,7 @@ import os
 import sys
 
 from goodcall.client.onboarding import consent_step
+from goodcall.client.onboarding.model_step import offer_model
 from goodcall.client.onboarding.repos_step import offer_skips
 from goodcall.client.output import say, warn
 from goodcall.client.prompts import has_terminal
@@ -55,5 +56,6 @@ def _first_setup(proposed: Locations, *, interactive: bool) -> Locations | None:
     locations.check()
     consent_step.create_folders(locations)
     offer_skips(locations, load_config(locations).settings, roots, interactive=interactive)
+    offer_model(locations, interactive=interactive)
     consent_step.record_consent(locations)
     return locations

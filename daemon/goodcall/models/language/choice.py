@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from goodcall.settings import ModelSettings
 
 _VENDORS = {"claude": "Anthropic", "codex": "OpenAI"}
-_OWN_HOSTS = {"claude": "claude-code", "codex": "codex"}
+OWN_HOSTS = {"claude": "claude-code", "codex": "codex"}
 _DEFAULT_NAMES = {"claude": "sonnet"}
 
 
@@ -47,4 +47,4 @@ def is_agreed(model: ModelSettings, host: str) -> bool:
     """Without a list of hosts, text goes only to the vendor that already has it, or stays on this machine."""
     if model.hosts is not None:
         return host in model.hosts
-    return stays_local(model) or _OWN_HOSTS.get(model.backend) == host
+    return stays_local(model) or OWN_HOSTS.get(model.backend) == host

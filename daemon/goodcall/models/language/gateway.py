@@ -55,6 +55,12 @@ class Gateway:
     def configured(self) -> bool:
         return self.settings.backend != "none"
 
+    def require(self) -> ModelSettings:
+        model = self.settings
+        if model.backend == "none":
+            raise ModelError("not_configured", "no language model is chosen. Choose one with: goodcall model use")
+        return model
+
     def describe(self) -> str:
         """Which model, and whose: "sonnet through claude (Anthropic)"."""
         return choice.describe(self.settings)
@@ -91,9 +97,7 @@ class Gateway:
         `system` holds none of the user's text: it may appear in a command line. `answer` has no dict or tuple
         of fixed length in it, which strict schemas cannot express. `purpose` and `turn_ids` go in the sent list.
         """
-        model = self.settings
-        if model.backend == "none":
-            raise ModelError("not_configured", "no language model is chosen. Choose one with: goodcall model use")
+        model = self.require()
         patience = Patience(model.timeout_seconds, lambda: self._closed or bool(cancelled and cancelled()))
         patience.check()
         call, charged = secrets.token_hex(6), count_tokens(system + prompt) + _TYPICAL_ANSWER_TOKENS

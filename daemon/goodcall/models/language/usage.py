@@ -50,6 +50,11 @@ class Usage:
             day = Day()
         return day if day.date == date else Day(date=date, failure=day.failure)
 
+    def budget(self, model: ModelSettings) -> dict[str, int]:
+        day = self.today()
+        used = {"calls": day.calls, "tokens": day.tokens}
+        return used | {"daily_calls": model.daily_calls, "daily_tokens": model.daily_tokens}
+
     def failure(self, model: ModelSettings) -> Failure | None:
         failure = self.today().failure
         return failure if failure and failure.choice == model.model_dump_json() else None

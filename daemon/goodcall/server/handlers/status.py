@@ -3,9 +3,11 @@
 import os
 
 from goodcall import __version__, clock
+from goodcall.models.language.choice import describe, is_agreed
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method
+from goodcall.settings import HOSTS
 
 _MAX_LISTED_DAMAGE = 100
 
@@ -41,6 +43,7 @@ def status(app: App, params: StatusParams, caller: Caller) -> object:
             if os.path.isdir(root.path)
         ],
         "detector": app.screen.mode,
+        "model": _model(app),
         "last_capture": _last_capture(app),
         "counts": {"transcripts": pipeline.backlog.file_count, **space.turns.counts(), **_store_counts(app)},
         "queue": space.moments.count_awaiting_review(),
@@ -51,6 +54,26 @@ def status(app: App, params: StatusParams, caller: Caller) -> object:
         "store": str(space.locations.store),
         "sidecar": str(space.locations.sidecar),
     }
+
+
+def _model(app: App) -> dict[str, object]:
+    """Its work never holds up `caught_up`."""
+    model = app.space.config.last_good.settings.model
+    waiting = app.judge.worklist.counts()
+    result: dict[str, object] = {"backend": model.backend, "waiting": sum(waiting.values())}
+    if model.backend == "none":
+        return result
+    result |= {"description": describe(model), "waiting_by_task": waiting, "budget": None, "stuck": None}
+    with app.problems.watching("model budget"):
+        failure = app.model.usage.failure(model)
+        result["budget"] = app.model.usage.budget(model)
+        result["stuck"] = app.judge.why_stuck() or (failure and failure.message)
+        result["retry_in_seconds"] = failure and max(round(-clock.seconds_since(failure.retry_at)), 0)
+    result["hosts_not_sent"] = sorted(
+        {root.host for root in app.pipeline.roots if root.host in HOSTS and os.path.isdir(root.path)}
+        - {host for host in HOSTS if is_agreed(model, host)}
+    )
+    return result
 
 
 def _last_capture(app: App) -> dict[str, object] | None:

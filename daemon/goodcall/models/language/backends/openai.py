@@ -45,7 +45,7 @@ def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
         "max_tokens": MAX_ANSWER_TOKENS,
         "temperature": 0,
     } | ({"model": model.name} if model.name else {})
-    url, headers = f"{model.url}/chat/completions", authorization(model)
+    url, headers = f"{model.url}/chat/completions", _authorization(_key(model))
     while True:
         response = fetch(url, patience, body=json.dumps(body).encode(), headers=headers)
         if response.status == 200:
@@ -57,8 +57,16 @@ def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
             )
 
 
-def authorization(model: ModelSettings) -> dict[str, str]:
-    key = _key(model)
+def list_models(model: ModelSettings, key: str | None) -> list[str]:
+    """The names that the server offers; none if it does not say."""
+    try:
+        response = fetch(f"{model.url}/models", Patience(5, lambda: False), headers=_authorization(key or None))
+        return [str(item["id"]) for item in json.loads(response.body)["data"]]
+    except (ModelError, ValueError, LookupError, TypeError, RecursionError):
+        return []
+
+
+def _authorization(key: str | None) -> dict[str, str]:
     if key is not None and not (key and key.isascii() and key.isprintable()):
         raise ModelError("logged_out", f"the key is empty, or is not one line of ASCII. {_LOGIN_HINT}")
     return {"Authorization": f"Bearer {key}"} if key else {}

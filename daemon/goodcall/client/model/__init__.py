@@ -1,0 +1,1 @@
+"""Choosing, testing and inspecting the language model, for `goodcall model`, `goodcall word` and setup."""

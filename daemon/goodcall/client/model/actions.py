@@ -1,0 +1,155 @@
+"""The actions of `goodcall model`."""
+
+import argparse
+import contextlib
+import os
+
+import msgspec
+
+from goodcall.client.connection import call
+from goodcall.client.model.choosing import agreed_hosts, disclosure, save_choice, settings_for
+from goodcall.client.model.spending import describe_plan
+from goodcall.client.model.trial import try_model
+from goodcall.client.onboarding.model_step import choose_model
+from goodcall.client.output import print_json, report, say, warn
+from goodcall.client.prompts import confirm, has_terminal
+from goodcall.config import load_config
+from goodcall.errors import EXIT_OK, NotRunningError, UsageError
+from goodcall.locations import locate
+from goodcall.models.language.choice import describe, model_name, recipient
+from goodcall.models.language.programs import program_of
+from goodcall.models.language.usage import Usage
+from goodcall.settings import HOSTS
+from goodcall.terminal import counted
+
+_OPTIONS = ("name", "program", "url", "api_key_file", "api_key_variable", "hosts", "review_first")
+_ONLY_FOR = {
+    "program": ("claude", "codex"),
+    "url": ("openai",),
+    "api_key_file": ("openai",),
+    "api_key_variable": ("openai",),
+}
+
+
+def show(args: argparse.Namespace) -> int:
+    locations = locate()
+    model, usage = load_config(locations).settings.model, Usage(locations)
+    day, failure = usage.today(), usage.failure(model)
+    result = {
+        "backend": model.backend,
+        "name": model_name(model),
+        "description": describe(model),
+        "recipient": recipient(model),
+        "hosts": agreed_hosts(model),
+        "review_first": model.review_first,
+        "budget": usage.budget(model),
+        "last_failure": failure and failure.message,
+    }
+    lines = [disclosure(model)]
+    if model.backend == "none":
+        lines.append("Choose one with: goodcall model use")
+    else:
+        lines.append(f"Used today: {counted(day.calls, 'call')} and {counted(day.tokens, 'token')}.")
+    if failure:
+        lines.append(f"The last call failed: {failure.message}")
+    return report(result, "\n".join(lines), as_json=args.json)
+
+
+def use(args: argparse.Namespace) -> int:
+    locations = locate()
+    choice = {key: value for key in _OPTIONS if (value := getattr(args, key))}
+    if args.backend is None:
+        if choice or args.json or not has_terminal():
+            raise UsageError("name the back end: claude, codex, openai or none")
+        choose_model(locations)
+        return EXIT_OK
+    for key, backends in _ONLY_FOR.items():
+        if key in choice and args.backend not in backends:
+            raise UsageError(f"--{key.replace('_', '-')} is only for {' and '.join(backends)}")
+    for key in choice.keys() & {"program", "api_key_file"}:
+        choice[key] = os.path.abspath(os.path.expanduser(choice[key]))
+    choice = {"backend": args.backend} | choice
+    model = settings_for(locations, choice)
+    if model.backend in ("claude", "codex"):
+        choice["program"] = program_of(model)  # a service's PATH may not be this shell's
+    save_choice(locations, choice)
+    if any(name.upper().startswith("GOODCALL_MODEL__") for name in os.environ):
+        warn("GOODCALL_MODEL__* variables are set here, and override what was saved")
+    if model.api_key_variable and not model.api_key_file:
+        warn("a service does not see your shell's variables. If the daemon runs as one, use --api-key-file.")
+    status = show(args)
+    if model.backend != "none" and not args.json:
+        say("Try it with: goodcall model test")
+    return status
+
+
+def hosts(args: argparse.Namespace) -> int:
+    locations = locate()
+    if args.hosts:
+        if unknown := set(args.hosts) - {*HOSTS, "all", "none"}:
+            raise UsageError(f"no such host: {min(unknown)}. Choose from: {', '.join(HOSTS)}, all, none")
+        if load_config(locations).settings.model.backend == "none":
+            raise UsageError("choose a model first, with: goodcall model use")
+        chosen = [host for host in HOSTS if host in args.hosts or "all" in args.hosts]
+        save_choice(locations, {"hosts": chosen}, replacing=())
+    model = load_config(locations).settings.model
+    agreed = agreed_hosts(model)
+    text = f"Turns from {', '.join(agreed)} may go to {recipient(model)}." if agreed else "No turns go to a model."
+    return report({"hosts": agreed}, text, as_json=args.json)
+
+
+def test(args: argparse.Namespace) -> int:
+    trial = try_model(locate())
+    with contextlib.suppress(NotRunningError):
+        call("model_retry")  # whatever held the queue up has evidently passed
+    return report(msgspec.to_builtins(trial), str(trial), as_json=args.json)
+
+
+def preview(args: argparse.Namespace) -> int:
+    request = call("model_preview", {"id": args.id})
+    if request["prompt"] is None:
+        return report(request, "There is no turn that would be sent.", as_json=args.json)
+    heading = (
+        "These turns wait to be sent" if request["queued"] else "Nothing here is queued; this is how it would look"
+    )
+    text = f"--- Instructions ---\n{request['system']}\n--- {heading} ---\n{request['prompt']}"
+    return report(request, text, as_json=args.json)
+
+
+def sent(args: argparse.Namespace) -> int:
+    calls = Usage(locate()).sent()[-args.last :]
+    if not calls and not args.json:
+        say("Nothing has been sent to a model.")
+    for item in calls:
+        if args.json:
+            print_json(item)
+            continue
+        size = f"{counted(len(item['turns']), 'turn')}, {counted(item['characters'], 'character')}"
+        say(
+            f"{item['ts'][:19].replace('T', ' ')} UTC  {item['purpose']:8} {size}  to {item['model']}: {item['outcome']}"
+        )
+        if item["turns"]:
+            say(f"    {' '.join(id[:8] for id in item['turns'])}")
+    return EXIT_OK
+
+
+def history(args: argparse.Namespace) -> int:
+    if args.cancel:
+        result = call("model_cancel_history")
+        return report(result, f"{counted(result['cancelled'], 'turn')} will not be sent.", as_json=args.json)
+    scope = {"days": args.days, "limit": args.limit}
+    plan = call("model_history", scope | {"send": args.yes}, timeout=None)
+    if args.json:
+        print_json(plan)
+        return EXIT_OK
+    say(describe_plan(plan, "turn"))
+    if not plan["turns"]:
+        return EXIT_OK
+    if not args.yes:
+        to = describe(load_config(locate()).settings.model)
+        if not (has_terminal() and confirm(f"Send them to {to}?")):
+            say("Nothing was sent. To send them: goodcall model history --yes")
+            return EXIT_OK
+        call("model_history", scope | {"send": True, "limit": plan["turns"]}, timeout=None)
+    say("Queued. `goodcall status` shows the progress, and what is found waits in `goodcall review`.")
+    return EXIT_OK

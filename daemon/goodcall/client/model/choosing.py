@@ -1,0 +1,65 @@
+"""Saving a choice of model, and saying what it means."""
+
+from collections.abc import Mapping
+
+import tomlkit
+
+from goodcall.config import check_table, load_config
+from goodcall.errors import UsageError
+from goodcall.locations import Locations
+from goodcall.models.language.choice import describe, is_agreed, is_loopback, recipient, stays_local
+from goodcall.settings import HOSTS, ModelSettings
+from goodcall.store.config_file import edit_config
+
+Choice = Mapping[str, object]
+
+# An agreement or a key was given for one recipient, so none of these outlives a change of model.
+_OF_ONE_CHOICE = ("backend", "name", "program", "url", "api_key_file", "api_key_variable", "hosts", "review_first")
+
+
+def settings_for(locations: Locations, choice: Choice) -> ModelSettings:
+    """What the settings would be, with nothing saved."""
+    lasting = load_config(locations).settings.model.model_dump(exclude=set(_OF_ONE_CHOICE))
+    model = check_table({"model": lasting | dict(choice)}, "the choice").model
+    if model.backend == "openai" and not model.url:
+        raise UsageError("the openai back end needs an address, such as: --url http://127.0.0.1:11434/v1")
+    return model
+
+
+def save_choice(locations: Locations, choice: Choice, *, replacing: tuple[str, ...] = _OF_ONE_CHOICE) -> None:
+    def change(document: tomlkit.TOMLDocument) -> None:
+        table = document.setdefault("model", tomlkit.table())
+        for key in replacing:
+            if key not in choice:
+                table.pop(key, None)
+        table.update(choice)
+
+    edit_config(locations.local_config, change)
+
+
+def agreed_hosts(model: ModelSettings) -> list[str]:
+    return [host for host in HOSTS if is_agreed(model, host)]
+
+
+def disclosure(model: ModelSettings) -> str:
+    if model.backend == "none":
+        return "No model: no text leaves this machine."
+    to = recipient(model)
+    if model.backend != "openai":
+        to += f", on your own {model.backend} login and its limits"
+    if model.backend == "codex":
+        to += ". Codex adds your global AGENTS.md, if you have one"
+    if model.backend == "openai" and not is_loopback(model.url or "") and (model.url or "").startswith("http:"):
+        to += ", unencrypted"
+    rows = {
+        "Model": describe(model) + ("; its finds wait for your review" if model.review_first else ""),
+        "To whom": to + ("" if not stays_local(model) else " (and wherever that server passes it on)"),
+        "From": ", ".join(agreed_hosts(model)) or "no agent yet: agree to some with `goodcall model hosts HOST…`",
+        "What": "the likeliest of your new turns, about a third: your own words, with secrets redacted and\n"
+        "pastes left out, and the end of what the agent said and did just before",
+        "How often": f"one call for up to {model.batch_turns} turns, {model.batch_wait_seconds:g} seconds after the "
+        f"first; at most {model.daily_calls:,} calls\nand {model.daily_tokens:,} tokens a day",
+        "If you ask": "older turns, and what a style audit or an outline needs",
+        "Never": "anything from skip_repos or offline_repos",
+    }
+    return "\n".join(f"  {label:12}{text}".replace("\n", "\n" + " " * 14) for label, text in rows.items())

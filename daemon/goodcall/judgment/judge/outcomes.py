@@ -1,0 +1,125 @@
+"""What a checked answer changes, given what the user has done meanwhile. The caller holds the stores' lock."""
+
+import dataclasses
+
+import msgspec
+
+from goodcall.judgment.capture import moment_for
+from goodcall.judgment.drafting import leak_context
+from goodcall.judgment.entries import main_line
+from goodcall.judgment.gates import FIELD_LIMITS
+from goodcall.judgment.judge.checks import Checked
+from goodcall.judgment.judge.intake import Intake, overruled
+from goodcall.judgment.judge.verdicts import Verdict
+from goodcall.judgment.judge.worklist import Job, Outcome
+from goodcall.judgment.moment import Assessment, Category, Wording
+from goodcall.judgment.queue import Moment
+from goodcall.judgment.workspace import Workspace
+from goodcall.store.jsonl import Record
+from goodcall.store.stores import revision
+
+
+def may_reword(moment: Moment, *, on_request: bool) -> bool:
+    """Wording that the user has written, or has seen and kept, is theirs."""
+    if moment.wording is None:
+        return True
+    if on_request:
+        return moment.review != "closed" and moment.writer != "user"
+    return moment.review == "open" and moment.writer == "built-in"
+
+
+class Outcomes:
+    def __init__(self, space: Workspace, intake: Intake) -> None:
+        self._space, self._intake = space, intake
+
+    def apply(self, job: Job, checked: Checked) -> Outcome:
+        space = self._space
+        moment = space.moments.get(job.id)
+        if job.task == "word":
+            return self._word(moment, checked)
+        trusted = not space.config.current().model.review_first
+        # A model that is not trusted to confirm a moment is not trusted to dismiss one of the screen's either.
+        is_overruled = (
+            not trusted and checked.verdict == "none" and self._screened(job).verdict in ("capture", "review")
+        )
+        verdict = Verdict(
+            job.id,
+            "unfounded" if is_overruled else checked.verdict or "unfounded",
+            checked.category,
+            automatic=job.task == "live" and trusted,
+            final=job.task != "live" or checked.verdict != "candidate",
+        )
+        if moment is None or (moment.stage == "queued" and moment.review == "open" and moment.writer != "user"):
+            self._requeue(job, moment, verdict, checked.wording)
+        elif trusted and moment.stage != "queued":
+            self._revise(moment, checked)
+        # Last, so that a crash before it only repeats the question.
+        self._intake.verdicts.record(verdict)
+        return "worded" if (moment := space.moments.get(job.id)) and moment.wording else "judged"
+
+    def _requeue(self, job: Job, old: Moment | None, verdict: Verdict, wording: Wording | None) -> None:
+        space = self._space
+        if verdict.verdict == "unfounded" or (old is None and not space.is_undecided(job.id)):
+            return
+        assessment = overruled(self._screened(job), verdict)
+        new = moment_for(job.item, assessment, space.config.current(), automatic=verdict.automatic)
+        if new is None:
+            space.moments.remove(job.id)
+            return
+        if wording:
+            new = dataclasses.replace(new, wording=wording, writer="model")
+        elif old and old.wording and verdict.verdict != "none":
+            new = dataclasses.replace(new, wording=old.wording, writer=old.writer)
+        space.moments.save(dataclasses.replace(new, found_at=old.found_at) if old else new)
+
+    def _screened(self, job: Job) -> Assessment:
+        return Assessment(*self._space.db.rows("SELECT verdict, category, score FROM turns WHERE id = ?", job.id)[0])
+
+    def _revise(self, moment: Moment, checked: Checked) -> None:
+        if not may_reword(moment, on_request=False):
+            return
+        is_open = moment.review == "open"
+        if checked.wording:
+            takes_category = is_open and checked.category != "other"
+            self._replace(moment, checked.wording, checked.category if takes_category else moment.category)
+        elif checked.verdict == "none" and is_open and moment.wording:
+            # The capture was announced, so it stays; but it is not shared unless the user keeps it.
+            self._replace(moment, None, moment.category)
+
+    def _word(self, moment: Moment | None, checked: Checked) -> Outcome:
+        if moment is None or not may_reword(moment, on_request=True):
+            return "unchanged"
+        if checked.wording is None:
+            return "refused" if checked.correction else "no_reason"
+        return "worded" if self._replace(moment, checked.wording, moment.category) else "unchanged"
+
+    def _replace(self, moment: Moment, wording: Wording | None, category: Category) -> bool:
+        space = self._space
+        new = dataclasses.replace(moment, wording=wording, category=category, writer="model" if wording else None)
+        line = space.stores.main.entries().get(moment.id) if moment.id in space.stores.main else None
+        if line and (theirs := _wording_of(line)) != moment.wording:
+            # Edited by hand, or worded on another machine.
+            space.moments.save(dataclasses.replace(moment, wording=theirs, writer=None))
+            return False
+        if moment.stage != "queued" and category != moment.category:
+            space.stores.sidecar.revise(lambda old: old | {"category": category} if old["id"] == moment.id else old)
+        if line:
+            revised = self._revised_line(line, new)
+            space.stores.main.revise(lambda old: revised if old["id"] == moment.id else old)
+        space.moments.save(new if line or moment.stage == "queued" else dataclasses.replace(new, stage="due"))
+        return True
+
+    def _revised_line(self, line: Record, moment: Moment) -> Record | None:
+        if moment.wording is None:
+            return None
+        anonymized = leak_context(moment.turn, moment.place, self._space.config.current()).anonymized
+        ours = main_line(moment.turn, moment.place, moment.category, moment.wording, anonymized=anonymized)
+        others = {name: value for name, value in line.items() if name not in (*ours, *FIELD_LIMITS, "repo")}
+        return ours | others | {"rev": revision(line) + 1}
+
+
+def _wording_of(line: Record) -> Wording | None:
+    try:
+        return msgspec.convert(line, Wording)
+    except msgspec.ValidationError:
+        return None
