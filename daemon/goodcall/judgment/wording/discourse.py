@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple, TypeVar
 
 from goodcall.judgment.wording import word_classes as classes
 from goodcall.judgment.wording.chart import Parse, TooTangledError
-from goodcall.judgment.wording.moves import AGAINST, Claim, Directive, MoveGrammar
-from goodcall.judgment.wording.phrases import NARROWS, Phrase, count
+from goodcall.judgment.wording.moves import Claim, Directive, MoveGrammar
+from goodcall.judgment.wording.phrases import Phrase
 from goodcall.judgment.wording.spans import sentences
 from goodcall.judgment.wording.tokens import tokenize
 from goodcall.privacy.leaks import LeakContext
@@ -17,8 +17,7 @@ Link = Literal["paragraph", "sentence", "pause", "because", "so", "so that", "th
 
 _LONGEST_SENTENCE = 500  # characters
 _EFFORT = 30_000  # readings weighed in one turn
-_MOST_STRAIN = 8  # for a clause of a few words; longer ones are allowed a little more
-_TRAILS = classes.words("in on at for via through during across inside within like using by which with")
+_MOST_STRAIN = 6  # for a clause of a few words; longer ones are allowed a little more
 _CLAUSE_STARTS = classes.words("i we it they you let then also do there please just")
 _PAUSES = frozenset(",;:-.!?")
 _LINKS: dict[str, Link] = {
@@ -79,6 +78,10 @@ class Move(NamedTuple):
     opens: bool = False  # it is the first of its sentence
 
     @property
+    def is_understood(self) -> bool:
+        return bool(self.directive or self.claim or self.purpose)
+
+    @property
     def is_first(self) -> bool:
         return self.opens and not self.sentence
 
@@ -123,8 +126,7 @@ class _SentenceReader(MoveGrammar):
             end, move = self._move(at, Move(link, (0, 0), number, opens=not found))
             if suspended or (_QUALIFIES.match(self.ahead(end)) and not _TAG.match(self.ahead(end))):
                 move = Move(link, move.span, number)
-            is_understood = move.directive or move.claim or move.purpose
-            suspended = suspended or (not is_understood and bool(_SUSPENDS.search(self.ahead(at, end - at))))
+            suspended = suspended or (not move.is_understood and bool(_SUSPENDS.search(self.ahead(at, end - at))))
             if _DISOWNS.search(self.ahead(at, end + 1 - at)):
                 move, suspended = Move(link, move.span, number), True
             is_premise = link == "because" and (not found or found[-1].directive or found[-1].claim)
@@ -179,7 +181,7 @@ class _SentenceReader(MoveGrammar):
         purposes = self._sound(at, purposes)
         end = max([0, *(p.end for p in directives), *(p.end for p in claims), *(p.end for p in purposes)])
         if not end:
-            return self._core_move(at, blank)
+            end = next(index for index in range(at + 1, len(self.tokens) + 1) if self._is_break(index))
         directive, claim, purpose = _only(directives, end), _only(claims, end), _only(purposes, end)
         if directive and claim and self._is_imperative(at):  # "cache misses cost time" cannot be both
             directive, claim = (directive, None) if directive.cost < claim.cost else (None, claim)
@@ -190,39 +192,10 @@ class _SentenceReader(MoveGrammar):
             purpose=purpose.value if purpose else (),
         )
 
-    def _core_move(self, at: int, blank: Move) -> tuple[int, Move]:
-        """A request or statement with only a circumstance left unread, where leaving that out keeps it true."""
-        end = next(index for index in range(at + 1, len(self.tokens) + 1) if self._is_break(index))
-        move = blank._replace(span=(self.token(at).span[0], self.token(end - 1).span[1]))
-        said = self.ahead(at, end - at)
-        if _SUSPENDS.search(said) or NARROWS.search(said) or (self._is_imperative(at) and self.token(at).readings.noun):
-            return end, move
-        directive = self._longest_core(at, end, self.directives(at))
-        if directive and directive.stance not in AGAINST and directive.action and directive.action.object:
-            return end, move._replace(directive=directive)
-        claim = self._longest_core(at, end, self.claims(at))
-        is_whole = claim and (claim.clause.predicate.action.object or count(claim.clause.predicate.action.rest, "noun"))
-        return end, move._replace(claim=claim if is_whole else None)
-
-    def _longest_core(self, at: int, end: int, parses: list[Parse[T]]) -> T | None:
-        def leaves_a_circumstance(parse: Parse[T]) -> bool:
-            rest = [self.word(index) for index in range(parse.end, end)]
-            follows_noun = self.token(parse.end - 1).readings.noun
-            return (
-                bool(rest and follows_noun)
-                and rest[0] in _TRAILS
-                and (rest[0] == "which" or classes.AUXILIARIES.isdisjoint(rest))
-            )
-
-        fitting = [parse for parse in parses if self._is_easy(at, parse) and leaves_a_circumstance(parse)]
-        return max(fitting, key=lambda parse: (parse.end, -parse.cost)).value if fitting else None
-
-    @staticmethod
-    def _is_easy(at: int, parse: Parse[T]) -> bool:
-        return parse.cost <= _MOST_STRAIN + (parse.end - at) // 3
-
     def _sound(self, at: int, parses: list[Parse[T]]) -> list[Parse[T]]:
-        return [parse for parse in parses if self._is_easy(at, parse) and self._may_end(parse.end)]
+        return [
+            parse for parse in parses if parse.cost <= _MOST_STRAIN + (parse.end - at) // 4 and self._may_end(parse.end)
+        ]
 
     def _is_break(self, at: int) -> bool:
         """Whether a clause surely ends here."""
@@ -233,7 +206,7 @@ class _SentenceReader(MoveGrammar):
         before = self.token(at - 1)
         leads_on = before.text in ("that", "not", "is") or before.readings.verb in classes.TAKES_CLAUSE
         is_subject = self.word(at) in ("i", "we", "it", "this", "they") and self.word(at + 1) in classes.AUXILIARIES
-        return is_subject and not leads_on
+        return is_subject and not leads_on and self.tokens[-1].text != "?"
 
     def _may_end(self, at: int) -> bool:
         if self._is_break(at) or _TAG.match(self.ahead(at)):

@@ -9,13 +9,11 @@ from goodcall.judgment.wording.phrases import NARROWS, Phrase, Piece, count, lem
 from goodcall.judgment.wording.word_classes import PREPOSITIONS, words
 
 _EMPTY_NOUNS = words(
-    "thing stuff way issue problem case idea point one lot bit change approach option question sense part"
+    "thing stuff way issue problem case idea point one lot bit change approach option reason question sense part"
 )
 _EMPTY_VERBS = words("be have do get make go use need want seem look")
-_INESSENTIAL = words(
-    "main new existing full original given initial final small little good general overall usual normal"
-)
-_MOST_WORDS = 30
+_INESSENTIAL = words("new existing full original given initial final small little good general overall usual normal")
+_MOST_WORDS = 24
 
 
 def is_specific_summary(phrase: Phrase) -> bool:
@@ -58,7 +56,7 @@ def _is_sayable(phrase: Phrase) -> bool:
         return False
     supplied = sum(piece.lemma == "supplied" for piece in phrase)
     named = [piece.text for piece in phrase if piece.role == "noun" and piece.lemma in ("", "product")]
-    return supplied < 3 and len(named) == len(set(named)) and len(phrase) <= _MOST_WORDS
+    return supplied < 2 and len(named) == len(set(named)) and len(phrase) <= _MOST_WORDS
 
 
 def _substance(phrase: Phrase) -> int:
@@ -82,7 +80,7 @@ def texts(phrases: Iterable[Phrase], is_specific: Callable[[Phrase], bool]) -> I
 
 
 def _without_a_modifier(phrase: Phrase) -> Iterator[Phrase]:
-    """A reader who is told of "the main memory capacity" loses little with "the memory capacity"."""
+    """A reader who is told of "the existing retry loop" loses little with "the retry loop"."""
     for at in range(1, len(phrase) - 1):
         is_modifier = (
             phrase[at].role == "quality" and phrase[at + 1].role == "noun" and not is_troubling(phrase[at : at + 1])

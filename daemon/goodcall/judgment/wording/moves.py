@@ -88,6 +88,7 @@ _FRAMES: tuple[tuple[str, Stance, str], ...] = (
         "suggest",
         "base",
     ),
+    (r"prefer ", "propose", "noun"),
     (r"i (?:propose|suggest|recommend) ", "propose", "noun"),
     (r"(?:how about|what about|consider|i suggest|i recommend) ", "suggest", "gerund"),
 )

@@ -8,9 +8,11 @@ from goodcall.judgment.wording import word_classes as classes
 from goodcall.judgment.wording.chart import Chart, Parse, rule
 from goodcall.judgment.wording.phrases import Noun, Phrase, Piece, count, say
 from goodcall.judgment.wording.tokens import Token
+from goodcall.privacy.vocabulary import word_list
 from goodcall.privacy.vocabulary.inflection import with_s
 
 _MOST_MODIFIERS = 4
+_TERMS = classes.words("case pagination position function time scan search")
 _CONTAINERS = classes.words("table endpoint page api list file folder directory module package service queue array")
 _REPORTED_PRONOUNS = {"this": "that", "these": "those", "us": "the project"}
 
@@ -153,24 +155,14 @@ class NounGrammar(Chart, ABC):
                 continue
             piece, plural, mass, strain = head
             counted = any(word.text[:1].isdigit() or word.text in classes.NUMBERS for word in modifiers)
-            if (determiner.number == "one" and plural and not counted) or (
-                determiner.number == "many" and not (plural or mass)
-            ):
+            agrees = {"one": counted or not plural, "many": plural or mass}.get(determiner.number, True)
+            if not agrees:
                 continue
             opening = determiner.words
             if not (opening or plural or mass or counted or after == "per"):
-                is_predicate = after in classes.BE or after in ("not", "be", "just") or after.endswith("ing")
-                if self.token(end).readings.guessed or is_predicate:
-                    continue
-                is_a_kind = after in ("use", "using", "with", "than") or self.ahead(at - 2, 2) == "instead of "
-                if is_a_kind and not modifiers:  # "use decimal" is about decimals
-                    yield Parse(end + 1, cost + strain + 3, Noun((piece._replace(text=with_s(piece.text)),), True))
-                    continue
-                opening, strain = (
-                    (Piece("the", lemma="supplied"),),
-                    strain + (1 if modifiers and modifiers[0].text == "same" else 3),
-                )
-            elif not opening and count(modifiers[:1], "gap") and not mass:
+                yield from self._with_missing_article(at, Parse(end + 1, cost + strain, (*modifiers, piece)))
+                continue
+            if not opening and count(modifiers[:1], "gap") and not mass:
                 opening = say("the")
             elif opening == say("the") and plural and not any(word.text in classes.ORDERING for word in modifiers):
                 opening = (Piece("the", "spare"),)
@@ -180,6 +172,19 @@ class NounGrammar(Chart, ABC):
                 yield Parse(
                     end + 2, cost + strain + 2, noun._replace(words=(*opening, Piece("", "gap"), *modifiers, piece))
                 )
+
+    def _with_missing_article(self, at: int, bare: Parse[Phrase]) -> Iterator[Parse[Noun]]:
+        """People drop articles. Supplying one is safe only where the words can be nothing but a noun phrase."""
+        before, (*modifiers, head) = self.word(at - 1), bare.value
+        readings = self.token(bare.end - 1).readings
+        if readings.guessed or before in classes.BE or before in ("not", "be", "just") or before.endswith("ing"):
+            return
+        if modifiers and not readings.verb:
+            yield Parse(bare.end, bare.cost + 2, Noun((Piece("the", lemma="supplied"), *bare.value)))
+        elif not modifiers and (
+            before in ("use", "with", "than", "catch", "throw", "raise") or self.ahead(at - 2, 2) == "instead of "
+        ):
+            yield Parse(bare.end, bare.cost + 2, Noun((head._replace(text=with_s(head.text)),), True))  # "use decimal"
 
     @staticmethod
     def _head(token: Token, *, has_opening: bool) -> tuple[Piece, bool, bool, int] | None:
@@ -226,6 +231,8 @@ class NounGrammar(Chart, ABC):
                 )
         elif token.kind == "number" or token.text in classes.NUMBERS | classes.ORDERING:
             yield Parse(at + 1, 0, say(token.text))
+        elif token.text in word_list("two_faced") and self.token(at + 1).readings.noun not in _TERMS:
+            return  # "cursor sessions" may be a product's
         elif token.text in classes.SPARE_ADJECTIVES:
             yield Parse(at + 1, 0, (Piece(token.text, "spare"),))
         else:

@@ -11,7 +11,7 @@ from goodcall.judgment.wording.word_classes import words
 
 Tie = Literal["cause", "result", "aim", "otherwise", "case", "defect"]
 
-_SHORT_TURN, _LONG_TURN = 4, 8  # sentences
+_SHORT_TURN, _LONG_TURN = 3, 6  # sentences
 # The links by which a reason may go on, and the word for each in a report.
 JOINERS = {
     "so": "so",
@@ -27,7 +27,7 @@ _CHORES = words(
     """
     commit push check look review explain tell show investigate continue read spawn confirm see think try proceed go
     take let give find dig summarize help research verify do understand know figure discuss start open create write
-    update run fix merge test search list
+    update run fix merge analyze rebase test search list
     """
 )
 TROUBLE = words(
@@ -78,7 +78,10 @@ def find_pairs(moves: list[Move]) -> list[Pair]:
     # In a long turn, two sentences that happen to fit together are seldom its point.
     length = moves[-1].sentence + 1 if moves else 0
     needed = 6 if length > _LONG_TURN else 3 if length > _SHORT_TURN else 1
-    return sorted((pair for pair in found if pair.strength >= needed), key=lambda pair: -pair.strength)
+    # What was not understood may have changed the sense of the rest of its sentence.
+    unsure = {move.sentence for move in moves if not move.is_understood}
+    sure = [pair for pair in found if unsure.isdisjoint((pair.decision.sentence, pair.reason.sentence))]
+    return sorted((pair for pair in sure if pair.strength >= needed), key=lambda pair: -pair.strength)
 
 
 def _pairs_at(moves: list[Move], index: int) -> Iterator[Pair]:
@@ -181,6 +184,8 @@ def _is_alternative(first: Move, second: Move) -> bool:
 
 
 def _is_a_case(claim: Claim) -> bool:
+    if claim.clause.predicate.action.verb == "mean":  # "if X, doesn't that mean Y?" draws a conclusion
+        return False
     return bool(claim.condition and claim.condition[0] in ("if", "when", "whenever") and claim.force != "doubted")
 
 

@@ -12,7 +12,7 @@ from goodcall.privacy.vocabulary import is_everyday, is_generic, product_kinds, 
 from goodcall.turn import Span
 
 _TOKEN = re.compile(
-    r"""(?P<code>`[^`\n]{1,120}`) | (?P<quote>"[^"\n]{1,80}"|“[^”\n]{1,80}”|(?<!\w)'[^'\n]{1,60}'(?!\w))
+    r"""(?P<code>`[^`\n]{1,120}`) | (?P<order>\bO\((?:1|n|n\^2)\)) | (?P<quote>"[^"\n]{1,80}"|“[^”\n]{1,80}”|(?<!\w)'[^'\n]{1,60}'(?!\w))
     | (?P<aside>(?<!\w)\([^()\n]{1,160}\)) | (?P<url>https?://\S*[\w/])
     | (?P<word>(?:--?|[@$~./]{1,3})?\w(?:\w|[-./:'’+@](?=\w)|,(?=\d{3}\b))*+(?:\(\)|[%/]|(?<=s)['’](?= ))?)
     | (?P<mark>\.{2,}|--|\S)""",
@@ -55,6 +55,14 @@ def tokenize(text: str, sentence: Span, context: LeakContext) -> list[Token]:
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text, *sentence):
         for token in _tokens(match, context):
+            if (
+                tokens
+                and tokens[-1].kind == "name"
+                and token.kind == "word"
+                and token.readings.noun
+                and match[0].istitle()
+            ):
+                token = Token("name", "", token.span, name=Name(match[0], match[0]))  # the "Code" of "Acme Code"
             if token.kind == "name" and tokens and tokens[-1].kind == "name":  # a name of several words
                 first = tokens.pop()
                 token = token._replace(
@@ -83,7 +91,7 @@ def _mended(tokens: list[Token], at: int) -> Token:
 
 def _joined(first: Name, second: Name, context: LeakContext) -> Name:
     if not context.anonymized and first.alone == first.modifier and second.alone == second.modifier:
-        return Name(f"{first.alone} {second.alone}", f"{first.alone} {second.alone}")
+        return Name(f"{first.alone} {second.alone}", f"{first.alone} {second.alone}") if first.alone else Name()
     return Name()
 
 
@@ -92,6 +100,9 @@ def _tokens(match: re.Match[str], context: LeakContext) -> Iterator[Token]:
     if match.lastgroup == "aside":
         if _CHANGES_MEANING.search(written):
             yield Token("mark", "(", span)
+    elif match.lastgroup == "order":
+        quality = {"O(1)": "constant-time", "O(n)": "linear"}.get(written, "quadratic")
+        yield Token("word", quality, span, Readings(quality, adjective=True))
     elif match.lastgroup in ("code", "quote", "url"):
         yield Token(
             "name", "", span, name=_for_code(written.strip("`\"'“”"), context, quoted=match.lastgroup == "quote")

@@ -151,7 +151,9 @@ class VerbGrammar(NounGrammar):
             yield Parse(end, cost, quality)
             enough = self.word(end) == "enough"
             if enough or self.word(end - 2) == "too" or self.word(end - 1) in classes.ADJECTIVES_WITH_INFINITIVE:
-                yield from prefixed((*quality, *say("enough" * enough)), self.infinitives(end + enough), cost)
+                # "hard to read" rightly has no object
+                doing = [parse._replace(cost=max(0, parse.cost - 3)) for parse in self.infinitives(end + enough)]
+                yield from prefixed((*quality, *say("enough" * enough)), doing, cost)
             if self.word(end) in ("and", "or"):
                 yield from prefixed((*quality, *say(self.word(end))), self._described(end + 1), cost)
             if self.word(end) == "of" or self.word(end - 1) == "worth":
