@@ -49,7 +49,12 @@ def look_up(word: str) -> Readings:
     if acronym := _acronyms().get(word) or _acronyms().get(singular):
         plural = acronym.lower() != word
         return Readings(acronym + "s" * plural, noun=acronym, plural=plural, mass=acronym not in _COUNTED_ACRONYMS)
-    return _hyphenated(word) if "-" in word else _guessed(word)
+    if "-" in word:
+        return _hyphenated(word)
+    guess = _guessed(word)
+    if not guess.is_known and word[:2] in ("re", "un") and len(word) > 5 and (root := _listed(word[2:])).verb:
+        return Readings(word, verb=word[:2] + root.verb, forms=root.forms)
+    return guess
 
 
 _COUNTED_ACRONYMS = words("API CDN CLI DOM GUI ID IDE LLM ORM OS PR README SDK TUI UI URL UUID VM WAL")

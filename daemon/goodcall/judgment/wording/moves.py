@@ -129,6 +129,8 @@ class MoveGrammar(ClauseGrammar):
                 yield Parse(end, cost + more, directive._replace(condition=condition))
         if self.phrase_at(at, ("instead of", "rather than", "for", "in")):
             for after, cost, fronted in self.prepositional(at):
+                if self.word(after) != "," and self._is_imperative(after):
+                    continue  # "in staging preview" is no order to preview
                 for end, more, directive in self._framed(after + (self.word(after) == ",")):
                     if directive.action and not directive.action.then and directive.stance not in AGAINST:
                         action = directive.action._replace(rest=(*directive.action.rest, *fronted))

@@ -47,7 +47,8 @@ _FIRST_WORDS = frozenset(typed.split()[0] for typed in _DETERMINERS)
 # Singular nouns that follow a preposition with no article.
 _SET_PHRASES = {
     "by default", "by hand", "by name", "by version", "by mistake", "by accident", "in place", "in parallel",
-    "in practice", "in theory", "in general", "on call", "on demand", "on purpose", "in sync", "in flight",
+    "in practice", "in theory", "in general", "on call",
+    "under test", "on demand", "on purpose", "in sync", "in flight",
     "at random", "in person", "for free", "for example", "at least", "at most", "at once", "at all", "in total",
     "on save", "on error", "on exit", "on start", "on hover", "on load", "on push", "on merge", "on timeout",
     "on retry", "on restart", "in bulk", "in advance", "up front", "in full", "on top", "at night", "by date",
@@ -114,7 +115,7 @@ class NounGrammar(Chart, ABC):
             )
             if self.word(at + 1) in ("all", "both") and word == "them":
                 yield Parse(at + 2, 0, Noun((Piece(word, "pronoun"), *say(self.word(at + 1))), plural, word))
-        elif found := self.phrase_at(at, ("the same", "almost the same", "each other")):
+        elif found := self.phrase_at(at, ("the same", "almost the same", "each other", "the others")):
             yield Parse(found[1], 2, Noun(say(found[0])))
         elif found := self.phrase_at(at, ("no one", *classes.INDEFINITES)):
             yield Parse(found[1], 0, Noun(say(found[0]), word == "others"))

@@ -41,10 +41,8 @@ TROUBLE = words(
     hack hacky dirty mess messy panic throw drift huge
     """
 )
-_GROUNDS = words("not no never nobody none nothing only already yet anyway still always enough default") | {
-    "no longer",
-    "no one",
-}
+_GROUNDS = words("not no never nobody none nothing only already yet anyway still always enough default")
+_GROUNDS |= {"no longer", "no one", "too much", "too many"}
 _BENEFITS = words("simpler easier faster cheaper safer cleaner clearer better smaller save avoid allow prevent ensure")
 _NO_GROUNDS = words("fine ok okay good great nice right correct perfect cool sure")
 
@@ -237,7 +235,7 @@ def _reason_follows(decision: Move, reason: Move) -> tuple[Tie, int] | None:
     weak = 3 * _is_chore(decision)
     if reason.purpose:
         return None if is_against or reason.link != "pause" else ("aim", 5 - weak)
-    if not reason.claim:
+    if not reason.claim or reason.claim.clause.subject.pronoun == "i":
         return None
     if reason.link in ("so", "so that", "then") and reason.claim.force != "asked":
         auxiliary = reason.claim.clause.predicate.auxiliary

@@ -12,7 +12,8 @@ from goodcall.privacy.vocabulary import is_everyday, is_generic, product_kinds, 
 from goodcall.turn import Span
 
 _TOKEN = re.compile(
-    r"""(?P<code>`[^`\n]{1,120}`) | (?P<order>\bO\((?:1|n|n\^2)\)) | (?P<quote>"[^"\n]{1,80}"|“[^”\n]{1,80}”|(?<!\w)'[^'\n]{1,60}'(?!\w))
+    r"""(?P<code>`[^`\n]{1,120}`) | (?P<order>\bO\((?:1|n|n\^2)\))
+    | (?P<quote>"[^"\n]{1,80}"|“[^”\n]{1,80}”|(?<!\w)'[^'\n]{1,60}'(?!\w))
     | (?P<aside>(?<!\w)\([^()\n]{1,160}\)) | (?P<url>https?://\S*[\w/])
     | (?P<word>(?:--?|[@$~./]{1,3})?\w(?:\w|[-./:'’+@](?=\w)|,(?=\d{3}\b))*+(?:\(\)|[%/]|(?<=s)['’](?= ))?)
     | (?P<mark>\.{2,}|--|\S)""",
@@ -92,6 +93,9 @@ def _mended(tokens: list[Token], at: int) -> Token:
 def _joined(first: Name, second: Name, context: LeakContext) -> Name:
     if not context.anonymized and first.alone == first.modifier and second.alone == second.modifier:
         return Name(f"{first.alone} {second.alone}", f"{first.alone} {second.alone}") if first.alone else Name()
+    if first.product and second.alone == "a particular version":
+        kind = first.alone.split(" ", 1)[1].removeprefix("particular ")
+        return Name(f"a particular {kind} version")
     return Name()
 
 
@@ -215,7 +219,7 @@ def _kind_of(code: str) -> str:
         (r"[a-z][\w-]* [\w./<-].*(?<![;{)])", "a command"),
         (r"[A-Z][A-Z0-9]*_[A-Z0-9_]+", "a setting"),
         (r"[\w.@~/-]+/", "a folder"),
-        (r"v?\d+\.\d+\.\d+", "a particular version"),
+        (r"v?\d+\.\d+(?:\.\d+)?", "a particular version"),
         (r"[A-Za-z]\w*(?:[_:.][A-Za-z]|[a-z][A-Z])\w*", "one part of the code"),
     )
     return next((kind for shape, kind in shapes if re.fullmatch(shape, code[:120])), "")

@@ -214,6 +214,8 @@ class VerbGrammar(NounGrammar):
             yield from prefixed(say(word), self.after_preposition(at + 1), 1)
 
     def _times(self, at: int) -> Iterator[Parse[Phrase]]:
+        if self.ahead(at, 2) in ("once a ", "once an ", "twice a ") and self.word(at + 2) in classes.TIME_NOUNS:
+            yield Parse(at + 3, 0, say(*self.ahead(at, 3).split()))
         if self.word(at) == "this" and self.word(at + 1) in classes.TIME_NOUNS - {"way"}:
             yield Parse(at + 2, 1, say("that", self.word(at + 1)))
         if (

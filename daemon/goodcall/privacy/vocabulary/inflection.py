@@ -23,6 +23,12 @@ throw:threw:thrown understand:understood undo:undid:undone unset:unset wake:woke
 withdraw:withdrew:withdrawn write:wrote:written
 """
 _PAST_FORMS = {forms[0]: (forms[1], forms[-1]) for forms in (entry.split(":") for entry in _IRREGULAR_VERBS.split())}
+_PAST_FORMS |= {
+    prefix + base: (prefix + a, prefix + b)
+    for base, (a, b) in _PAST_FORMS.items()
+    for prefix in ("re", "un")
+    if base != "lay"
+}
 _PLURALS = {
     "analysis": "analyses", "child": "children", "criterion": "criteria", "half": "halves", "matrix": "matrices",
     "person": "people", "vertex": "vertices", "leaf": "leaves", "have": "has", "do": "does", "go": "goes",
