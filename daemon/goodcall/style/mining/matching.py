@@ -1,0 +1,129 @@
+"""Finds the remarks that ask for a practice of the catalogue, or for its reverse."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from goodcall.style.mining.catalogue import Catalogue, Practice
+from goodcall.style.mining.meaning import Meaning, stop_if
+from goodcall.style.mining.remarks import Clause, Remark, is_negated
+from goodcall.style.receipts.gate import Citation
+
+# Cosines with a practice's nearest example.
+_ENOUGH_ALONE = 0.72
+_ENOUGH_WITH_CUE = 0.30
+_CLEAR_LEAD = 0.05
+_CUE_WORTH = 0.3
+_MOST_WORDS_ENCODED = 24
+
+# The user tells what they did or will do themselves, or what something else does.
+_NARRATION = re.compile(
+    r"\b(?:i(?: have|ve| just| already| also| will|ll| can| am|m| was| had| did| tried to| am going to|m going to)*"
+    r"|(?:when|whenever|if|while|after) (?:i|we|you|they|users?)|(?:it|that|which|he|she|they|users?|how to) ?"
+    r"(?:will|can|would|could)?|let me) $"
+)
+_PUT_OFF = re.compile(r"\b(?:later|for now|this time|not yet|just this once)\b")
+
+
+@dataclass(frozen=True)
+class Match:
+    practice: Practice
+    remark: Remark
+    clauses: list[Clause]
+    supports: bool  # or else it asks for the reverse
+    cued: bool
+    reach: tuple[int, int]  # the words of the remark that it rests on
+    strength: float = _CUE_WORTH
+
+    @property
+    def citation(self) -> Citation:
+        return self.remark.cite(self.clauses)
+
+    @property
+    def words(self) -> str:
+        first, last = self.clauses[0], self.clauses[-1]
+        words = self.remark.plain[first.offset : last.offset + len(last.plain)].split()
+        skipped = max(self.remark.plain.count(" ", first.offset, self.reach[0]) - _MOST_WORDS_ENCODED // 3, 0)
+        return " ".join(words[skipped : skipped + _MOST_WORDS_ENCODED])
+
+
+def find_matches(
+    remarks: Iterable[Remark], catalogue: Catalogue, meaning: Meaning | None, cancelled: Callable[[], bool]
+) -> list[Match]:
+    """The strongest first. The same words never count for two practices."""
+    matches: list[Match] = []
+    for remark in remarks:
+        stop_if(cancelled)
+        matches += _possible_matches(remark, catalogue, by_meaning=meaning is not None)
+    if meaning:
+        matches = list(_weighed(matches, meaning))
+    return _one_practice_each(matches)
+
+
+def _possible_matches(remark: Remark, catalogue: Catalogue, by_meaning: bool) -> Iterator[Match]:
+    mentioned = catalogue.mentioned_in(remark.plain)
+    uncued = set()
+    for key, all_subjects in mentioned.items():
+        practice = catalogue.practices[key]
+        cue = practice.cue_pattern.search(remark.plain)
+        if not (cue or all_subjects) or practice.unless_pattern.search(remark.plain):
+            continue
+        if cue:
+            yield from _cued_match(practice, remark, cue)
+        else:
+            uncued.add(key)
+    if by_meaning and uncued and not (remark.in_brief or remark.forbidden):
+        for clause in remark.clauses:
+            reach = (clause.offset, clause.offset + len(clause.plain))
+            for key, all_subjects in catalogue.mentioned_in(clause.plain).items():
+                practice = catalogue.practices[key]
+                if all_subjects and key in uncued and is_negated(clause.plain) == practice.negative:
+                    yield Match(practice, remark, [clause], supports=True, cued=False, reach=reach)
+
+
+def _cued_match(practice: Practice, remark: Remark, cue: re.Match[str]) -> Iterator[Match]:
+    clauses = remark.clauses_over(*cue.span())
+    if not clauses:
+        return
+    before = remark.plain[clauses[0].offset : cue.start()]
+    if _NARRATION.search(before):
+        return
+    negated = remark.forbidden or is_negated(" ".join(before.split()[-5:] + cue[0].split()[:1]).removesuffix(cue[0]))
+    if negated and (practice.negative or _PUT_OFF.search(remark.plain)):
+        return
+    yield Match(practice, remark, clauses, supports=not negated, cued=True, reach=cue.span())
+
+
+def _weighed(matches: Sequence[Match], meaning: Meaning) -> Iterator[Match]:
+    comparisons = [
+        (match.words, examples)
+        for match in matches
+        for examples in (match.practice.says, [*match.practice.unlike, *match.practice.against])
+    ]
+    likeness = meaning.likeness(comparisons)
+    for match, like, unlike in zip(matches, likeness[::2], likeness[1::2], strict=True):
+        if not match.supports:
+            yield match
+        elif match.cued and like >= max(_ENOUGH_WITH_CUE, unlike - 2 * _CLEAR_LEAD):
+            yield replace(match, strength=like + _CUE_WORTH)
+        elif like >= max(_ENOUGH_ALONE, unlike + _CLEAR_LEAD):
+            yield replace(match, strength=like)
+
+
+def _one_practice_each(matches: list[Match]) -> list[Match]:
+    def precedence(match: Match) -> tuple[bool, bool, bool, float, int]:
+        length = match.reach[1] - match.reach[0]
+        return match.supports, match.cued, match.practice.within is not None, match.strength, length
+
+    taken: dict[Remark, list[Match]] = {}
+    for match in sorted(matches, key=precedence, reverse=True):
+        rivals = taken.setdefault(match.remark, [])
+        if not any(_share_words(match, rival) for rival in rivals):
+            rivals.append(match)
+    kept = [match for rivals in taken.values() for match in rivals]
+    return sorted(kept, key=lambda match: (match.remark.in_brief, -match.strength, len(match.remark.plain)))
+
+
+def _share_words(one: Match, other: Match) -> bool:
+    shared = min(one.reach[1], other.reach[1]) - max(one.reach[0], other.reach[0])
+    return 2 * shared > min(one.reach[1] - one.reach[0], other.reach[1] - other.reach[0])
