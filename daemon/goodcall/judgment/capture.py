@@ -7,14 +7,16 @@ import msgspec
 import structlog
 
 from goodcall import clock
-from goodcall.judgment.drafting import draft, leak_context
+from goodcall.judgment.drafting import draft, draft_within
 from goodcall.judgment.entries import main_line, sidecar_line
 from goodcall.judgment.gates import gate_wording
 from goodcall.judgment.judge.intake import Intake, overruled
 from goodcall.judgment.moment import Assessment, Category, Wording
 from goodcall.judgment.queue import Moment, State
+from goodcall.judgment.review.decisions import gate_for
 from goodcall.judgment.screen import Screen
 from goodcall.judgment.workspace import Workspace
+from goodcall.privacy.leaks import LeakContext
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.turn_index import IndexedTurn
@@ -79,14 +81,14 @@ class Capture:
             moment = space.moments.get(id)
             if moment is None or moment.stage != "due":
                 return
-            policy = policy_for(moment.place, settings)
-            if policy.skipped:
+            if policy_for(moment.place, settings).skipped:
                 space.moments.remove(id)
                 return
-            wording = None if self._is_doubted(moment) else _wording_under_current_rules(moment, settings)
+            gate = gate_for(space, moment)
+            wording = None if self._is_doubted(moment) else _wording_within(gate, moment)
             added = space.stores.sidecar.add(sidecar_line(moment))
             if wording:
-                line = main_line(moment.turn, moment.place, moment.category, wording, anonymized=policy.anonymized)
+                line = main_line(moment.turn, moment.place, moment.category, wording, anonymized=gate.anonymized)
                 added |= space.stores.main.add(line)
             space.moments.save(dataclasses.replace(moment, stage="stored", wording=wording))
         if added:
@@ -94,7 +96,7 @@ class Capture:
             log.info("captured", id=id, category=moment.category, worded=wording is not None)
         if added and moment.state == "live":
             summary = wording.summary if wording else None
-            self._announce(Notice(id, moment.turn.session, moment.turn.ts, moment.category, summary, policy.anonymized))
+            self._announce(Notice(id, moment.turn.session, moment.turn.ts, moment.category, summary, gate.anonymized))
 
     def _first_moment(self, item: IndexedTurn, assessment: Assessment, settings: Settings) -> Moment | None:
         if verdict := self._intake.verdicts.get(item.turn.id):  # from before the database was rebuilt
@@ -133,9 +135,8 @@ def moment_for(
     )
 
 
-def _wording_under_current_rules(moment: Moment, settings: Settings) -> Wording | None:
+def _wording_within(gate: LeakContext, moment: Moment) -> Wording | None:
     """The rules may have tightened since the moment was worded."""
     if moment.wording is None:
         return None
-    gated = gate_wording(moment.wording, leak_context(moment.turn, moment.place, settings))
-    return gated.wording or draft(moment.turn, moment.place, moment.category, settings)
+    return gate_wording(moment.wording, gate).wording or draft_within(moment.turn, moment.category, gate)

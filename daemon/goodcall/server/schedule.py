@@ -67,7 +67,7 @@ class Schedule:
 
     def _sweep(self) -> None:
         if not self._app.pipeline.lag_seconds:
-            for session in end_quiet_sessions(self._app.space) or ():
+            for session in end_quiet_sessions(self._app.space):
                 self._app.judge.look_again(session)
 
     def _upkeep(self) -> None:

@@ -125,9 +125,8 @@ def sent(args: argparse.Namespace) -> int:
             print_json(item)
             continue
         size = f"{counted(len(item['turns']), 'turn')}, {counted(item['characters'], 'character')}"
-        say(
-            f"{item['ts'][:19].replace('T', ' ')} UTC  {item['purpose']:8} {size}  to {item['model']}: {item['outcome']}"
-        )
+        when = item["ts"][:19].replace("T", " ")
+        say(f"{when} UTC  {item['purpose']:8} {size}  to {item['model']}: {item['outcome']}")
         if item["turns"]:
             say(f"    {' '.join(id[:8] for id in item['turns'])}")
     return EXIT_OK

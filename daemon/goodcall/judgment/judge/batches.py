@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import msgspec
 
 from goodcall import clock
-from goodcall.judgment.drafting import leak_context
 from goodcall.judgment.judge.intake import Intake
 from goodcall.judgment.judge.prompt import Question, write_prompt
 from goodcall.judgment.judge.worklist import Job
@@ -99,7 +98,7 @@ class Batches:
         looks_around = job.task == "again"
         return Question(
             item.turn,
-            anonymize=leak_context(item.turn, item.place, self._space.config.current()).anonymized,
+            anonymize=self._intake.gate_for(item).anonymized,
             kept=job.task == "word",
             before=self._neighbours(item, "<", "DESC")[::-1] if looks_around else (),
             after=self._neighbours(item, ">", "ASC") if looks_around else (),

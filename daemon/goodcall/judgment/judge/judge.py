@@ -8,7 +8,6 @@ import structlog
 
 from goodcall import clock
 from goodcall.judgment.capture import Capture
-from goodcall.judgment.drafting import leak_context
 from goodcall.judgment.judge.batches import Batch, Batches
 from goodcall.judgment.judge.checks import check, widened
 from goodcall.judgment.judge.intake import Intake
@@ -150,7 +149,7 @@ class Judge:
                 if not (self.worklist.is_waiting(job.id) and self.intake.may_send(item)):
                     self.worklist.finish(job, "not_sent")
                     return
-                context = widened(leak_context(item.turn, item.place, space.config.current()), batch.questions)
+                context = widened(self.intake.gate_for(item), batch.questions)
                 checked = check(judgment, question, context)
                 if checked.correction and not job.correction:
                     self.worklist.ask_again(job, checked.correction)

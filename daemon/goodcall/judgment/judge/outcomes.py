@@ -2,21 +2,16 @@
 
 import dataclasses
 
-import msgspec
-
 from goodcall.judgment.capture import moment_for
-from goodcall.judgment.drafting import leak_context
-from goodcall.judgment.entries import main_line
-from goodcall.judgment.gates import FIELD_LIMITS
+from goodcall.judgment.entries import as_stored, main_line, revised_line
 from goodcall.judgment.judge.checks import Checked
 from goodcall.judgment.judge.intake import Intake, overruled
 from goodcall.judgment.judge.verdicts import Verdict
 from goodcall.judgment.judge.worklist import Job, Outcome
 from goodcall.judgment.moment import Assessment, Category, Wording
 from goodcall.judgment.queue import Moment
+from goodcall.judgment.review.decisions import gate_for
 from goodcall.judgment.workspace import Workspace
-from goodcall.store.jsonl import Record
-from goodcall.store.stores import revision
 
 
 def may_reword(moment: Moment, *, on_request: bool) -> bool:
@@ -94,32 +89,19 @@ class Outcomes:
         return "worded" if self._replace(moment, checked.wording, moment.category) else "unchanged"
 
     def _replace(self, moment: Moment, wording: Wording | None, category: Category) -> bool:
-        space = self._space
-        new = dataclasses.replace(moment, wording=wording, category=category, writer="model" if wording else None)
-        line = space.stores.main.entries().get(moment.id) if moment.id in space.stores.main else None
-        if line and (theirs := _wording_of(line)) != moment.wording:
+        space, id = self._space, moment.id
+        line = space.stores.main.entries().get(id) if id in space.stores.main else None
+        if line and (stored := as_stored(moment, line)) != moment:
             # Edited by hand, or worded on another machine.
-            space.moments.save(dataclasses.replace(moment, wording=theirs, writer=None))
+            space.moments.save(dataclasses.replace(stored, writer=None))
             return False
         if moment.stage != "queued" and category != moment.category:
-            space.stores.sidecar.revise(lambda old: old | {"category": category} if old["id"] == moment.id else old)
+            space.stores.sidecar.revise(lambda old: old | {"category": category} if old["id"] == id else old)
         if line:
-            revised = self._revised_line(line, new)
-            space.stores.main.revise(lambda old: revised if old["id"] == moment.id else old)
+            anonymized = gate_for(space, moment).anonymized
+            ours = main_line(moment.turn, moment.place, category, wording, anonymized=anonymized) if wording else None
+            revised = revised_line(line, ours) if ours else None
+            space.stores.main.revise(lambda old: revised if old["id"] == id else old)
+        new = dataclasses.replace(moment, wording=wording, category=category, writer="model" if wording else None)
         space.moments.save(new if line or moment.stage == "queued" else dataclasses.replace(new, stage="due"))
         return True
-
-    def _revised_line(self, line: Record, moment: Moment) -> Record | None:
-        if moment.wording is None:
-            return None
-        anonymized = leak_context(moment.turn, moment.place, self._space.config.current()).anonymized
-        ours = main_line(moment.turn, moment.place, moment.category, moment.wording, anonymized=anonymized)
-        others = {name: value for name, value in line.items() if name not in (*ours, *FIELD_LIMITS, "repo")}
-        return ours | others | {"rev": revision(line) + 1}
-
-
-def _wording_of(line: Record) -> Wording | None:
-    try:
-        return msgspec.convert(line, Wording)
-    except msgspec.ValidationError:
-        return None

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 import msgspec
 
 from goodcall import clock
-from goodcall.errors import UsageError
 from goodcall.judgment.judge.judge import Judge
 from goodcall.judgment.judge.outcomes import may_reword
 from goodcall.judgment.judge.worklist import Job, Task
-from goodcall.judgment.queue import Moment
+from goodcall.judgment.review.lookup import find_id
 from goodcall.judgment.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.store.turn_index import IndexedTurn
 
-_SHORTEST_PREFIX = 4
 _PREVIEWED = 40
 
 
@@ -27,7 +25,8 @@ class Selection(msgspec.Struct):
 def to_word(space: Workspace, judge: Judge, ids: Sequence[str]) -> Selection:
     """The named moments. With no names, every unworded capture but those that the model has already turned down."""
     if ids:
-        moments = list({moment.id: moment for moment in (_named(space, id) for id in ids)}.values())
+        named = dict.fromkeys(find_id(space, prefix) for prefix in ids)
+        moments = [moment for id in named if (moment := space.moments.get(id))]
     else:
         moments = space.moments.select(
             "stage != 'queued' AND wording IS NULL AND (review != 'open' OR id NOT IN"
@@ -54,7 +53,7 @@ def history(space: Workspace, judge: Judge, *, days: int | None = None, limit: i
 def to_preview(space: Workspace, judge: Judge, id: str | None) -> tuple[bool, list[Job]]:
     """The jobs that wait, else the named or the latest screened turns; and whether they are the former."""
     if id:
-        items = space.turns.select("id = ?", _named(space, id).id)
+        items = space.turns.select("id = ?", find_id(space, id, table="turns"))
     elif waiting := [job for job in judge.worklist.jobs("1", limit=_PREVIEWED) if judge.intake.may_send(job.item)]:
         return True, waiting
     else:
@@ -81,12 +80,3 @@ def _sendable(judge: Judge, items: Sequence[IndexedTurn], task: Task) -> Selecti
         else:
             selection.withheld.append(item.turn.id)
     return selection
-
-
-def _named(space: Workspace, prefix: str) -> Moment:
-    if len(prefix) < _SHORTEST_PREFIX:
-        raise UsageError(f"give at least {_SHORTEST_PREFIX} characters of an id")
-    found = space.moments.select("substr(id, 1, ?) = ? LIMIT 2", len(prefix), prefix)
-    if len(found) != 1:
-        raise UsageError(f"{'several moments have' if found else 'no moment has'} an id that starts {prefix[:40]!r}")
-    return found[0]

@@ -90,10 +90,6 @@ def _store_counts(app: App) -> dict[str, int | None]:
 
 def _damage(app: App) -> list[dict[str, object]]:
     unreadable = app.pipeline.backlog.unreadable.copy().items()
-    return [
-        *(
-            {"file": os.fsencode(file).decode(errors="replace"), "line": None, "reason": why}
-            for file, why in unreadable
-        ),
-        *({"file": item.file, "line": item.line, "reason": item.reason} for item in app.space.checkpoints.damage()),
-    ]
+    found = [(os.fsencode(file).decode(errors="replace"), None, why) for file, why in unreadable]
+    damaged = [(item.file, item.line, item.reason) for item in app.space.checkpoints.damage()]
+    return [{"file": file, "line": line, "reason": reason} for file, line, reason in (*found, *damaged)]
