@@ -14,7 +14,7 @@ from goodcall.models.encoder_files import fetch_encoder
 from training.corpus import read_corpus, read_made_up
 from training.measure import Aims, figures, train
 
-_AIMS = {"lexical": Aims(0.10, 0.80), "encoder": Aims(0.29, 0.84)}
+_AIMS = {"lexical": Aims(0.07, 0.82), "encoder": Aims(0.22, 0.85)}
 
 
 def main() -> None:
@@ -22,7 +22,10 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder with turns.jsonl, and transcripts.tar.xz or homes/")
     parser.add_argument("--out", type=Path, default=WEIGHTS, help="where to write the weights (default: the package)")
     parser.add_argument("--only", choices=_AIMS, help="train just this model")
+    parser.add_argument("--capture-recall", type=float, help="the share of moments to capture; more costs precision")
     arguments = parser.parse_args()
+    if not 0 <= (arguments.capture_recall or 0) <= 1:
+        parser.error("--capture-recall must be between 0 and 1")
 
     corpus = read_corpus(arguments.corpus)
     if len({example.person for example in corpus}) < 3:
@@ -35,7 +38,8 @@ def main() -> None:
         if name == "encoder":
             fetch_encoder(progress=True)
             encoder = Encoder()
-        model, verdicts = train([(example, read(example.passage, encoder)) for example in examples], _AIMS[name])
+        aims = _AIMS[name]._replace(capture=arguments.capture_recall or _AIMS[name].capture)
+        model, verdicts = train([(example, read(example.passage, encoder)) for example in examples], aims)
         model.save(arguments.out / f"{name}.npz")
         print(json.dumps({"model": name, **figures(verdicts + settled)}), flush=True)
 

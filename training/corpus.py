@@ -63,7 +63,7 @@ def _join(labels: list[dict[str, Any]], homes: Path) -> list[Example]:
         by_key[Path(label["file"]).parts[0], label["key"]] = label
     found: dict[tuple[str, str], Example] = {}
     for home in sorted(homes.iterdir()):
-        for turn in read_turns(sorted(home.iterdir()), lambda damage: None):
+        for turn in read_turns(map(str, home.iterdir()), lambda damage: None):
             key = _key(turn.text)
             on_line = by_line[Path(turn.file).relative_to(homes).as_posix(), turn.line]
             matches = [label for label in on_line if label["key"] == key] or on_line

@@ -6,8 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.optimize import minimize  # type: ignore[import-untyped,unused-ignore]
 
 from goodcall.judgment.moment import CONFIRMED_CATEGORIES
 from goodcall.judgment.screen.model import Heads, Inputs
@@ -24,7 +23,8 @@ _CONFIRMED = (0, 0, 0.04, 0.13, 0.35, 0.65, 0.88, 1, 1, 1)
 _MADE_UP_WEIGHT = 0.25
 
 # The prior spread of a weight, by the kind of input. Smaller means more firmly held to zero.
-_NAMED, _VECTOR, _STRETCH_VECTOR, _PERSON, _BIAS = 0.35, 2.4, 1.6, 0.8, 5.0
+_NAMED, _VECTOR, _CROSSED, _STRETCH_VECTOR, _PERSON, _BIAS = 0.35, 1.9, 4.0, 1.6, 0.8, 5.0
+_CROSSED_WIDTH = 8192
 
 
 def fit_heads(samples: Sequence[Sample]) -> tuple[Inputs, Heads]:
@@ -33,7 +33,9 @@ def fit_heads(samples: Sequence[Sample]) -> tuple[Inputs, Heads]:
     laid_out = [inputs.rows(reading) for _, reading in samples]
     whole = np.array([row for row, _ in laid_out])
     width = inputs.centres.shape[1]
-    priors = np.r_[np.full(len(inputs.names), _NAMED), _BIAS, np.full(2 * width, _VECTOR)]
+    priors = np.r_[
+        np.full(len(inputs.names), _NAMED), _BIAS, np.full(2 * width, _VECTOR), np.full(_CROSSED_WIDTH, _CROSSED)
+    ]
     weights = np.array([1.0 if example.person else _MADE_UP_WEIGHT for example in examples])
     worthy, confirmed = np.array([_targets(example) for example in examples]).T
 
@@ -64,7 +66,9 @@ def fit_logistic(rows: Floats, targets: ArrayLike, weights: ArrayLike, priors: A
     def loss(scaled: Floats) -> tuple[float, Floats]:
         logits = (rows @ (scaled * spread).astype(np.float32)).astype(np.float64)
         value = weight @ (np.logaddexp(0, logits) - wanted * logits) + scaled @ scaled / 2
-        return value, (weight * (expit(logits) - wanted)).astype(np.float32) @ rows * spread + scaled
+        return float(value), (weight * (np.exp(-np.logaddexp(0, -logits)) - wanted)).astype(
+            np.float32
+        ) @ rows * spread + scaled
 
     best = minimize(loss, np.zeros(rows.shape[1]), jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
     return np.asarray(best.x * spread, np.float32)
@@ -84,6 +88,8 @@ def _fit_inputs(samples: Sequence[Sample]) -> Inputs:
         np.array(signals + shared_grams(users)),
         np.array([vectors.mean(axis=0) for vectors in kinds]),
         np.array([vectors.std(axis=0) + 0.01 for vectors in kinds]),
+        np.array([[reading.named.get(name, 0) for name in signals] for _, reading in samples], np.float32).mean(axis=0),
+        np.random.default_rng(0).standard_normal((2, _CROSSED_WIDTH), np.float32),
     )
 
 

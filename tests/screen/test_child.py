@@ -2,13 +2,13 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from goodcall.models.child import Child, ChildClosedError, ChildError
+from tests.support.home import wait_for
 
 
 @pytest.fixture
@@ -24,18 +24,11 @@ def state_of(pid):
     return subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
 
 
-def eventually(condition, seconds=15):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def test_starts_on_demand_leaves_when_idle_is_reaped_and_comes_back(child):
     assert child.pid is None
     assert child.call("echo один\nдва") == "один\nдва"
     first = child.pid
-    eventually(lambda: not state_of(first))
+    wait_for(lambda: not state_of(first))
     assert child.call("echo again") == "again"
 
 
@@ -68,7 +61,7 @@ def test_an_error_names_its_kind_and_not_the_request(child):
 def test_close_ends_a_call_in_progress(child, tmp_path):
     with ThreadPoolExecutor() as pool:
         call = pool.submit(child.call, f"hang {tmp_path}/pid")
-        eventually((tmp_path / "pid").exists)
+        wait_for((tmp_path / "pid").exists)
         child.close()
         assert isinstance(call.exception(10), ChildClosedError)
     assert child.pid is None
@@ -85,7 +78,7 @@ def test_restarts_leak_no_descriptors(child):
     for _ in range(5):
         child.call("echo a")
         child.close()
-    eventually(lambda: len(os.listdir("/dev/fd")) <= before)
+    wait_for(lambda: len(os.listdir("/dev/fd")) <= before)
 
 
 @pytest.mark.usefixtures("child")
@@ -93,6 +86,6 @@ def test_a_busy_child_ends_when_its_parent_is_killed(tmp_path):
     marker = tmp_path / "pid"
     code = f"from goodcall.models.child import Child; Child('sample_child', str).call({f'hang {marker}'!r})"
     with subprocess.Popen([sys.executable, "-c", code]) as parent:
-        eventually(lambda: marker.exists() and marker.read_text())
+        wait_for(lambda: marker.exists() and marker.read_text())
         parent.kill()
-    eventually(lambda: state_of(marker.read_text())[:1] in ("", "Z"), seconds=3)  # reaping an orphan is init's job
+    wait_for(lambda: state_of(marker.read_text())[:1] in ("", "Z"), timeout=3)  # reaping an orphan is init's job

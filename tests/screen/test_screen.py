@@ -22,6 +22,8 @@ REASONED = {
     "Don’t use SQLite here, because the workers run on different machines.": "course-correction",
     "No, do not touch src/billing.py because finance audits every change to it": "course-correction",
     "thanks, but please don't store meeting notes in localStorage because it survives logout": "course-correction",
+    "I don't want a global here because tests run in parallel": "course-correction",
+    "yeah don't log that, because PII": "course-correction",
     "don't inline it, because it's recursive": "course-correction",
     "Looks close.\nDon't compress the thumbnails. Because they are jpegs already": "course-correction",
     "Since the feed is unordered, don't stop at the first old item": "course-correction",
@@ -95,7 +97,7 @@ def test_reassurances_approvals_and_chores_are_never_captured(screen):
 def test_reasoning_that_fits_no_frame_is_still_surfaced(screen):
     texts = [
         "hmm but if two workers pick up the same job, wouldn't they both send the email? nothing marks it as taken",
-        "I think we should keep the ids opaque instead, otherwise clients will start parsing them and we can't change it",
+        "I think we should keep the ids opaque instead, otherwise clients will start parsing them and we're stuck",
     ]
     assert set(verdicts(screen, texts).values()) <= {"capture", "review"}
 

@@ -9,11 +9,12 @@ from goodcall.judgment.moment import Category
 _LONGEST = 700  # in a longer turn one such sentence says little about the whole
 
 _GAP = r"(?:[^.?!\n]|\.(?=\w))"
-_START = r"(?:^|(?<!e\.g)[.?!,;:\n] ?|- )(?:(?:no|ok|okay|but|and|so|please|pls|hm+|wait|actually|just|also) ){0,3}"
+_START = r"(?:^|(?<!e\.g)[.?!,;:\n] ?|- )(?:(?:no|ok|okay|but|and|so|please|pls|hm+|wait|actually|just|also|yes|yeah|nah|nope|oh|well|then|definitely|really) ){0,3}"
+_SETTING = r"(?:(?:in|for|on|inside) (?:the|this|that) \w+(?: \w+)? )?"
 # A reason that is about the user's own day makes an errand of the turn.
 _CLAUSE = (
-    r"(?!i(?:'m| am|'ll| will| have to| need to| want to| said| already| just| did)\b|(?:you|we)(?:'re| are) done)"
-    r"[^\s.?!]++ [^\s.?!]++"
+    r"(?!i(?:'m| am|'ll| will| (?:have|need|want) to (?:go|leave|run|head|read|look|see|check|review|test|think)| said| already| just| did)\b|(?:you|we)(?:'re| are) done)"
+    r"[^\s.?!]++(?: [^\s.?!]++)?"
 )
 _REFUSAL = (
     r"(?:don't|dont|do not|never|stop|avoid|let'?s not|no need (?:to|for)|(?:we|you|it) (?:shouldn't|should not|must not))"
@@ -25,7 +26,10 @@ _BECAUSE = r"(?:[,;:.]{1,3}| ?[—-])? \(?(?:because|cause|cuz|coz|bc|since|othe
 _FACT = r"(?:it|that|this|they|there|we|you|nobody|no one|(?:the|our|their|those|these) \w+(?: \w+)?)(?:'s|'d|'ll|'re| (?:is|are|isn't|aren't|has|have|can't|won't|would|will|doesn't|only|already|never|always))\b"
 
 _FRAMES: dict[str, tuple[Category, str]] = {
-    "refusal_because": ("course-correction", rf"{_START}{_REFUSAL}{_GAP}{{1,120}}?{_BECAUSE}{_CLAUSE}"),
+    "refusal_because": (
+        "course-correction",
+        rf"{_START}{_SETTING}(?:{_REFUSAL}|i (?:don't|do not) want (?!to )|we (?:can't|cannot) (?!see|find|get)){_GAP}{{1,120}}?{_BECAUSE}{_CLAUSE}",
+    ),
     "because_refusal": (
         "course-correction",
         rf"{_START}(?:because|since) {_CLAUSE}{_GAP}{{2,120}}?, (?:please )?{_REFUSAL}",

@@ -24,22 +24,32 @@ class Inputs:
     names: NDArray[np.str_]
     centres: Floats  # of the encoder's activations: one row for outlines, one for stretches
     spreads: Floats
+    signal_centres: Floats
+    noise: Floats  # two rows of fixed normal draws, for `_crossed`
 
     @cached_property
     def _columns(self) -> dict[str, int]:
         return {str(name): column for column, name in enumerate(self.names)}
 
-    @cached_property
-    def _signal_count(self) -> int:
-        return sum(not name.startswith("gram:") for name in self._columns)
-
     def rows(self, reading: Reading) -> tuple[Floats, Floats]:
         """One row for the whole turn, and one for each stretch."""
         outline = _unit((reading.outline - self.centres[0]) / self.spreads[0])
         stretches = _unit((reading.stretch_vectors - self.centres[1]) / self.spreads[1])
-        whole = np.concatenate([self._row(reading.named, len(self.names)), outline, _unit(stretches.sum(axis=0))])
-        signals = np.array([self._row(named, self._signal_count) for named in reading.stretch_named])
+        named, gist = self._row(reading.named, len(self.names)), _unit(stretches.sum(axis=0))
+        centred = named[: len(self.signal_centres)] - self.signal_centres
+        crossed = self._crossed(np.concatenate([0.8 * _unit(outline + gist), 0.3 * centred]))
+        whole = np.concatenate([named, outline, gist, crossed])
+        signals = np.array([self._row(named, len(self.signal_centres)) for named in reading.stretch_named])
         return whole, np.hstack([signals, stretches])
+
+    def _crossed(self, values: Floats) -> Floats:
+        """Random features, with which a linear head can weigh combinations, such as an objection plus a reason.
+
+        Random signs and a circular convolution stand in for a random matrix that would take tens of megabytes.
+        """
+        signs, kernel = self.noise
+        spectrum = np.fft.rfft(values * np.sign(signs[: len(values)]), len(kernel)) * np.fft.rfft(kernel)
+        return np.asarray((np.abs(np.fft.irfft(spectrum)) - 0.8) / len(kernel) ** 0.5, np.float32)
 
     def _row(self, named: dict[str, float], width: int) -> Floats:
         """Signals come first among the names, so a shorter row leaves out just the grams. The last column is 1."""

@@ -1,0 +1,75 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from goodcall.judgment.moment import Assessment
+from goodcall.judgment.screen.model import Model
+from goodcall.judgment.screen.passage import Passage
+from goodcall.judgment.screen.reading import read
+
+pytest.importorskip("scipy", reason="training needs the `train` extra")
+
+from training import measure
+from training.corpus import CANDIDATE, CONFIRMED, GRADES, NONE, Example, read_made_up
+
+
+def train(*arguments):
+    command = [sys.executable, "-m", "training", *map(str, arguments)]
+    return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+
+
+def test_the_command_trains_on_a_corpus_folder_and_keeps_no_word_of_one_person(tmp_path):
+    examples, labels = list(read_made_up())[::5], []
+    for number, example in enumerate(examples):
+        person = number % 3
+        file = f"p{person}/.claude/projects/app/{number}.jsonl"
+        message = {"role": "user", "content": f"{example.passage.words} {'zanzibar' if person else ''}"}
+        record = {"type": "user", "uuid": f"u{number}", "sessionId": f"s{number}", "message": message, "cwd": "/app"}
+        path = tmp_path / "homes" / file
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(record | {"timestamp": "2026-03-01T09:30:00.000Z"}) + "\n")
+        labels.append({"file": file, "line": 1, "key": str(number), "judgment": [GRADES[example.grade]]})
+    (tmp_path / "turns.jsonl").write_text("\n".join(map(json.dumps, labels)))
+
+    done = train(tmp_path, "--only", "lexical", "--out", tmp_path / "out")
+
+    assert done.returncode == 0, done.stderr
+    figures = json.loads(done.stdout)
+    assert (figures["turns"], figures["moments"]) == (len(examples), sum(e.grade == CONFIRMED for e in examples))
+    assert figures["surfaced"] > 0
+    model = Model.load(tmp_path / "out/lexical.npz")
+    assert not any("zanzibar" in name for name in model.inputs.names)
+    assert model.assess(read(Passage("please commit and push it"), None)).verdict == "none"
+
+
+def test_a_folder_that_is_no_corpus_is_refused(tmp_path):
+    done = train(tmp_path)
+    assert done.returncode == 2
+    assert "no turns.jsonl" in done.stderr
+
+
+def test_a_persons_own_labels_never_change_their_held_out_verdicts():
+    made_up = list(read_made_up())[::6]
+
+    def verdicts(grade_of_first):
+        examples = [
+            Example(each.passage, each.grade if number % 3 else grade_of_first(each), person=f"p{number % 3}")
+            for number, each in enumerate(made_up)
+        ]
+        _, found = measure.train([(each, read(each.passage, None)) for each in examples], measure.Aims(0.3, 0.8))
+        return [[verdict for example, verdict in found if example.person == person] for person in ("p0", "p1")]
+
+    honest, flipped = verdicts(lambda each: each.grade), verdicts(lambda each: CONFIRMED - each.grade)
+    assert honest[0] == flipped[0]
+    assert honest[1] != flipped[1]
+
+
+def test_figures_count_a_candidate_as_surfaced_rightly_but_captured_wrongly():
+    pairs = [(CONFIRMED, "capture"), (CANDIDATE, "capture"), (NONE, "capture"), (CONFIRMED, "review")]
+    pairs += [(CONFIRMED, "none"), (CONFIRMED, "unsupported")]
+    found = measure.figures([(Example(Passage(""), grade), Assessment(verdict)) for grade, verdict in pairs])
+    assert (found["capture_precision"], found["capture_junk"], found["capture_recall"]) == (0.333, 0.333, 0.25)
+    assert (found["surfaced_precision"], found["surfaced_recall"]) == (0.75, 0.5)
