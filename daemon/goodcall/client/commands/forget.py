@@ -1,0 +1,88 @@
+"""Erase entries and turns for good, after showing what will go.
+
+  goodcall forget 3f9a12bc
+  goodcall forget --repo acme/shop --until 2026-03
+
+What meets every condition goes from both stores, the index, its backup, the queue and saved audits, and is
+never read in again. Your agents' own transcripts are left alone, and what you type from now on is captured as usual.
+"""
+
+import argparse
+from typing import TYPE_CHECKING, Any
+
+from goodcall.client.connection import call
+from goodcall.client.evidence_query import PATIENCE_SECONDS, add_scope_arguments, scope_params
+from goodcall.client.output import print_json, say, warn
+from goodcall.client.parser import add_json_flag
+from goodcall.client.prompts import confirm, has_terminal
+from goodcall.errors import EXIT_FAILED, EXIT_OK, UsageError
+from goodcall.terminal import counted, one_line
+
+if TYPE_CHECKING:
+    from goodcall.client.evidence_view import Page
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="*", metavar="ID", help="an entry's id, or its first few characters")
+    parser.add_argument("--session", help="a session's id, or its first few characters")
+    add_scope_arguments(parser)
+    answer = parser.add_mutually_exclusive_group()
+    answer.add_argument("-y", "--yes", action="store_true", help="do not ask")
+    answer.add_argument("--dry-run", action="store_true", help="only show what would go")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from goodcall.client.evidence_view import Page
+
+    params, page = scope_params(args) | {"ids": args.ids or None, "session": args.session}, Page()
+    reply = call("forget", params, timeout=PATIENCE_SECONDS)
+    has_work = any(reply["counts"].values()) or reply["unread_files"] or reply["unfinished"]
+    if not args.json:
+        _preview(page, reply) if has_work else say("Nothing matches, so there is nothing to forget.")
+    if has_work and not args.dry_run:
+        if not args.yes and (args.json or not has_terminal()):
+            raise UsageError("nothing was forgotten. Add --yes to confirm, or --dry-run only to look")
+        if not args.yes and not confirm("Forget this? It cannot be undone."):
+            say("Nothing was forgotten.")
+            return EXIT_FAILED
+        reply = call("forget", params | {"confirm": True}, timeout=PATIENCE_SECONDS)
+        if not args.json:
+            say(f"Forgot {_amount(reply['counts'])}.")
+    if args.json:
+        print_json(reply)
+    else:
+        _name_copies(page, reply)
+    return EXIT_OK
+
+
+def _amount(counts: dict[str, int]) -> str:
+    turns = f"{counted(counts['turns'], 'turn')} in {counted(counts['sessions'], 'session')}"
+    return f"{counted(counts['entries'], 'entry', 'entries')} and {turns}"
+
+
+def _preview(page: "Page", reply: dict[str, Any]) -> None:
+    counts = reply["counts"]
+    page.write(f"To be erased: {_amount(counts)}.\n", "bold")
+    for entry in reply["entries"]:
+        page.heading(entry)
+        page.write(one_line(str(entry["summary"] or f"“{entry['excerpt'] or '…'}”")), indent=2)
+    if counts["entries"] > len(reply["entries"]):
+        page.write(f"… and {counts['entries'] - len(reply['entries']):,} more")
+    also = {
+        f"the agent's words kept with {counted(counts['echoes'], 'later turn')}, which answer these": counts["echoes"],
+        f"{counted(counts['audits'], 'saved audit')} quoting them": counts["audits"],
+        f"whatever matches in {counted(reply['unread_files'], 'transcript')} not read yet": reply["unread_files"],
+        "the rest of an earlier forget that did not finish": reply["unfinished"],
+    }
+    for words in (words for words, applies in also.items() if applies):
+        page.write(f"Also: {words}.")
+
+
+def _name_copies(page: "Page", reply: dict[str, Any]) -> None:
+    if reply["still_quoted_in"]:
+        page.write("These files of yours quote it too. goodcall leaves them for you to edit or delete:")
+        for path in reply["still_quoted_in"]:
+            say(f"  {one_line(path)}")
+    for problem in reply["unchecked"]:
+        warn(f"not checked for quotes: {problem}")

@@ -1,0 +1,103 @@
+"""Entries in a terminal of any width."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from goodcall.evidence.labels import project_name
+from goodcall.terminal import one_line, printable
+
+_WIDEST = 100
+_SHORT_ID = 8
+_EXCERPT_CHARACTERS = 240
+_COLOURS = {
+    "course-correction": "blue",
+    "proactive-design": "magenta",
+    "bug-catch": "red",
+    "scope-discipline": "yellow",
+    "domain-insight": "green",
+}
+
+Entry = dict[str, Any]
+
+
+class Page:
+    """Prints styled, wrapped text. Nothing that it is given is read as markup."""
+
+    def __init__(self) -> None:
+        self._console = Console(color_system=None if os.environ.get("NO_COLOR") else "auto")
+        self._width = min(self._console.width, _WIDEST)
+        self._is_styled = self._console.color_system is not None
+
+    def write(self, text: str, style: str = "", indent: int = 0) -> None:
+        for line in printable(text).split("\n"):
+            self._print(Text(line, style), indent)
+
+    def heading(self, entry: Entry, *, whole_id: bool = False) -> None:
+        parts = [
+            (entry["id"] if whole_id else entry["id"][:_SHORT_ID], "dim"),
+            (entry["date"], ""),
+            (entry["category"], f"bold {_COLOURS.get(entry['category'], '')}"),
+            (project_name(entry), "dim"),
+        ]
+        self._print(Text("  ").join(Text(one_line(str(words)), style) for words, style in parts if words), 0)
+
+    def section(self, title: str, text: str | None) -> None:
+        if text:
+            self.write(f"\n{title}", "dim")
+            self.write(text, indent=2)
+
+    def _print(self, text: Text, indent: int) -> None:
+        room = max(self._width - indent, 8)
+        for line in [text] if text.cell_len <= room else text.wrap(self._console, room):
+            line.rstrip()
+            if self._is_styled:
+                self._console.print(Text(" " * indent) + line, soft_wrap=True)
+            else:
+                print(" " * indent + line.plain)
+
+
+def list_entries(page: Page, entries: Iterable[Entry]) -> None:
+    for entry in entries:
+        page.heading(entry)
+        if entry["summary"] is None:
+            page.write(f"(unworded) “{one_line(entry['private']['own_words'], _EXCERPT_CHARACTERS)}”", "italic", 2)
+        else:
+            page.write(one_line(entry["summary"]), indent=2)
+            page.write(f"Why: {one_line(entry['why_it_was_good'])}", "dim", 2)
+        page.write("")
+
+
+def show_entry(page: Page, entry: Entry) -> None:
+    page.heading(entry, whole_id=True)
+    if entry["summary"] is None:
+        page.section("Not worded yet", "It is private, and no shareable export has it.")
+    else:
+        page.section(f"Shareable entry ({'anonymized' if entry['anonymized'] else 'plain'})", entry["summary"])
+        page.section("Why it was good", entry["why_it_was_good"])
+        page.section("The agent's move", entry.get("agent_context"))
+        page.section("Your signal", entry.get("user_signal"))
+    if not (private := entry["private"]):
+        page.section(
+            "Private context", "None here: the sidecar has no line for it, as with an entry from another machine."
+        )
+        return
+    session = private["session"]
+    page.section("The agent had said (private)", private["agent_verbatim"])
+    page.section("The agent had done (private)", "\n".join(private["agent_actions"]))
+    page.section("You said (private)", private["user_verbatim"])
+    facts = {
+        "Time": f"{private['ts'][:10]} {private['ts'][11:16]} UTC, {private['source']}",
+        "Folder": private["cwd"],
+        "Branch": private["branch"],
+        "Session": f"{session['id']} ({session['host']})",
+    }
+    page.section("Where", "\n".join(f"{name}: {value}" for name, value in facts.items() if value))
+    page.write(
+        "\nTranscript (gone; the words above are goodcall's copy)" if private["transcript_gone"] else "\nTranscript",
+        "dim",
+    )
+    print(f"  {one_line(session['file'])}:{session['line']}")  # unwrapped, so that it can be copied

@@ -1,0 +1,1 @@
+"""Using the evidence: queries over both stores, and exports."""

@@ -1,0 +1,152 @@
+"""Finding entries. Only ids and offsets are held in memory, so a store of any size can be listed."""
+
+import contextlib
+import datetime
+import functools
+import os
+from collections.abc import Callable, Iterator
+from typing import Self
+
+import msgspec
+
+from goodcall.evidence.lines import MainLine, SidecarLine, StoreReader
+from goodcall.evidence.sharing import shareable
+from goodcall.judgment.forgotten import is_in_repo
+from goodcall.judgment.ids import entry_id
+from goodcall.judgment.workspace import Workspace
+from goodcall.privacy.places import Place
+from goodcall.store.jsonl import Record
+from goodcall.transcripts.records import Damage
+
+
+class Query(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """The entries that meet every condition. Dates are UTC, and both ends count."""
+
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    categories: list[str] = []
+    repo: str | None = None
+    words: list[str] = []
+
+
+class _Listing(msgspec.Struct, gc=False):
+    """What is kept of one store's line."""
+
+    offset: int
+    rev: int
+    when: str
+    category: str
+    in_repo: bool
+    words_found: int  # a bit for each word of the query
+
+
+class Catalog:
+    """The entries that meet a query, newest first. Unless `private`, the sidecar is not even opened."""
+
+    def __init__(self, space: Workspace, query: Query, *, private: bool) -> None:
+        self._space, self._query, self._private = space, query, private
+        self._words = [" ".join(word.casefold().split()) for word in query.words]
+        self._is_in_repo = functools.cache(self._place_is_in_repo)
+        self._screened: Callable[[MainLine], MainLine | None] = lambda line: line
+        if not private:
+            self._screened = functools.partial(shareable, settings=space.config.current())
+        self.hidden: set[str] = set()  # dropped or forgotten here, and brought back by a merge
+        self.withheld = 0  # meet the query, but today's rules do not let them be shared
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as files:
+            with self._space.stores.locked():  # so that no line is half written
+                self._main = StoreReader(self._space.locations.store, MainLine)
+                files.callback(self._main.close)
+                self._sidecar = StoreReader(self._space.locations.sidecar, SidecarLine) if self._private else None
+                if self._sidecar:
+                    files.callback(self._sidecar.close)
+            self._worded = self._list(self._main.scan())
+            self._captured = self._list(self._sidecar.scan()) if self._sidecar else {}
+            self._files = files.pop_all()
+        self.ids = sorted(
+            filter(self._meets_query, self._worded.keys() | self._captured.keys()), key=self._time, reverse=True
+        )
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._files.close()
+
+    @property
+    def damage(self) -> list[Damage]:
+        return [*self._main.damage, *(self._sidecar.damage if self._sidecar else ())]
+
+    def entries(self, limit: int | None = None) -> Iterator[Record]:
+        return filter(None, map(self._entry, self.ids[:limit]))
+
+    def find(self, typed_id: str) -> Record | None:
+        entry = self._entry(entry_id(typed_id, self.ids))
+        if entry and (private := entry.get("private")):
+            # The index follows a transcript that its host has moved; the sidecar does not.
+            indexed = self._space.turns.get(entry["id"])
+            session = private["session"]
+            if indexed and not os.path.exists(session["file"]):
+                session["file"] = indexed.turn.file
+            private["transcript_gone"] = not os.path.exists(session["file"])
+        return entry
+
+    def _list(self, lines: Iterator[tuple[int, MainLine | SidecarLine]]) -> dict[str, _Listing]:
+        listed: dict[str, _Listing] = {}
+        for offset, line in lines:
+            if self._space.is_turned_down(line.id):
+                self.hidden.add(line.id)
+            elif line.id not in listed or line.rev >= listed[line.id].rev:
+                listed[line.id] = self._listing(offset, line)
+        return listed
+
+    def _listing(self, offset: int, line: MainLine | SidecarLine) -> _Listing:
+        if isinstance(line, MainLine):
+            when, in_repo = line.date.isoformat(), self._is_in_repo(None if line.anonymized else line.repo, None, None)
+        else:
+            when, in_repo = line.ts.isoformat(), self._is_in_repo(line.repo, line.cwd, line.project or line.cwd)
+        found = 0
+        if self._words:
+            text = " ".join(" ".join(filter(None, line.texts)).casefold().split())
+            found = sum(1 << place for place, word in enumerate(self._words) if word in text)
+        return _Listing(offset, line.rev, when, line.category, in_repo, found)
+
+    def _place_is_in_repo(self, repo: str | None, cwd: str | None, project: str | None) -> bool:
+        place = Place(cwd, project, project, (repo,) if repo else ())
+        return self._query.repo is None or is_in_repo(self._query.repo, place)
+
+    def _meets_query(self, id: str) -> bool:
+        query = self._query
+        listings = [listing for listing in (self._worded.get(id), self._captured.get(id)) if listing]
+        first, last = listings[0], listings[-1]
+        return (
+            (query.since is None or first.when[:10] >= query.since.isoformat())
+            and (query.until is None or first.when[:10] <= query.until.isoformat())
+            and (not query.categories or first.category in query.categories)
+            and (first.in_repo or last.in_repo)
+            and (first.words_found | last.words_found).bit_count() == len(self._words)
+        )
+
+    def _time(self, id: str) -> tuple[str, int]:
+        listing = self._captured.get(id) or self._worded[id]
+        return listing.when, listing.offset
+
+    def _entry(self, id: str) -> Record | None:
+        main = self._main.at(self._worded[id].offset) if id in self._worded else None
+        capture = self._sidecar.at(self._captured[id].offset) if self._sidecar and id in self._captured else None
+        if main and not (main := self._screened(main)):
+            self.withheld += 1
+        entry: Record
+        if main:
+            entry = msgspec.to_builtins(main)
+        elif capture:
+            entry = {"v": capture.v, "id": id, "date": capture.date, "category": capture.category, "summary": None}
+        else:
+            return None
+        return entry | {"private": capture and _private_context(capture)} if self._private else entry
+
+
+def _private_context(capture: SidecarLine) -> Record:
+    fields: Record = msgspec.to_builtins(capture)
+    for shared in ("v", "id", "rev", "category", "pastes"):
+        del fields[shared]
+    return fields | {"own_words": capture.own_words}

@@ -1,0 +1,103 @@
+"""Entries as a document: Markdown, JSON or one self-contained HTML page."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from goodcall import clock
+from goodcall.evidence.chart import chart_of
+from goodcall.evidence.labels import CATEGORY_LABELS, project_name
+from goodcall.markup import templates
+from goodcall.store.jsonl import Record
+from goodcall.terminal import counted
+
+EXPORT_VERSION = 1
+_TEMPLATES = {"markdown": "export.md", "html": "export.html"}
+_QUOTE_CHARACTERS = 900
+_AGENT_CHARACTERS = 320
+
+
+@dataclass(frozen=True)
+class _Call:
+    day: date
+    category: str  # always one that has a label, so it is safe as a CSS class
+    entry: Record
+
+
+@dataclass(frozen=True)
+class _Group:
+    title: str
+    calls: list[_Call]
+
+    @property
+    def span(self) -> str:
+        return _span(self.calls)
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter(call.category for call in self.calls)
+
+
+def render(entries: Sequence[Record], format: str, *, private: bool) -> str:
+    """`entries` are as the socket's `export` method sends them, newest first."""
+    if format == "json":
+        document = {"v": EXPORT_VERSION, "exported": clock.now().date().isoformat(), "private": private}
+        return json.dumps(document | {"entries": entries}, indent=2) + "\n"
+    calls = [
+        _Call(
+            date.fromisoformat(entry["date"]),
+            entry["category"] if entry["category"] in CATEGORY_LABELS else "other",
+            entry,
+        )
+        for entry in entries
+    ]
+    counts = Counter(call.category for call in calls)
+    environment = templates(__package__)
+    environment.filters |= {"counted": counted, "quote": _quote, "ending": _ending}
+    return environment.get_template(_TEMPLATES[format]).render(
+        private=private,
+        total=len(calls),
+        span=_span(calls) if calls else "",
+        counts=counts,
+        categories={category: label for category, label in CATEGORY_LABELS.items() if counts[category]},
+        chart=chart_of([(call.day, call.category) for call in calls]) if calls else None,
+        groups=_by_project(calls) if private else _grouped(calls, lambda call: f"{call.day:%B %Y}"),
+        exported=_long_date(clock.now().date()),
+        long_date=_long_date,
+    )
+
+
+def _by_project(calls: list[_Call]) -> list[_Group]:
+    """The busiest project first, and the entries that have none last."""
+    named = _grouped(calls, lambda call: project_name(call.entry) or "")
+    named.sort(key=lambda group: (not group.title, -len(group.calls)))
+    return [_Group(group.title or "Project unknown on this machine", group.calls) for group in named]
+
+
+def _grouped(calls: list[_Call], title: Callable[[_Call], str]) -> list[_Group]:
+    groups = defaultdict(list)
+    for call in calls:
+        groups[title(call)].append(call)
+    return [_Group(*group) for group in groups.items()]
+
+
+def _long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def _span(calls: list[_Call]) -> str:
+    first, last = min(call.day for call in calls), max(call.day for call in calls)
+    if first == last:
+        return _long_date(last)
+    return f"{_long_date(first).removesuffix(f' {last.year}')} to {_long_date(last)}"
+
+
+def _quote(text: str) -> str:
+    return text if len(text) <= _QUOTE_CHARACTERS else text[:_QUOTE_CHARACTERS].rsplit(" ", 1)[0] + " […]"
+
+
+def _ending(text: str) -> str:
+    """The last of the agent's words are those that the user answered."""
+    return text if len(text) <= _AGENT_CHARACTERS else "[…] " + text[-_AGENT_CHARACTERS:].split(" ", 1)[-1]

@@ -1,0 +1,26 @@
+"""The words by which people know categories and projects."""
+
+import os
+from typing import Any, NamedTuple
+
+
+class Label(NamedTuple):
+    name: str
+    meaning: str
+
+
+CATEGORY_LABELS = {
+    "course-correction": Label("Course correction", "Turned a plan around, with a reason"),
+    "proactive-design": Label("Proactive design", "Made a design call that nobody had proposed"),
+    "bug-catch": Label("Bug catch", "Caught a bug or an edge case that was missed"),
+    "scope-discipline": Label("Scope discipline", "Cut work that was not needed"),
+    "domain-insight": Label("Domain insight", "Supplied what the code could not tell"),
+    "other": Label("Other", "Showed taste or insight of another kind"),
+}
+
+
+def project_name(entry: dict[str, Any]) -> str | None:
+    """The repo if one is known, or else the name of the project's folder."""
+    private = entry.get("private") or {}
+    folder = private.get("project") or private.get("cwd") or ""
+    return private.get("repo") or entry.get("repo") or os.path.basename(folder) or None

@@ -1,0 +1,61 @@
+"""Reading the stores. docs/evidence.md describes the methods."""
+
+import itertools
+from typing import Annotated
+
+import msgspec
+
+from goodcall.errors import UsageError
+from goodcall.evidence.catalog import Catalog, Query
+from goodcall.judgment.moment import CATEGORIES
+from goodcall.server.app import App
+from goodcall.server.caller import Caller
+from goodcall.server.handlers import Params, method
+
+_ENTRIES_PER_EVENT = 200
+
+
+class LogParams(Query, Params):
+    limit: Annotated[int, msgspec.Meta(ge=1)] | None = None
+
+
+class ExportParams(Query, Params):
+    private: bool = False
+
+
+class ShowParams(Params):
+    id: str
+
+
+@method("log", LogParams)
+def log(app: App, params: LogParams, caller: Caller) -> object:
+    return _send_entries(app, params, caller, private=True, limit=params.limit)
+
+
+@method("export", ExportParams)
+def export(app: App, params: ExportParams, caller: Caller) -> object:
+    return _send_entries(app, params, caller, private=params.private, limit=None)
+
+
+@method("show", ShowParams)
+def show(app: App, params: ShowParams, caller: Caller) -> object:
+    with Catalog(app.space, Query(), private=True) as catalog:
+        return {"entry": catalog.find(params.id), "damage": catalog.damage}
+
+
+def _send_entries(app: App, query: Query, caller: Caller, *, private: bool, limit: int | None) -> object:
+    """In batches, so that the daemon never holds a whole store."""
+    if not set(query.categories) <= set(CATEGORIES):
+        raise UsageError(f"no such category. The categories are: {', '.join(CATEGORIES)}")
+    if query.since and query.until and query.since > query.until:
+        raise UsageError(f"no day is both since {query.since} and until {query.until}")
+    with Catalog(app.space, query, private=private) as catalog:
+        entries = catalog.entries(limit)
+        while batch := list(itertools.islice(entries, _ENTRIES_PER_EVENT)):
+            caller.send_event({"entries": batch})
+        return {
+            "total": len(catalog.ids) - catalog.withheld,
+            "withheld": catalog.withheld,
+            "hidden": sorted(catalog.hidden),
+            "damage": catalog.damage,
+        }

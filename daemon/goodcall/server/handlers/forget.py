@@ -1,0 +1,82 @@
+"""Forgetting, and its preview. docs/evidence.md describes the method."""
+
+import datetime
+from typing import Annotated
+
+import msgspec
+
+from goodcall.errors import GoodcallError, UsageError
+from goodcall.judgment.forget import forget, unfinished_forgets
+from goodcall.judgment.forget_plan import Plan, plan_forget
+from goodcall.judgment.forgotten import Scope
+from goodcall.markup import unescaped
+from goodcall.server.app import App
+from goodcall.server.caller import Caller
+from goodcall.server.handlers import Params, method
+from goodcall.store.files import read_bytes
+from goodcall.store.jsonl import Record
+
+_LISTED = 20
+_EXCERPT_CHARACTERS = 200
+
+_Text = Annotated[str, msgspec.Meta(pattern=r"\S")]
+
+
+class ForgetParams(Params):
+    ids: Annotated[list[_Text], msgspec.Meta(min_length=1)] | None = None
+    session: _Text | None = None
+    repo: _Text | None = None
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    confirm: bool = False
+
+
+@method("forget", ForgetParams)
+def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> object:
+    since, until = (day and day.isoformat() for day in (params.since, params.until))
+    space, scope = app.space, Scope(params.session, params.repo, since, until)
+    if scope == Scope() and not params.ids:
+        raise UsageError("say what to forget: an entry's id, a session, a repo or dates")
+    if since and until and since > until:
+        raise UsageError(f"no day is both since {since} and until {until}")
+    plan = (forget if params.confirm else plan_forget)(space, params.ids or (), scope)
+    quoting, unchecked = _files_quoting(app, plan)
+    return {
+        "forgotten": params.confirm,
+        "counts": {
+            "entries": len(plan.entries),
+            "turns": len(plan.turns),
+            "sessions": len({turn.session for turn in plan.turns.values()}),
+            "echoes": len(plan.echoes),
+            "audits": len(plan.audits),
+        },
+        "entries": [_with_excerpt(entry, plan) for entry in plan.entries[:_LISTED]],
+        "unread_files": app.pipeline.unread_files(fresh_look=True) if plan.scope else 0,
+        "unfinished": bool(unfinished_forgets(space)),
+        "still_quoted_in": quoting,
+        "unchecked": unchecked,
+    }
+
+
+def _with_excerpt(entry: Record, plan: Plan) -> Record:
+    turn = plan.turns.get(entry["id"])
+    return entry | {"excerpt": turn.own_words[:_EXCERPT_CHARACTERS] if turn else None}
+
+
+def _files_quoting(app: App, plan: Plan) -> tuple[list[str], list[str]]:
+    """The user's own files that quote what goes, and why any could not be checked."""
+    from goodcall.style.knowledge import files_with_receipts
+
+    quoting: list[str] = []
+    unchecked: list[str] = []
+    try:
+        paths = files_with_receipts(app.space)
+    except GoodcallError as error:
+        return quoting, [str(error)]
+    for path in paths:
+        try:
+            if plan.passages.are_quoted_in(unescaped(read_bytes(path).decode(errors="replace"))):
+                quoting.append(str(path))
+        except GoodcallError as error:
+            unchecked.append(str(error))
+    return quoting, unchecked
