@@ -57,6 +57,8 @@ WORDED = {
         "Called for dropping the index. It seemed that the planner never used it.",
     "how does the lookup work if two users share an email address?":
         "Raised the case where two users shared an email address. The open question was how the lookup worked.",
+    "when we build the package, the fixtures are not shipped, right?":
+        "Raised the case where the package was built. In that case, it seemed that the fixtures were not shipped.",
     "Skip the Windows build for now since the runner is broken":
         "Called for skipping a particular build for the time being. The runner was broken.",
 }  # fmt: skip

@@ -54,7 +54,7 @@ _SUSPENDS = re.compile(
     r"|before|after|once)\b"
 )
 _DISOWNS = re.compile(
-    r"\b(?:are you sure|not because|is not that|said|says|claim(?:s|ed)|suggested that|told|i mean(?:t)?) "
+    r"\b(?:are you sure|not because|is not that|said|says|saying|claim(?:s|ed)|suggested that|told|i mean(?:t)?) "
 )
 _RETRACTS = re.compile(
     r"(?i)\b(?:never ?mind|nvm|scratch that|on second thoughts?|ignore (?:that|this|me)|actually,? no"

@@ -228,6 +228,8 @@ def _case_reasons(move: Move) -> Iterator[Phrase]:
         outcome = reported(_about_the_change(claim).clause, anyone=True)
         if claim.force == "asserted":
             yield (*say("In that case,"), *outcome)
+        elif claim.force == "hedged":
+            yield (*say("In that case, it seemed that"), *outcome)
         else:
             yield (
                 *say(f"The open question was {claim.asks}" if claim.force == "asked" else "The concern was that"),

@@ -61,7 +61,8 @@ END_ADVERBS = words(
     again ago ahead alone already also altogether anymore anyhow anyway anyways anywhere beforehand earlier early
     elsewhere enough everywhere fast faster first forever further here inline instead late later longer now nowhere
     offline often once overnight please sometimes somewhere soon sooner there today too twice upfront upstream
-    downstream well yet afterwards only either better more less then wrong last
+    downstream well yet afterwards
+    backwards only either better more less then wrong last
     """
 )
 
