@@ -1,0 +1,1 @@
+"""Measures goodcall's speed and footprint: python -m benchmarks --help"""

@@ -1,0 +1,164 @@
+"""One function for each measure. Each returns its figures by name."""
+
+import json
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.rig import GOODCALL, Rig, bytes_read, cpu_seconds, mebibytes, scratch_rig
+from benchmarks.transcripts import write_full_size, write_short
+
+Figures = dict[str, float | str | None]
+
+_JSON_LOOP = """
+import json, pathlib, sys
+for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
+    with path.open("rb") as file:
+        for line in file:
+            try:
+                json.loads(line)
+            except ValueError:
+                pass
+"""
+_SETTLE_SECONDS = 60
+_IDLE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Scale:
+    megabytes: float
+    folder: Path | None  # real transcripts for `turns`, in place of invented ones
+
+
+def turns(rig: Rig, scale: Scale) -> Figures:
+    """`goodcall turns` against a plain json.loads loop: whole processes, in turn, the best of five each."""
+    folder = scale.folder or rig.home
+    human_share = None if scale.folder else 100 * write_full_size(rig.home, scale.megabytes)
+    commands = ((GOODCALL, "turns", "--json", str(folder)), (sys.executable, "-c", _JSON_LOOP, str(folder)))
+    ours, loop = map(min, zip(*([rig.run(*command) for command in commands] for _ in range(5)), strict=True))
+    megabytes = sum(path.stat().st_size for path in folder.rglob("*.jsonl")) / 1e6
+    return {"MB": megabytes, "human %": human_share, "turns s": ours, "loop s": loop, "times faster": loop / ours}
+
+
+def indexing(rig: Rig, scale: Scale) -> Figures:
+    """First indexing of the input and of ten times as much, with live captures meanwhile; then a restart."""
+    with scratch_rig() as small:
+        figures = {f"1x {name}": value for name, value in _index(small, scale.megabytes).items()}
+    figures |= {f"10x {name}": value for name, value in _index(rig, scale.megabytes * 10).items()}
+    with rig.daemon() as daemon:
+        rig.catch_up()
+        read = bytes_read(daemon)
+    return figures | {"restart MB read, Python's own files included": read and read / 1e6}
+
+
+def latency(rig: Rig, scale: Scale) -> Figures:
+    """From a transcript line to its synced entry: cold (no detector process), five times, and warm, 100 times."""
+    cold = []
+    for _ in range(5):
+        with rig.daemon():
+            cold.append(rig.capture_seconds())
+    with rig.daemon():
+        rig.capture_seconds()
+        warm = _captures(rig, 100)
+        detector = rig.status()["detector"]
+    return {"detector": detector, "slowest cold ms": 1000 * max(cold), "warm p95 ms": 1000 * _p95(warm)}
+
+
+def idle(rig: Rig, scale: Scale) -> Figures:
+    """With 5,000 transcripts, for two minutes, from a minute after the last turn. Then the quick commands."""
+    write_short(rig.home, sessions=5000, turns=1)
+    with rig.daemon() as daemon:
+        rig.catch_up()
+        rig.capture_seconds()
+        time.sleep(_SETTLE_SECONDS)
+        cpu, read, memory = cpu_seconds(daemon), bytes_read(daemon), mebibytes(daemon)
+        time.sleep(_IDLE_SECONDS)
+        return {
+            "% of a core": 100 * (cpu_seconds(daemon) - cpu) / _IDLE_SECONDS,
+            "MiB with children": max(memory, mebibytes(daemon)),
+            "bytes read": read and (bytes_read(daemon) or 0) - read,
+        } | _quick_commands(rig)
+
+
+def commands(rig: Rig, scale: Scale) -> Figures:
+    """`status` and the hook, as multiples of `python -c pass`, with 50 transcripts."""
+    write_short(rig.home, sessions=50, turns=5)
+    with rig.daemon():
+        rig.catch_up()
+        return _quick_commands(rig)
+
+
+def append(rig: Rig, scale: Scale) -> Figures:
+    """The median time of a whole capture, with empty stores and with 100,000 entries in each."""
+    with scratch_rig() as empty, empty.daemon(), rig.daemon():
+        entry = {"v": 1, "rev": 1, "date": "2026-03-01", "category": "other", "summary": "Some words. " * 20}
+        lines = "".join(json.dumps(entry | {"id": f"{number:020x}"}) + "\n" for number in range(100_000))
+        for store in (rig.store, rig.sidecar):
+            store.write_text(lines)
+        pairs = [(*_captures(empty, 1), *_captures(rig, 1)) for _ in range(61)][1:]
+    small, large = map(statistics.median, zip(*pairs, strict=True))
+    return {"empty ms": 1000 * small, "100,000 entries ms": 1000 * large}
+
+
+def audit(rig: Rig, scale: Scale) -> Figures:
+    """A built-in style audit of 500 indexed sessions of ten turns each."""
+    write_short(rig.home, sessions=500, turns=10)
+    with rig.daemon():
+        rig.catch_up()
+        return {"s": rig.run(GOODCALL, "audit", "style", "all", "--all-projects", "--disposition", "cancel", "--json")}
+
+
+MEASURES: dict[str, Callable[[Rig, Scale], Figures]] = {
+    measure.__name__: measure for measure in (turns, indexing, latency, idle, commands, append, audit)
+}
+
+
+def _index(rig: Rig, megabytes: float) -> Figures:
+    write_full_size(rig.home, megabytes)
+    with rig.daemon() as daemon:
+        start, read_seconds, peak, live = time.perf_counter(), 0.0, 0.0, []
+        rig.capture_seconds()  # starts the detector
+        while not (status := rig.status())["caught_up"]:
+            if status["backlog"]["unread_files"]:
+                read_seconds = time.perf_counter() - start
+            peak = max(peak, mebibytes(daemon, children=False))
+            live.append(rig.capture_seconds())
+            time.sleep(0.5)
+        return {
+            "turns": status["counts"]["turns"],
+            "read s": read_seconds,
+            "read and screened s": time.perf_counter() - start,
+            "daemon peak MiB": peak,
+            "live p95 ms": 1000 * _p95(live) if len(live) > 1 else None,
+        }
+
+
+def _quick_commands(rig: Rig) -> Figures:
+    event = json.dumps({"session_id": "none", "hook_event_name": "Stop"}).encode()
+    timed = {
+        "python": (sys.executable, "-c", "pass"),
+        "status": (GOODCALL, "status"),
+        "status --json": (GOODCALL, "status", "--json"),
+        "hook": (sys.executable, "-P", "-m", "goodcall", "hook", "claude"),
+    }
+    rounds = [[rig.run(*command, input=event) for command in timed.values()] for _ in range(40)]
+    python, *others = map(statistics.median, zip(*rounds, strict=True))
+    multiples = {
+        f"{name}, times python": seconds / python for name, seconds in zip(list(timed)[1:], others, strict=True)
+    }
+    return {"python -c pass ms": 1000 * python, **multiples}
+
+
+def _captures(rig: Rig, count: int) -> list[float]:
+    seconds = []
+    for _ in range(count):
+        time.sleep(0.05)
+        seconds.append(rig.capture_seconds())
+    return seconds
+
+
+def _p95(values: list[float]) -> float:
+    return statistics.quantiles(values, n=20, method="inclusive")[-1]

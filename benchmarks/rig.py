@@ -1,0 +1,112 @@
+"""A scratch home with the real daemon in it, and the means to watch that process."""
+
+import contextlib
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from benchmarks.transcripts import Transcript
+
+GOODCALL = str(Path(sys.executable).with_name("goodcall"))
+
+_GOOD_CALL = "Don't cache the response, because the prices change every minute."
+_PASSED_ON = ("PATH", "LANG", "HF_", "SSL_", "REQUESTS_CA")
+
+
+class Rig:
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.env = {name: value for name, value in os.environ.items() if name.startswith(_PASSED_ON)}
+        self.env.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
+        self.env["HOME"] = str(home)
+        self.store = home / ".agents/judgment-evidence.jsonl"
+        self.sidecar = home / ".agents-local/judgment-evidence.jsonl"
+        self._captures = 0
+        (home / ".claude/projects").mkdir(parents=True)
+
+    def run(self, *command: str, input: bytes = b"") -> float:
+        """How many seconds the whole process took."""
+        start = time.perf_counter()
+        done = subprocess.run(command, env=self.env, cwd=self.home, input=input, stdout=subprocess.DEVNULL)
+        if done.returncode not in (0, 3):
+            raise SystemExit(f"{command[:3]} exited with {done.returncode}")
+        return time.perf_counter() - start
+
+    @contextlib.contextmanager
+    def daemon(self) -> Iterator[psutil.Process]:
+        self.run(GOODCALL, "setup", "--yes", "--no-service")
+        with subprocess.Popen([GOODCALL, "run"], env=self.env) as process:
+            try:
+                while not self._answers():
+                    if process.poll() is not None:
+                        raise SystemExit("the daemon did not start")
+                    time.sleep(0.05)
+                yield psutil.Process(process.pid)
+            finally:
+                process.terminate()
+
+    def status(self, *, fresh_look: bool = True) -> Any:
+        with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as replies:
+            connection.connect(str(self.home / ".agents-local/goodcall/goodcall.sock"))
+            request = {"v": 1, "method": "status", "params": {"fresh_look": fresh_look}}
+            connection.sendall(json.dumps(request).encode() + b"\n")
+            return json.loads(replies.readline())["result"]
+
+    def catch_up(self) -> None:
+        while not self.status()["caught_up"]:
+            time.sleep(0.5)
+
+    def capture_seconds(self) -> float:
+        """From writing a turn's line until its entry is in the main store. The append is synced as it appears."""
+        self._captures += 1
+        transcript, size = Transcript(10**9 + self._captures, datetime.now(UTC), "/work/live"), self._store_size()
+        data = transcript.reply() + transcript.typed(_GOOD_CALL, datetime.now(UTC))
+        path = transcript.path_in(self.home)
+        start = time.perf_counter()
+        path.write_bytes(data)
+        while self._store_size() == size:
+            if time.perf_counter() - start > 60:
+                raise SystemExit("a capture never reached the store")
+            time.sleep(0.001)
+        with self.store.open("rb") as file:
+            os.fsync(file.fileno())  # returns once the daemon's own sync would have
+        return time.perf_counter() - start
+
+    def _store_size(self) -> int:
+        return self.store.stat().st_size if self.store.exists() else 0
+
+    def _answers(self) -> bool:
+        try:
+            return bool(self.status(fresh_look=False))
+        except OSError:
+            return False
+
+
+@contextlib.contextmanager
+def scratch_rig() -> Iterator[Rig]:
+    with tempfile.TemporaryDirectory(prefix="gcbench", dir="/tmp") as folder:  # short, to fit a socket path
+        yield Rig(Path(folder).resolve())
+
+
+def mebibytes(daemon: psutil.Process, *, children: bool = True) -> float:
+    processes = [daemon, *(daemon.children(recursive=True) if children else ())]
+    return float(sum(process.memory_info().rss for process in processes)) / 2**20
+
+
+def cpu_seconds(daemon: psutil.Process) -> float:
+    return float(sum(sum(process.cpu_times()[:4]) for process in (daemon, *daemon.children(recursive=True))))
+
+
+def bytes_read(daemon: psutil.Process) -> int | None:
+    """Through any read call, of any file. Only Linux counts this."""
+    return int(daemon.io_counters().read_chars) if sys.platform == "linux" else None
