@@ -1,13 +1,16 @@
 """A moment's lines in the two stores. docs/formats.md describes them."""
 
+import dataclasses
+
 import msgspec
 
+from goodcall.judgment.gates import FIELD_LIMITS
 from goodcall.judgment.moment import Category, Wording
 from goodcall.judgment.queue import Moment
 from goodcall.judgment.wording import mark_spans
 from goodcall.privacy.places import Place
 from goodcall.store.jsonl import Record
-from goodcall.store.stores import STORE_VERSION
+from goodcall.store.stores import STORE_VERSION, revision
 from goodcall.turn import Turn
 
 
@@ -25,6 +28,25 @@ def main_line(turn: Turn, place: Place, category: Category, wording: Wording, *,
         anonymized=anonymized,
         repo=None if anonymized else place.repo,
     )
+
+
+def revised_line(old: Record, ours: Record) -> Record:
+    """`old` with our fields taken from `ours`, and a higher `rev` if that changes it. Other fields stay."""
+    optional = (*FIELD_LIMITS, "repo")
+    new = {name: value for name, value in old.items() if name in ours or name not in optional} | ours
+    is_same = new | {"rev": 0} == old | {"rev": 0}
+    return old if is_same else new | {"rev": revision(old) + 1}
+
+
+def as_stored(moment: Moment, line: Record | None) -> Moment:
+    """The moment as its main line has it, since that may have been edited by hand or on another machine."""
+    if line is None:
+        return moment
+    try:
+        wording, category = msgspec.convert(line, Wording), msgspec.convert(line.get("category"), Category)
+    except msgspec.ValidationError:
+        return moment
+    return dataclasses.replace(moment.filed_under(category), wording=wording)
 
 
 def sidecar_line(moment: Moment) -> Record:
@@ -60,11 +82,9 @@ def moment_from_lines(sidecar: Record, main: Record | None) -> Moment | None:
         turn = msgspec.convert(
             fields | {"session": session["id"], "text": sidecar["user_verbatim"], "agent": agent}, Turn
         )
-        project, repo = sidecar.get("project", turn.cwd), sidecar.get("repo")
-        place = {"cwd": turn.cwd, "checkout": project, "project": project, "repos": [repo] if repo else []}
         return Moment(
             turn=turn,
-            place=msgspec.convert(place, Place),
+            place=place_from_line(sidecar),
             state="live" if sidecar["source"] == "live" else "swept",
             category=msgspec.convert((main or sidecar)["category"], Category),
             score=float(sidecar.get("score", 1)),
@@ -74,6 +94,15 @@ def moment_from_lines(sidecar: Record, main: Record | None) -> Moment | None:
         )
     except (KeyError, TypeError, ValueError, msgspec.ValidationError):
         return None
+
+
+def place_from_line(sidecar: Record) -> Place:
+    """Raises msgspec.ValidationError if the line is not in our shape."""
+    cwd, repo = sidecar.get("cwd"), sidecar.get("repo")
+    project = sidecar.get("project", cwd)
+    return msgspec.convert(
+        {"cwd": cwd, "checkout": project, "project": project, "repos": [repo] if repo else []}, Place
+    )
 
 
 def _present(**fields: object) -> Record:

@@ -1,12 +1,15 @@
 """The moments that have been found: which are captured, and which await review."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import msgspec
 
+from goodcall import clock
+from goodcall.config import LiveConfig
 from goodcall.judgment.moment import Category, Wording
 from goodcall.privacy.places import Place
+from goodcall.settings import ReviewSettings
 from goodcall.store.database import Database
 from goodcall.store.turn_index import TURN_COLUMNS, indexed_turn
 from goodcall.turn import Turn
@@ -22,6 +25,12 @@ Review = Literal["open", "kept", "closed"]
 Writer = Literal["built-in", "model", "user"]
 
 _COLUMNS = "state, moments.category, moments.score, found_at, stage, review, wording, writer"
+
+# ?1 is the time before which candidates have expired, and ?2 is how much history is offered at once.
+_CURRENT = "(state != 'candidate' OR review != 'open' OR CASE WHEN live THEN ts ELSE found_at END >= ?1)"
+_OFFERED = f"""review = 'open' AND {_CURRENT} AND (live OR id IN (
+    SELECT id FROM moments JOIN turns USING (id) WHERE review = 'open' AND NOT live AND {_CURRENT}
+    ORDER BY state = 'candidate', moments.score DESC, id LIMIT ?2))"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,10 +51,31 @@ class Moment:
         """A turn has at most one moment, so every machine derives the same id."""
         return self.turn.id
 
+    @property
+    def rank(self) -> tuple[bool, float, str]:
+        """Sorts the best first."""
+        return self.state == "candidate", -self.score, self.id
+
+    @property
+    def category_if_kept(self) -> Category:
+        """A candidate's `category` is only the nearest one, until it is promoted."""
+        return "other" if self.state == "candidate" else self.category
+
+    def filed_under(self, category: Category) -> "Moment":
+        """A confirmed category makes a confirmed moment of a candidate, and "other" does the reverse."""
+        state: State = "live" if self.state == "live" else "candidate" if category == "other" else "swept"
+        return replace(self, state=state, category=category)
+
 
 class MomentQueue:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self._config: LiveConfig | None = None
+        self._counted: tuple[object, dict[str, int]] = (None, {})
+
+    def follow(self, config: LiveConfig) -> None:
+        """Takes the limits on what is offered from the user's settings, rather than from the defaults."""
+        self._config = config
 
     def save(self, moment: Moment) -> None:
         self._db.run(
@@ -73,11 +103,36 @@ class MomentQueue:
         return int(self._db.value("SELECT count(*) FROM moments WHERE stage = 'due'"))
 
     def awaiting_review(self) -> list[Moment]:
-        return self.select("review = 'open' ORDER BY ts")
+        """All since consent, and the best of history. More of that is offered as it is reviewed."""
+        return self.select(f"{_OFFERED} ORDER BY ts", *self._limits())
 
     def count_awaiting_review(self) -> dict[str, int]:
-        counted = dict(self._db.rows("SELECT state, count(*) FROM moments WHERE review = 'open' GROUP BY state"))
-        return {state: counted.get(state, 0) for state in ("live", "swept", "candidate")}
+        """Counts again only after the database has changed, since `status` asks often."""
+        limits = self._limits()
+        version, counts = self._counted
+        if version != (now := (self._db.value("SELECT total_changes()"), limits)):
+            sql = f"SELECT state, count(*) FROM moments JOIN turns USING (id) WHERE {_OFFERED} GROUP BY state"
+            counts = {"live": 0, "swept": 0, "candidate": 0} | dict(self._db.rows(sql, *limits))
+            self._counted = now, counts
+        return dict(counts)
+
+    def count_held_back(self) -> int:
+        """The history that is not offered yet."""
+        sql = f"SELECT count(*) FROM moments JOIN turns USING (id) WHERE review = 'open' AND {_CURRENT}"
+        return max(int(self._db.value(sql, self._limits()[0])) - sum(self.count_awaiting_review().values()), 0)
+
+    def under_review(self) -> list[Moment]:
+        """What awaits review, and what has been kept in sessions that are not finished."""
+        return self.select(f"review = 'kept' OR ({_OFFERED}) ORDER BY ts", *self._limits())
+
+    def unfinished(self, session: str) -> list[Moment]:
+        """All of a session that is still in its review window, however much other history is waiting."""
+        condition = f"session = ?2 AND review != 'closed' AND {_CURRENT} ORDER BY ts, turns.rowid"
+        return self.select(condition, self._limits()[0], session)
+
+    def _limits(self) -> tuple[str, int]:
+        settings = self._config.last_good.settings.review if self._config else ReviewSettings()
+        return clock.ago(days=settings.candidate_days)[:13], settings.history_limit  # to the hour
 
 
 def _moment(row: Any) -> Moment:

@@ -8,9 +8,13 @@ import structlog
 
 from goodcall import clock
 from goodcall.config import LiveConfig
+from goodcall.errors import GoodcallError
 from goodcall.judgment.drafting import draft
 from goodcall.judgment.entries import moment_from_lines
+from goodcall.judgment.forget import finish_forgetting
 from goodcall.judgment.queue import Moment
+from goodcall.judgment.review.decisions import dropped_ids, restore_decisions
+from goodcall.judgment.review.settling import settle
 from goodcall.judgment.workspace import Workspace
 from goodcall.locations import Locations
 from goodcall.store.backup import salvage_turns
@@ -27,11 +31,19 @@ _JOURNAL_SUFFIXES = ("-wal", "-shm")
 def open_workspace(locations: Locations, config: LiveConfig) -> Workspace:
     ledger = Ledger(locations.ledger)
     space = Workspace(locations, config, ledger, _open_database(locations))
+    space.moments.follow(config)
     with space.stores.locked():
         for path in (locations.store, locations.sidecar):
             remove_abandoned_copies(path, older_than=0)
     if not space.db.fact("built"):
         _rebuild(space)
+    finish_forgetting(space)
+    restore_decisions(space)
+    try:
+        settle(space)
+    except GoodcallError as error:
+        # Capture can go on meanwhile. The sweep tries again every minute, and `status` shows why it fails.
+        log.warning("review_unsettled", reason=str(error))
     return space
 
 
@@ -69,21 +81,21 @@ def _rebuild(space: Workspace) -> None:
             for item in salvage_turns(source):
                 if space.may_keep(item, consent, settings):
                     space.turns.add(item)
-        main = space.stores.main.entries()
+        main, dropped = space.stores.main.entries(), dropped_ids(space.ledger)
         for id, line in space.stores.sidecar.entries().items():
             moment = moment_from_lines(line, main.get(id))
-            if moment is None or space.ledger.names("drop", id):
+            if moment is None or id in dropped:
                 continue
             item = IndexedTurn(moment.turn, moment.place, consent.is_live(moment.turn.ts))
             if space.may_keep(item, consent, settings):
                 space.turns.add(item)
-                space.moments.save(_resumed(moment, space))
+                space.moments.save(_resumed(moment.filed_under(moment.category), space))
         space.db.set_fact("built", clock.stamp())
 
 
 def _resumed(moment: Moment, space: Workspace) -> Moment:
     """A sidecar line without its main line may be what a crash between the two appends left."""
-    if moment.wording:
+    if moment.wording or space.ledger.names("finish", moment.id):
         return moment
     wording = draft(moment.turn, moment.place, moment.category, space.config.current())
     return dataclasses.replace(moment, wording=wording, writer="built-in", stage="due") if wording else moment

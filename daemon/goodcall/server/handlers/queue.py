@@ -7,13 +7,14 @@ from goodcall.server.handlers import Params, method
 
 @method("queue", Params)
 def queue(app: App, params: Params, caller: Caller) -> object:
+    app.space.config.current()
     return [
         {
             "id": moment.id,
             "session": moment.turn.session,
             "ts": moment.turn.ts,
             "state": moment.state,
-            "category": moment.category,
+            "category": moment.category_if_kept,
             "summary": moment.wording.summary if moment.wording else None,
             "excerpt": moment.turn.own_words[:200],
         }

@@ -1,18 +1,36 @@
-"""Ending a session, and looking at it again."""
+"""Ending a session and looking at it again, and capturing a turn by hand."""
 
 import contextlib
+import functools
 
-from goodcall.errors import GoodcallError
+from goodcall.errors import GoodcallError, UsageError
 from goodcall.judgment import sweep as sweeping
+from goodcall.judgment.review import listing, marking
+from goodcall.judgment.review.lookup import find_id, find_session, latest_session
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method
+from goodcall.server.handlers.review import FolderParams, describe
 
 _SETTLE_SECONDS = 3
+_MOST_TURNS = 20
 
 
 class EndParams(Params):
     session: str
+
+
+class SweepParams(FolderParams):
+    session: str | None = None  # else the folder's latest
+
+
+class TurnsParams(SweepParams):
+    words: str | None = None
+
+
+class MarkParams(Params):
+    id: str
+    category: str | None = None
 
 
 @method("end_session", EndParams)
@@ -23,4 +41,61 @@ def end_session(app: App, params: EndParams, caller: Caller) -> object:
     known = bool(app.space.db.value("SELECT 1 FROM sessions WHERE id = ?", params.session))
     if known:
         sweeping.end_session(app.space, params.session)
+        app.judge.look_again(params.session)
     return {"session": params.session, "ended": known}
+
+
+@method("sweep", SweepParams)
+def sweep(app: App, params: SweepParams, caller: Caller) -> object:
+    """Waits for the model too, if there is one. `stuck` says why its look is missing."""
+    space, session = app.space, _session(app, params, caller)
+    sweeping.end_session(space, session)
+    asked, stuck = app.judge.look_again(session), None
+    if asked:
+        caller.send_event({"waiting_for": "model"})
+        app.judge.hurry()
+        if not all(app.judge.wait_for(asked, lambda done: _check_alive(app, caller)).values()):
+            stuck = app.judge.why_stuck() or "it has not answered yet"
+    unread = space.db.value("SELECT count(*) FROM turns WHERE session = ? AND verdict = 'unsupported'", session)
+    files = {file for (file,) in space.db.rows("SELECT DISTINCT file FROM turns WHERE session = ?", session)}
+    return describe(space, [session], space.moments.unfinished(session)) | {
+        "stuck": stuck,
+        "unsupported_turns": 0 if asked else unread,
+        "damage": [item for item in space.checkpoints.damage() if item.file in files],
+    }
+
+
+@method("turns_to_mark", TurnsParams)
+def turns_to_mark(app: App, params: TurnsParams, caller: Caller) -> object:
+    turns = [item.turn for item in marking.turns_to_mark(app.space, _session(app, params, caller), params.words)]
+    return [{"id": turn.id, "ts": turn.ts, "excerpt": turn.own_words[:200]} for turn in turns[:_MOST_TURNS]]
+
+
+@method("mark", MarkParams)
+def mark(app: App, params: MarkParams, caller: Caller) -> object:
+    moment = marking.mark(app.space, find_id(app.space, params.id, table="turns"), params.category)
+    return listing.items(app.space, [moment])[0]
+
+
+def _session(app: App, params: SweepParams, caller: Caller) -> str:
+    """Waits until all is read, since an unread turn must not look like no turn."""
+    announce = functools.cache(lambda: caller.send_event({"waiting_for": "transcripts"}))
+
+    def while_waiting() -> None:
+        caller.check_present()
+        if app.pipeline.lag_seconds > _SETTLE_SECONDS:
+            announce()
+
+    app.wait_until_caught_up(while_waiting)
+    if params.session is not None:
+        return find_session(app.space, params.session)
+    if session := latest_session(app.space, params.folder):
+        return session
+    raise UsageError("no session has been indexed yet. See: goodcall status")
+
+
+def _check_alive(app: App, caller: Caller) -> None:
+    if app.stop_requested.is_set():
+        raise GoodcallError("the daemon is stopping. The model's work stays queued.")
+    app.space.config.current()
+    caller.check_present()

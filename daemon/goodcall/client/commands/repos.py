@@ -1,0 +1,81 @@
+"""List the repos seen and their rules, or set a rule.
+
+  goodcall repos
+  goodcall repos skip acme/payroll ~/clients
+
+  skip       never indexed or captured; its indexed turns are deleted
+  anonymize  entries hold no names (as without a rule, but review stops asking)
+  plain      entries may name the repo and its technologies
+  offline    never sent to a model; goes with any of the above
+  unset      removes every rule of that name
+
+A NAME is owner/repo, a URL, a folder, a glob of these, or the last part of a listed name.
+"""
+
+import argparse
+import os
+from typing import Any
+
+from goodcall.client.connection import DaemonDownError, call
+from goodcall.client.output import print_json, say
+from goodcall.client.parser import add_json_flag
+from goodcall.client.review.plain import older_entries
+from goodcall.errors import EXIT_OK, UsageError
+from goodcall.terminal import one_line
+
+Repo = dict[str, Any]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rule", nargs="?", choices=("skip", "anonymize", "plain", "offline", "unset"))
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.rule and not args.names:
+        raise UsageError(f"name a repo, such as: goodcall repos {args.rule} acme/shop")
+    repos = _set(args.rule, args.names) if args.rule else call("repos")
+    if args.json:
+        for repo in repos:
+            print_json(repo)
+    elif args.rule:
+        say("\n".join(_changed(repo, args.rule) for repo in repos))
+    elif repos:
+        say(f"{'RULE':19} {'SESSIONS':>8} {'ENTRIES':>7}  NAME")
+        for repo in repos:
+            say(f"{_rules(repo):19} {repo['sessions']:8} {repo['entries']:7}  {one_line(repo['name'])}")
+    else:
+        say("No repo has been seen yet.")
+    return EXIT_OK
+
+
+def _set(rule: Any, typed: list[str]) -> Any:
+    names = [os.path.abspath(name) if name.split("/")[0] in (".", "..") else name for name in typed]
+    try:
+        return call("set_repo_rule", {"rule": rule, "names": names}, timeout=300)
+    except DaemonDownError:
+        # A repo must be skippable before the daemon has read any of it.
+        import msgspec
+
+        from goodcall.config import load_config
+        from goodcall.consent import has_consent
+        from goodcall.judgment.review.repos import describe_rule, full_name, set_rule
+        from goodcall.locations import locate
+
+        if not has_consent(locations := locate()):
+            raise
+        names = [full_name(name, ()) for name in names]
+        set_rule(locations, rule, names)
+        return msgspec.to_builtins([describe_rule(name, load_config(locations).settings) for name in names])
+
+
+def _rules(repo: Repo) -> str:
+    return ", ".join(filter(None, (repo["rule"], repo["offline"] and repo["rule"] != "skip" and "offline"))) or "none"
+
+
+def _changed(repo: Repo, asked: str) -> str:
+    line = f"{one_line(repo['name'])}: {_rules(repo)}"
+    if (asked != "offline" and (repo["rule"] or "unset") != asked) or (asked == "unset" and repo["offline"]):
+        return f"{line}, because another rule covers it too. See: goodcall repos"
+    return f"{line}. {older_entries(repo['name'], repo['entries'])}" if asked == "skip" and repo["entries"] else line

@@ -1,0 +1,32 @@
+"""End a session, and look at it again with the whole conversation in view.
+
+Takes the current folder's latest session unless one is named. What it finds waits for `goodcall review`.
+"""
+
+import argparse
+
+from goodcall.client.connection import call
+from goodcall.client.output import report, warn
+from goodcall.client.parser import add_json_flag
+from goodcall.client.review.plain import NOTHING_FOUND, current_folder, say_what_is_awaited, unified_list
+from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK
+from goodcall.terminal import counted, one_line
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("session", nargs="?", metavar="SESSION", help="a session's id, or its start")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    params = {"session": args.session, "folder": current_folder()}
+    reply = call("sweep", params, timeout=None, on_event=say_what_is_awaited)
+    listed = f"{unified_list(reply)}\n\nTo decide: goodcall review {one_line(reply['session'])}"
+    report(reply, listed if reply["items"] else NOTHING_FOUND, as_json=args.json)
+    if reply["stuck"]:
+        warn(f"the model has not looked yet: {reply['stuck']}")
+    if reply["unsupported_turns"]:
+        warn(f"the built-in screen cannot judge the language of {counted(reply['unsupported_turns'], 'turn')}")
+    for damage in reply["damage"]:
+        warn("{file}:{line}: {reason}".format_map(damage))
+    return EXIT_DAMAGED_INPUT if reply["damage"] else EXIT_OK

@@ -1,0 +1,101 @@
+"""The selected item: the conversation beside its entry. All text goes in as `Text`, so none is read as markup."""
+
+import re
+from itertools import zip_longest
+
+from rich.console import Console
+from rich.text import Text
+
+from goodcall.client.review.form import LABELS, Form
+from goodcall.client.review.plain import Item
+from goodcall.terminal import one_line, printable
+
+COLOURS = {
+    "course-correction": "magenta",
+    "proactive-design": "cyan",
+    "bug-catch": "red",
+    "scope-discipline": "yellow",
+    "domain-insight": "green",
+    "other": "dim",
+}
+
+_SIDE_BY_SIDE_COLUMNS = 76
+_GUTTER = 3
+_FEWEST_AGENT_LINES = 3
+_MOST_AGENT_LINES = 8
+_MOST_ACTIONS = 2
+
+_MEASURER = Console(color_system=None)
+
+
+def wrapped(text: Text, width: int, margin: Text | None = None) -> list[Text]:
+    margin = margin or Text()
+    lines = text.wrap(_MEASURER, max(width - margin.cell_len, 2), overflow="fold")
+    return [Text.assemble(margin, line) for line in lines]
+
+
+def details(item: Item, form: Form | None, width: int, height: int, *, whole: bool = False) -> list[Text]:
+    """May be taller than `height`. Unless it is wanted `whole`, the agent's words give way first."""
+    if width < _SIDE_BY_SIDE_COLUMNS:
+        user, entry = _user(item, width), _entry(item, form, width)
+        first, second = (entry, user) if form else (user, entry)
+        return [*first, Text(), *second, Text(), *_agent(item, width, None if whole else _FEWEST_AGENT_LINES)]
+    left_width = (width - _GUTTER) * 11 // 20
+    user = _user(item, left_width)
+    room = min(max(height - len(user) - 2, _FEWEST_AGENT_LINES), _MOST_AGENT_LINES)
+    left = [*_agent(item, left_width, None if whole else room), Text(), *user]
+    lines = []
+    for line, beside in zip_longest(left, _entry(item, form, width - left_width - _GUTTER), fillvalue=Text()):
+        lines.append(Text.assemble(line, " " * (left_width + _GUTTER - line.cell_len), beside))
+    return lines
+
+
+def _prose(text: str) -> str:
+    return re.sub(r"\n\s*+", "\n", printable(text).strip())
+
+
+def _user(item: Item, width: int) -> list[Text]:
+    return [Text("YOU", "bold cyan"), *wrapped(Text(_prose(item["user_words"])), width, Text("┃ ", "cyan"))]
+
+
+def _agent(item: Item, width: int, room: int | None) -> list[Text]:
+    margin = Text("│ ", "dim")
+    actions = [Text.assemble(margin, (f"› {one_line(action)}", "dim")) for action in item["agent_actions"]]
+    actions = actions if room is None else actions[-min(_MOST_ACTIONS, room // 3) :]
+    for action in actions:
+        action.truncate(width, overflow="ellipsis")
+    words = wrapped(Text(_prose(item["agent_words"]), "dim"), width, margin) if item["agent_words"] else []
+    is_cut = room is not None and len(words) + len(actions) > room
+    lines = actions + words[len(actions) - (room or 0) :] if is_cut else actions + words
+    heading = Text.assemble(("AGENT", "bold dim"), (" (its last words)" if is_cut else "", "dim"))
+    return [heading, *(lines or [Text("│ nothing recorded before this turn", "dim")])]
+
+
+def _entry(item: Item, form: Form | None, width: int) -> list[Text]:
+    heading = Text.assemble(("ENTRY  ", "bold green"), (item["category"], COLOURS[item["category"]]))
+    heading.append(" · anonymized" if item["anonymized"] else " · plain", "dim")
+    if form:
+        return [heading, *_form(form, width)]
+    lines = [heading]
+    if item["summary"] is None:
+        note = "Not worded yet. If you keep it, it stays private until you word it (e) or your model does (w)."
+        lines += wrapped(Text(note, "italic dim"), width)
+    else:
+        lines += wrapped(Text(one_line(item["summary"]), "bold"), width)
+    for name in list(LABELS)[1:]:
+        if item[name]:
+            lines += [Text(), Text(LABELS[name], "dim"), *wrapped(Text(one_line(item[name])), width)]
+    if item["follows"]:
+        lines += [Text(), *wrapped(Text("↳ Seems to be about the same decision as the item above.", "dim"), width)]
+    return lines
+
+
+def _form(form: Form, width: int) -> list[Text]:
+    lines = []
+    for field in form.fields:
+        text, is_active = Text(field.text + "\N{NO-BREAK SPACE}"), field is form.active
+        if is_active:
+            text.stylize("reverse", field.cursor, field.cursor + 1)
+        margin = Text("┃ ", "green") if is_active else Text("│ ", "dim")
+        lines += [Text(LABELS[field.name], "bold" if is_active else "dim"), *wrapped(text, width, margin)]
+    return lines

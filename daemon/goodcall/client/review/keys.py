@@ -1,0 +1,56 @@
+"""What the screen says about its keys."""
+
+from rich.text import Text
+
+from goodcall.client.review.layout import Hints
+from goodcall.client.review.state import Review
+
+_ALL_HINTS_COLUMNS = 70
+
+_HELP = {
+    "↑ ↓": "choose an item (or k j)",
+    "← →": "another session (or h l)",
+    "space": "read the whole exchange",
+    "enter": "keep (or y)",
+    "d": "drop; a captured entry leaves both stores",
+    "u": "undo the drop just made",
+    "e": "edit the wording, and keep",
+    "c": "choose a category, and keep",
+    "p": "promote a candidate to confirmed, and keep",
+    "w": "have your model word it",
+    "a": "keep all confirmed",
+    "x": "drop all candidates",
+    "f": "finish: entries become final, and undecided swept items are discarded",
+    "q": "quit; every decision is saved, and the rest waits",
+}
+_LEGEND = (
+    "✓ live: captured as you worked, and in the stores unless you drop it.",
+    "(swept): found afterwards, and written only if you keep it.",
+    "“In quotes”: your own words, since it has no shareable wording yet.",
+)
+
+
+def help_page() -> list[Text]:
+    keys = [Text.assemble((f"{key:6}", "bold cyan"), action) for key, action in _HELP.items()]
+    return [*keys, Text(), *(Text(line, "dim") for line in _LEGEND)]
+
+
+def hints_for(review: Review, columns: int) -> Hints:
+    """Only the keys that do something now, and fewer in a narrow window."""
+    item, is_roomy = review.selected, columns >= _ALL_HINTS_COLUMNS
+    undecided = {item["state"] == "candidate" for item in review.items if not item["kept"]}
+    promotion = f"promote to {item['promotes_to']}" if item and item["promotes_to"] and is_roomy else "promote"
+    hints = [
+        ("enter", "keep", item),
+        ("d", "drop", item),
+        ("e", "edit", item),
+        ("p", promotion, item and item["state"] == "candidate"),
+        ("u", "undo", review.can_undo),
+        ("a", "keep all confirmed", is_roomy and False in undecided),
+        ("x", "drop all candidates", is_roomy and True in undecided),
+        ("←→", "sessions", is_roomy and not review.top and len(review.sessions) > 1),
+        ("f", "finish", True),
+        ("q", "quit", True),
+        ("?", "help", True),
+    ]
+    return [(key, action) for key, action, applies in hints if applies]

@@ -1,0 +1,68 @@
+"""The review's events in the ledger. Each lists `ids`, and none holds any text.
+
+keep    with `categories` by id, which is how a promotion is recorded too
+edit    the user has worded these
+plain   promoted to plain
+drop    with `undecided` if they were only left over when a review was finished
+finish  with `sessions`; closes the review window
+settle  the stores and the database agree with every event before this one
+"""
+
+import dataclasses
+
+from goodcall.errors import GoodcallError
+from goodcall.judgment.drafting import leak_context
+from goodcall.judgment.moment import Category
+from goodcall.judgment.queue import Moment
+from goodcall.judgment.workspace import Workspace
+from goodcall.privacy.leaks import LeakContext
+from goodcall.store.jsonl import Record
+from goodcall.store.ledger import Ledger
+
+
+class RefusedError(GoodcallError):
+    """A well-formed action that the review does not allow."""
+
+    code = "refused"
+
+
+def unsettled_events(ledger: Ledger) -> list[Record]:
+    events = ledger.events("keep", "edit", "plain", "drop", "finish", "settle")
+    last = max((place for place, event in enumerate(events) if event["kind"] == "settle"), default=-1)
+    return events[last + 1 :]
+
+
+def dropped_ids(ledger: Ledger) -> set[str]:
+    """Only `mark` can keep a moment after it was dropped."""
+    last = {id: event["kind"] for event in ledger.events("keep", "drop") for id in event.get("ids", ())}
+    return {id for id, kind in last.items() if kind == "drop"}
+
+
+def kept_categories(events: list[Record]) -> dict[str, Category]:
+    return {id: category for event in events for id, category in event.get("categories", {}).items()}
+
+
+def finished_at(ledger: Ledger, session: str) -> str | None:
+    return max((event["ts"] for event in ledger.events("finish") if session in event["sessions"]), default=None)
+
+
+def gate_for(space: Workspace, moment: Moment) -> LeakContext:
+    promoted = space.ledger.names("plain", moment.id)
+    return leak_context(moment.turn, moment.place, space.config.current(), promoted=promoted)
+
+
+def restore_decisions(space: Workspace) -> None:
+    """Brings a rebuilt database up to date with the ledger, or one that lost its last commits with the power."""
+    ledger = space.ledger
+    dropped, categories = dropped_ids(ledger), kept_categories(ledger.events("keep"))
+    windows = {id: event["kind"] for event in ledger.events("keep", "finish") for id in event["ids"]}
+    with space.db.transaction():
+        for id, review in space.db.rows("SELECT id, review FROM moments WHERE review != 'closed'"):
+            if id in dropped:
+                space.moments.remove(id)
+            elif id in windows and (review, windows[id]) != ("kept", "keep") and (moment := space.moments.get(id)):
+                if moment.stage == "queued":
+                    moment = dataclasses.replace(moment.filed_under(categories.get(id, moment.category)), stage="due")
+                if moment.stage == "stored" and moment.wording and ledger.names("edit", id):
+                    moment = dataclasses.replace(moment, writer="user")
+                space.moments.save(dataclasses.replace(moment, review="kept" if windows[id] == "keep" else "closed"))

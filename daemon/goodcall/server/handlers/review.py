@@ -1,0 +1,118 @@
+"""Showing a review, and deciding on its items."""
+
+from typing import Annotated
+
+import msgspec
+
+from goodcall.errors import UsageError
+from goodcall.judgment.queue import Moment
+from goodcall.judgment.review import listing
+from goodcall.judgment.review.actions import Batch, RepoAnswer
+from goodcall.judgment.review.decisions import finished_at
+from goodcall.judgment.review.lookup import find_session
+from goodcall.judgment.review.repos import count_entries, without_a_rule
+from goodcall.judgment.workspace import Workspace
+from goodcall.server.app import App
+from goodcall.server.caller import Caller
+from goodcall.server.handlers import Params, method
+from goodcall.server.upkeep import apply_rules
+
+
+class FolderParams(Params):
+    folder: str | None = None  # the user's; its sessions come first
+
+
+class ReviewParams(FolderParams):
+    # What is under review. Without these, the sessions of the ids below, or else the first in `review_sessions`.
+    session: str | None = None
+    top: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    only: list[str] | None = None  # the whole ids of the items that the user has seen
+
+    keep: tuple[str, ...] = ()
+    drop: tuple[str, ...] = ()
+    promote: tuple[str, ...] = ()
+    edit: dict[str, dict[str, str]] = msgspec.field(default_factory=dict)
+    keep_confirmed: bool = False
+    drop_candidates: bool = False
+    repos: dict[str, RepoAnswer] = msgspec.field(default_factory=dict)
+    finish: bool = False
+
+
+@method("review_sessions", FolderParams)
+def review_sessions(app: App, params: FolderParams, caller: Caller) -> object:
+    app.space.config.current()
+    return {
+        "sessions": listing.sessions(app.space, params.folder),
+        "held_back": app.space.moments.count_held_back(),
+        "caught_up": not app.pipeline.lag_seconds,
+    }
+
+
+@method("review", ReviewParams)
+def review(app: App, params: ReviewParams, caller: Caller) -> object:
+    """With no action it only shows. The items are listed as the actions leave them."""
+    space = app.space
+    space.config.current()
+    if params.top and params.finish:
+        raise UsageError("the best items change as they are decided, so name the session to finish")
+    session = None if params.session is None else find_session(space, params.session)
+    with space.stores.locked():
+        batch = Batch(space, session)
+        _decide_by_id(batch, params)
+        sessions, shown = _under_review(space, params, [session] if session else batch.sessions)
+        if params.keep_confirmed:
+            batch.keep_confirmed(shown)
+        if params.drop_candidates:
+            batch.drop_candidates(shown)
+        for name, answer in params.repos.items():
+            batch.answer_for_repo(name, answer, shown)
+        if params.finish:
+            batch.finish(sessions, shown)
+        batch.commit()
+    skipped = [name for name, rule in batch.rules.items() if rule == "skip"]
+    if skipped:
+        apply_rules(space, space.config.current())
+    return describe(space, sessions, shown) | {
+        "kept": listing.items(space, _again(space, list(batch.kept))),
+        "dropped": list(batch.dropped),
+        "plain": batch.plain,
+        "rules": batch.rules,
+        "older_entries": {name: count for name in skipped if (count := count_entries(space, name))},
+        "finished": batch.finished,
+    }
+
+
+def describe(space: Workspace, sessions: list[str], shown: list[Moment]) -> dict[str, object]:
+    left = [moment for moment in _again(space, [moment.id for moment in shown]) if moment.review != "closed"]
+    session = sessions[0] if len(sessions) == 1 else None
+    return {
+        "session": session,
+        "last_finished": finished_at(space.ledger, session) if session else None,
+        "items": listing.items(space, left),
+        "unknown_repos": {name: len(moments) for name, moments in without_a_rule(space, left).items()},
+    }
+
+
+def _decide_by_id(batch: Batch, params: ReviewParams) -> None:
+    for id in params.drop:
+        batch.drop(id)
+    for id in dict.fromkeys(params.promote):
+        batch.promote(id, params.edit.get(id, {}).get("category"))
+    for id, fields in params.edit.items():
+        batch.edit(id, fields)
+    for id in params.keep:
+        batch.keep(id)
+
+
+def _under_review(space: Workspace, params: ReviewParams, sessions: list[str]) -> tuple[list[str], list[Moment]]:
+    if params.top or params.only is not None:
+        shown = listing.best(space, params.top) if params.top else _again(space, params.only or [])
+        shown = [moment for moment in shown if moment.review != "closed"]
+        return list(dict.fromkeys([*sessions, *(moment.turn.session for moment in shown)])), shown
+    if not (sessions or params.drop):
+        sessions = [summary.id for summary in listing.sessions(space, params.folder)[:1]]
+    return sessions, [moment for session in sessions for moment in space.moments.unfinished(session)]
+
+
+def _again(space: Workspace, ids: list[str]) -> list[Moment]:
+    return [moment for id in dict.fromkeys(ids) if (moment := space.moments.get(id))]
