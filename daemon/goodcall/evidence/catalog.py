@@ -13,9 +13,11 @@ from goodcall.evidence.lines import MainLine, SidecarLine, StoreReader
 from goodcall.evidence.sharing import shareable
 from goodcall.judgment.forgotten import is_in_repo
 from goodcall.judgment.ids import entry_id
+from goodcall.judgment.review.decisions import dropped_ids
 from goodcall.judgment.workspace import Workspace
 from goodcall.privacy.places import Place
 from goodcall.store.jsonl import Record
+from goodcall.store.ledger import Ledger
 from goodcall.transcripts.records import Damage
 
 
@@ -50,6 +52,7 @@ class Catalog:
         self._screened: Callable[[MainLine], MainLine | None] = lambda line: line
         if not private:
             self._screened = functools.partial(shareable, settings=space.config.current())
+        self._dropped = _dropped_on_purpose(space.ledger)
         self.hidden: set[str] = set()  # dropped or forgotten here, and brought back by a merge
         self.withheld = 0  # meet the query, but today's rules do not let them be shared
 
@@ -93,7 +96,7 @@ class Catalog:
     def _list(self, lines: Iterator[tuple[int, MainLine | SidecarLine]]) -> dict[str, _Listing]:
         listed: dict[str, _Listing] = {}
         for offset, line in lines:
-            if self._space.is_turned_down(line.id):
+            if line.id in self._dropped or self._space.ledger.names("forget", line.id):
                 self.hidden.add(line.id)
             elif line.id not in listed or line.rev >= listed[line.id].rev:
                 listed[line.id] = self._listing(offset, line)
@@ -143,6 +146,12 @@ class Catalog:
         else:
             return None
         return entry | {"private": capture and _private_context(capture)} if self._private else entry
+
+
+def _dropped_on_purpose(ledger: Ledger) -> set[str]:
+    """A moment that was only left undecided here still counts if another machine kept it."""
+    chosen = (event for event in ledger.events("drop") if not event.get("undecided"))
+    return dropped_ids(ledger) & {id for event in chosen for id in event.get("ids", ())}
 
 
 def _private_context(capture: SidecarLine) -> Record:

@@ -73,7 +73,7 @@ def _by_project(calls: list[_Call]) -> list[_Group]:
     """The busiest project first, and the entries that have none last."""
     named = _grouped(calls, lambda call: project_name(call.entry) or "")
     named.sort(key=lambda group: (not group.title, -len(group.calls)))
-    return [_Group(group.title or "Project unknown on this machine", group.calls) for group in named]
+    return [_Group(group.title or "Unknown project", group.calls) for group in named]
 
 
 def _grouped(calls: list[_Call], title: Callable[[_Call], str]) -> list[_Group]:
