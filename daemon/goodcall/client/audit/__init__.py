@@ -1,0 +1,1 @@
+"""The style audit and its rules, as the user sees and answers them."""

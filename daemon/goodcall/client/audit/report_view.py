@@ -1,0 +1,186 @@
+"""An audit's report, as text. Every part is printed even when empty, so that silence never hides a skipped check."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from goodcall.client.audit.outcomes import short_path
+from goodcall.client.audit.page import heading, write
+from goodcall.terminal import counted
+
+Json = dict[str, Any]
+
+_ITEM, _DETAIL = "  - ", "      "
+_LAYERS = {
+    "done": "definition of done",
+    "rejection": "rejection criteria",
+    "debugging": "debugging approach",
+    "design": "design taste",
+    "voice": "writing voice",
+}
+_DECIDED = {"keep": "kept", "promote": "promoted", "reject": "rejected", "skip": "skipped"}
+_VERDICTS = {
+    "working": "It seems to be working.",
+    "still_repeated": "You still have to say it: check that your agent loads it, or reword it.",
+    "too_early": "Too early to tell.",
+}
+_LINES_PER_DAMAGED_FILE = 3
+
+
+def show_report(run: Json) -> None:
+    scope = run["scope"]
+    where = short_path(scope["project"]) if scope["project"] else "all projects"
+    write(f"Style audit {run['run']} — {where}, since {scope['since'][:10]}", style="bold")
+    _passed(run)
+    _recurring(run["recurring"])
+    heading(f"✗ Dropped ({len(run['dropped'])})")
+    for item in run["dropped"]:
+        write(f"{item['rule']} — dropped: {item['reason']}", _ITEM)
+    if not run["dropped"]:
+        write("0 dropped.", "  ")
+    _follow_up(run["follow_up"])
+    _health(run["health"], scope)
+    if run["card"]:
+        _card(run["card"], run["card_files"])
+
+
+def how_to_decide(run: Json) -> str:
+    command = f"goodcall audit dispose {run['run']}"
+    lines = ["To decide on this report, without mining again:", f"  {command} keep|promote|cancel"]
+    if run["passed"]:
+        lines.append(f"  {command} [keep] --promote N --reject N --skip N")
+    if run["recurring"]:
+        lines.append(f'  {command} --word {run["recurring"][0]["number"]} "THE RULE"')
+    return "\n".join([*lines, "Until then its sessions stay eligible."])
+
+
+def _passed(run: Json) -> None:
+    heading(f"✓ Passed the receipts gate ({len(run['passed'])})")
+    for rule in run["passed"]:
+        print()
+        write(rule["rule"], f"{rule['number']:>4}. ", "bold")
+        facts = [f"{rule['sessions']} distinct sessions", f"confidence: {rule['confidence']}", _LAYERS[rule["layer"]]]
+        facts.append(f"CONFIRMS {rule['confirms']}" if rule["confirms"] else "NEW")
+        facts += [_DECIDED[rule["decision"]]] if rule["decision"] else []
+        write(" · ".join(facts), _DETAIL, "dim")
+        write(f"why it passed: {rule['why']}", _DETAIL, "dim")
+        _receipts(rule["receipts"])
+    if not run["passed"]:
+        write("0 passed — nothing eligible to stage this run.", "  ")
+        write(_why_nothing_passed(run), "  ")
+
+
+def _why_nothing_passed(run: Json) -> str:
+    health, scope = run["health"], run["scope"]
+    if health["zero_state"] == "damaged":
+        return (
+            "This is not “no signal”: transcripts could not be read (see Scan health), and they stay eligible. "
+            "Repair them, upgrade goodcall, or use --allow-damaged."
+        )
+    wider = "a longer `window D`" + (" or --all-projects" if scope["project"] else "")
+    if health["zero_state"] == "thin_evidence":
+        return f"The transcripts were read and the gate did its job: the evidence was too thin. You can try {wider}."
+    if health["sessions_corroborating"] and not health["sessions_scanned"]:
+        return "0 mined: nothing is new since the last audit. To mine the covered sessions anyway, use --again."
+    return f"{health['sessions_scanned']} mined: too few sessions for anything to be said twice. Try {wider}."
+
+
+def _receipts(receipts: list[Json], label: str = "") -> None:
+    for receipt in receipts:
+        gone = " (transcript gone; quoted from the index)" if receipt["source_gone"] else ""
+        write(f'{label}[{receipt["session"][:8]} {receipt["date"]}] "{receipt["quote"]}"{gone}', f"{_DETAIL}- ")
+
+
+def _recurring(groups: list[Json]) -> None:
+    if groups:
+        heading(f"You keep saying… ({len(groups)})")
+        write("These recur, but have no wording. Each becomes a rule only if you word it.", "  ", "dim")
+    for group in groups:
+        print()
+        decided = f" · {_DECIDED[group['decision']]}" if group["decision"] else ""
+        write(f"In {group['sessions']} sessions{decided}:", f"{group['number']:>4}. ")
+        _receipts(group["receipts"])
+
+
+def _follow_up(items: list[Json]) -> None:
+    if items:
+        heading("Did your promoted rules work?")
+    for item in items:
+        before, after = (
+            f"{item[it]['said']} of {counted(item[it]['sessions'], 'session')}" for it in ("before", "after")
+        )
+        write(item["rule"], _ITEM)
+        write(f"Said in {before} before {item['promoted']}, and {after} since. {_VERDICTS[item['verdict']]}", _DETAIL)
+
+
+def _health(health: Json, scope: Json) -> None:
+    heading("Scan health")
+    chosen = " ".join(filter(None, [scope["window_days"] and f"window {scope['window_days']}", scope["choice"]]))
+    scanned = f"Sessions scanned: {health['sessions_scanned']:,} of {health['sessions_eligible']:,} eligible"
+    write(scanned + (f" (choice: {chosen})" if chosen else ""), _ITEM)
+    if health["sessions_corroborating"]:
+        write(f"Covered earlier, and used only to back up fresh evidence: {health['sessions_corroborating']:,}", _ITEM)
+    if prior := health["prior_mine"]:
+        size = f" ({counted(prior['sessions'], 'session')})" if prior["sessions"] is not None else ""
+        reused = f"Reused: the mine in {short_path(prior['source'])}{size}, up to {prior['until'][:10]}."
+        write(f"{reused} Fresh: {counted(health['sessions_scanned'], 'session')} after it.", _ITEM)
+    _damage(health)
+    write(f"Candidates drafted: {health['candidates_drafted']:,} · Mined prose messages: {health['messages']:,}", _ITEM)
+    write(f"Method: {health['method']}", _ITEM)
+    for warning in health["warnings"]:
+        write(f"Warning: {warning}", _ITEM)
+    weights = [
+        f"{Path(it['project']).name if it['project'] else 'unknown folder'} "
+        f"({counted(it['sessions'], 'session')}, {counted(it['receipts'], 'receipt')})"
+        for it in health["project_weighting"]
+    ]
+    write(f"Project weighting (not on the card): {', '.join(weights) or 'none'}", _ITEM)
+    write(f"Contradictions (not on the card): {len(health['contradictions']) or 'none'}", _ITEM)
+    for tension in health["contradictions"]:
+        write(tension["rule"], "    ", "bold")
+        _receipts(tension["receipts_for"], "for ")
+        _receipts(tension["receipts_against"], "against ")
+
+
+def _damage(health: Json) -> None:
+    files = [list(items) for _, items in groupby(health["damage"], key=lambda item: item["file"])]
+    if not files:
+        write("Extractor: clean", _ITEM)
+        return
+    left_out = health["sessions_damaged"]
+    fate = f"; {counted(left_out, 'session')} left out and still eligible" if left_out else ""
+    write(f"Extractor: damage or schema drift in {counted(len(files), 'file')}{fate}", _ITEM, "bold")
+    for items in files:
+        for item in items[:_LINES_PER_DAMAGED_FILE]:
+            write(f"{item['file']}{':' + str(item['line']) if item['line'] else ''}: {item['reason']}", _DETAIL)
+        if more := len(items[_LINES_PER_DAMAGED_FILE:]):
+            write(f"and {counted(more, 'more line')} of that file", _DETAIL)
+
+
+def _card(card: Json, files: list[str]) -> None:
+    """The rules stand above in full, so here they go by number."""
+    heading("Your Working Style")
+    if card["reasoning_type"]:
+        write(f"Reasoning Type: {card['reasoning_type']}", "  ", "bold")
+    if card["through_line"]:
+        write(card["through_line"], "  ")
+    ranked = [f"{it['title']}: {', '.join(str(rule['number']) for rule in it['rules'])}" for it in card["sections"]]
+    if card["rules_withheld"]:
+        ranked.append(f"Left off the card, because they name something private: {card['rules_withheld']}")
+    directives = [" ".join(card["how_to_work_with_me"])] if card["how_to_work_with_me"] else []
+    parts = {
+        "Your rules, by their numbers above": ranked,
+        "How to work with me": directives,
+        "Anti-patterns I reject": card["anti_patterns"],
+        "Blind spots": card["blind_spots"],
+        "Decision-discipline fingerprint": card["fingerprint"] or ["No decision records were found."],
+        "Evolution": card["evolution"],
+        "Coverage": [f"{stat['label']}: {stat['value']} ({stat['meaning']})" for stat in card["stats"]],
+        "The card, to share": list(map(short_path, files)),
+    }
+    for title, items in parts.items():
+        if items:
+            print()
+            write(title, "  ", "bold")
+        for item in items:
+            write(item, _ITEM)

@@ -1,0 +1,86 @@
+"""Where agents keep their instructions and memory."""
+
+import os
+import re
+import struct
+from collections.abc import Iterable
+from pathlib import Path
+
+from goodcall.privacy.places import Place
+
+_INSTRUCTION_FILES = (
+    *("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"),
+    *("AGENTS.md", "AGENTS.override.md", "GEMINI.md"),
+)
+_LONGEST_FOLDER_NAME = 200
+_BASE_36 = "0123456789abcdefghijklmnopqrstuvwxyz"
+
+
+def claude_folder(home: Path) -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or home / ".claude")
+
+
+def global_instructions(home: Path) -> dict[str, Path]:
+    """The file that each host loads into every session, other than Claude Code, which has a folder of rules."""
+    gemini = Path(os.environ.get("GEMINI_CLI_HOME") or home) / ".gemini/GEMINI.md"
+    codex = Path(os.environ.get("CODEX_HOME") or home / ".codex")
+    override = codex / "AGENTS.override.md"
+    return {
+        "codex": override if os.path.isfile(override) else codex / "AGENTS.md",
+        "gemini-cli": gemini,
+        "antigravity": gemini,
+    }
+
+
+def claude_project_folder(home: Path, project: str) -> Path:
+    """Claude Code names it in JavaScript, so by UTF-16 units."""
+    encoded = os.path.realpath(project).encode("utf-16-le", errors="surrogatepass")
+    units = struct.unpack(f"<{len(encoded) // 2}H", encoded)
+    name = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
+    if len(name) > _LONGEST_FOLDER_NAME:
+        name = f"{name[:_LONGEST_FOLDER_NAME]}-{_javascript_hash(units)}"
+    return claude_folder(home) / "projects" / name
+
+
+def memory_folder(home: Path, project: str) -> Path:
+    return claude_project_folder(home, project) / "memory"
+
+
+def instruction_files(home: Path, places: Iterable[Place]) -> list[Path]:
+    """The instruction and rules files that exist, globally and from each place's folder up to its project's top."""
+    claude = claude_folder(home)
+    files = [claude / "CLAUDE.md", *global_instructions(home).values(), *_markdown_in(claude / "rules")]
+    folders: set[Path] = set()
+    for place in filter(_is_usable, places):
+        cwd = Path(str(place.cwd))
+        folders |= {cwd, *cwd.parents, Path(place.project or cwd)}
+    for folder in sorted(folders):
+        files += [*(folder / name for name in _INSTRUCTION_FILES), *_markdown_in(folder / ".claude/rules")]
+    return [file for file in dict.fromkeys(files) if os.path.isfile(file)]
+
+
+def memory_files(home: Path, places: Iterable[Place], transcripts: Iterable[str]) -> list[Path]:
+    """Claude Code's memory for these projects. Older versions kept it beside the transcripts."""
+    folders = {memory_folder(home, str(place.project)) for place in filter(_is_usable, places)}
+    folders |= {Path(file).parent / "memory" for file in transcripts}
+    return [file for folder in sorted(folders) for file in _markdown_in(folder)]
+
+
+def _is_usable(place: Place) -> bool:
+    return all(folder and os.path.isabs(folder) and "\0" not in folder for folder in (place.cwd, place.project))
+
+
+def _markdown_in(folder: Path) -> list[Path]:
+    return sorted(folder.rglob("*.md")) if os.path.isdir(folder) else []
+
+
+def _javascript_hash(units: Iterable[int]) -> str:
+    value = 0
+    for unit in units:
+        value = (value * 31 + unit) % 2**32
+    value = min(value, 2**32 - value)  # the absolute value of a signed 32-bit number
+    digits = ""
+    while value or not digits:
+        value, digit = divmod(value, 36)
+        digits = _BASE_36[digit] + digits
+    return digits

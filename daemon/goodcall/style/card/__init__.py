@@ -1,0 +1,1 @@
+"""The shareable "Your Working Style" card."""

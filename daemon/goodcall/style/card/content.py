@@ -1,0 +1,159 @@
+"""What goes on the card. An element with no evidence stays empty."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from goodcall import clock
+from goodcall.store.turn_index import IndexedTurn
+from goodcall.style.card.discretion import CUT, Discretion
+from goodcall.style.card.reasoning import listed, reasoning_type, through_line
+from goodcall.style.findings import LAYERS, Layer, Rule
+from goodcall.style.memory import Remembered
+from goodcall.style.run import Card, CardRule, CardSection, FollowUp, Quote, Run, Stat
+from goodcall.terminal import counted, one_line
+
+_QUOTES_PER_RULE = 2
+_QUOTE_LENGTHS = range(12, 141)
+_DIRECTIVES = 6
+_QUIET_MEMORIES = 4
+_RULES_FOR_A_PATTERN = 3  # with fewer, a missing layer says nothing
+_BY_CHANCE = 0.01
+_CHARACTERS_PER_TOKEN, _WORDS_PER_PAGE = 4, 500
+
+_WORK, _DESIGN = "Work", "Design taste"
+_CASUAL, _DELIVERED = "Writing voice: in conversation", "Writing voice: in what you deliver"
+_DELIVERABLE = re.compile(
+    r"(?i)\b(?:doc(?:s|ument\w*|strings?)?|readme|commits?|pull requests?|prs?|comments?|changelog|release notes"
+    r"|copy|labels?|articles?|posts?|emails?|issues?|error messages?|headings?|user-facing)\b"
+)
+_SUBJECTS: dict[Layer, str] = {
+    "done": "what counts as done",
+    "rejection": "what you refuse",
+    "debugging": "how to debug",
+    "design": "design",
+    "voice": "writing",
+}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    rules: Sequence[Rule]  # in the order of the report's passed rules
+    turns: Sequence[IndexedTurn]
+    quiet_memories: Sequence[Remembered]
+    fingerprint: list[str]
+
+
+def make_card(run: Run, evidence: Evidence, discretion: Discretion) -> Card:
+    sections: dict[str, list[CardRule]] = {title: [] for title in (_WORK, _DESIGN, _CASUAL, _DELIVERED)}
+    shown: list[tuple[Rule, str]] = []
+    for passed, rule in zip(run.passed, evidence.rules, strict=True):
+        if text := _shareable(rule, rule.rule, discretion):
+            shown.append((rule, text))
+            confirms = passed.confirms
+            if confirms and not discretion.allows_file_name(confirms):
+                confirms = "an existing memory"
+            quotes = _quotes(rule, discretion)
+            sections[_section(rule)].append(
+                CardRule(passed.number, text, passed.sessions, rule.confidence, confirms, quotes)
+            )
+
+    def is_fit(text: str) -> bool:
+        return discretion.allows(text) and discretion.allows_whole(text.lower().replace("-", " "))
+
+    refusals = [_shareable(rule, rule.dont, discretion) for rule, _ in shown if rule.dont]
+    return Card(
+        date=f"{clock.now().astimezone():%Y-%m-%d}",
+        reasoning_type=reasoning_type(evidence.rules, is_fit),
+        through_line=through_line(evidence.rules, is_fit),
+        sections=[CardSection(title, rules) for title, rules in sections.items() if rules],
+        rules_withheld=len(evidence.rules) - len(shown),
+        stats=_stats(evidence.turns),
+        blind_spots=list(filter(discretion.allows, _blind_spots(evidence, run.follow_up, discretion))),
+        fingerprint=list(filter(discretion.allows, evidence.fingerprint)),
+        evolution=_new_habits(shown, evidence.turns) + _settled(run.follow_up, discretion),
+        how_to_work_with_me=[text for _, text in shown if CUT not in text][:_DIRECTIVES],
+        anti_patterns=list(dict.fromkeys(filter(None, refusals))),
+    )
+
+
+def _shareable(rule: Rule, text: str, discretion: Discretion) -> str | None:
+    return discretion.own_text(text) if rule.origin == "catalogue" else discretion.users_text(text)
+
+
+def _section(rule: Rule) -> str:
+    if rule.layer == "voice":
+        return _DELIVERED if _DELIVERABLE.search(rule.rule) else _CASUAL
+    return _DESIGN if rule.layer == "design" else _WORK
+
+
+def _quotes(rule: Rule, discretion: Discretion) -> list[Quote]:
+    """Whole quotes or none: one with holes in it would still show what the work was about."""
+    quotes: dict[str, Quote] = {}
+    for receipt in reversed(rule.receipts):
+        text = one_line(receipt.quote)
+        is_repeat = any(text.casefold() == quote.text.casefold() for quote in quotes.values())
+        if len(text) in _QUOTE_LENGTHS and not is_repeat and discretion.allows_whole(text):
+            quotes.setdefault(receipt.session, Quote(receipt.date, text))
+        if len(quotes) == _QUOTES_PER_RULE:
+            break
+    return list(reversed(quotes.values()))
+
+
+def _stats(turns: Sequence[IndexedTurn]) -> list[Stat]:
+    words = [item.turn.own_words for item in turns]
+    dates = sorted(item.turn.date for item in turns)
+    tokens = sum(map(len, words)) // _CHARACTERS_PER_TOKEN
+    pages = round(sum(len(text.split()) for text in words) / _WORDS_PER_PAGE)
+    sessions = len({item.turn.session for item in turns})
+    secrets = sum(item.turn.text.count("[REDACTED-") for item in turns)
+    volume = f"about {counted(pages, 'page')}" if pages else "less than a page"
+    return [
+        Stat("Sessions mined", f"{sessions:,}", "distinct conversations with a coding agent"),
+        Stat("Your messages", f"{len(turns):,}", "only what you typed: no tool output or injected text"),
+        Stat("Text volume", f"≈{int(float(f'{tokens:.2g}')):,} tokens", f"{volume} of your writing"),
+        Stat("Secrets redacted", f"{secrets:,}", "removed before anything was analysed"),
+        Stat("Date range", f"{dates[0]} → {dates[-1]}", "from the first message to the last"),
+    ]
+
+
+def _blind_spots(evidence: Evidence, follow_up: list[FollowUp], discretion: Discretion) -> list[str]:
+    spots = []
+    working = {item.rule for item in follow_up}  # a promoted rule is meant to go quiet
+    quiet = list(dict.fromkeys(entry.text for entry in evidence.quiet_memories if entry.text not in working))
+    named = [text for text in quiet if discretion.allows_whole(text)][:_QUIET_MEMORIES]
+    spots += [f"In your memory, but not among these rules: “{one_line(text)}”" for text in named]
+    if rest := len(quiet) - len(named):
+        noun = counted(rest, "other memory", "other memories") if named else counted(rest, "memory", "memories")
+        spots.append(f"{noun} about how you work matched no rule here.")
+    missing = [_SUBJECTS[layer] for layer in LAYERS if all(rule.layer != layer for rule in evidence.rules)]
+    if missing and len(evidence.rules) >= _RULES_FOR_A_PATTERN:
+        spots.append(
+            f"None of these {len(evidence.rules)} rules is about {listed(missing, 'or')}. "
+            "If you have firm views there, this audit did not find them said twice."
+        )
+    return spots
+
+
+def _new_habits(shown: Sequence[tuple[Rule, str]], turns: Sequence[IndexedTurn]) -> list[str]:
+    """Rules that begin so late in the range that chance is a poor explanation."""
+    ends: dict[str, str] = {}
+    for item in turns:
+        ends[item.turn.session] = max(item.turn.date, ends.get(item.turn.session, ""))
+    found = []
+    for rule, text in shown:
+        first = min(receipt.date for receipt in rule.receipts)
+        earlier = sum(end < first for end in ends.values())
+        # The first receipt sets the date, so it is no evidence; and with many rules, one will start late by luck.
+        if (1 - earlier / len(ends)) ** (len(rule.sessions) - 1) * len(shown) < _BY_CHANCE:
+            found.append(f"“{text}” first shows on {first}, after {counted(earlier, 'session')} without it.")
+    return found
+
+
+def _settled(follow_up: list[FollowUp], discretion: Discretion) -> list[str]:
+    """Promoted rules that the user has stopped having to say."""
+    return [
+        f"“{text}” has not needed saying in the {counted(item.after.sessions, 'session')} since {item.promoted}."
+        for item in follow_up
+        if item.verdict == "working" and not item.after.said and (text := discretion.users_text(item.rule))
+    ]

@@ -1,0 +1,72 @@
+"""What a card may show: nothing that names a project, a path, a person or a `never_mention` word."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from goodcall.privacy.leaks import LeakContext, find_leak
+from goodcall.privacy.names import mentions, name_parts, names_of_place
+from goodcall.privacy.places import Place
+from goodcall.privacy.vocabulary import is_well_known_name
+from goodcall.store.turn_index import IndexedTurn
+from goodcall.terminal import one_line
+from goodcall.turn import Turn
+
+CUT = "[…]"
+_EDGES = re.compile(r"([(\"'“`]*+)(.*?)([.,;:!?)\"'”`]{0,4})")
+_MOST_CUT = 0.25  # of a text's words; beyond that it no longer says anything
+_LONGEST_TEXT = 600
+
+
+class Discretion:
+    def __init__(self, turns: Iterable[IndexedTurn], places: Iterable[Place], banned: Sequence[str]) -> None:
+        """`places` are all that are known: people speak of one project while working in another."""
+        samples = {(item.place, item.turn.branch): item for item in turns}.values()
+        names = [name for item in samples for name in names_of_place(item.turn, item.place.repo)]
+        for folder, repo in {(place.project, repo) for place in places for repo in (None, *place.repos)}:
+            names += names_of_place(Turn(id="", host="", session="", file="", line=0, ts="", text="", cwd=folder), repo)
+        self._banned = tuple(dict.fromkeys([*banned, *names]))
+        self._context = LeakContext(anonymized=True)
+
+    def allows(self, text: str) -> bool:
+        """For words of our own, which can give something away only by chance."""
+        return not mentions(text, self._banned)
+
+    def own_text(self, text: str) -> str | None:
+        """Our own wording, with any banned word cut."""
+        return self._cut(text, strict=False)
+
+    def users_text(self, text: str) -> str | None:
+        """The user's or a model's wording, with anything cut that may be a name, a path or an identifier."""
+        return self._cut(text, strict=True)
+
+    def allows_whole(self, text: str) -> bool:
+        return self.users_text(text) == one_line(text)
+
+    def allows_file_name(self, name: str) -> bool:
+        stem = Path(name.split()[0]).stem
+        return self.allows(name) and self.allows_whole(" ".join(name_parts(stem)).replace("agents", "agent"))
+
+    def _cut(self, text: str, *, strict: bool) -> str | None:
+        words = one_line(text).split(" ")
+        if len(text) > _LONGEST_TEXT:
+            return None
+        suspect = not self.allows(text)
+        shown, cuts = [], 0
+        for before, word in zip([".", *words], words, strict=False):
+            edges = _EDGES.fullmatch(word)
+            assert edges
+            starts_sentence = before.endswith((".", "!", "?", ":"))
+            if (suspect and not self.allows(word)) or (strict and self._may_identify(edges[2], starts_sentence)):
+                word = f"{edges[1]}{CUT}{edges[3]}".replace("`", "")
+                cuts += 1
+            shown.append(word)
+        result = " ".join(shown)
+        # A name of several words is not caught word by word.
+        return result if cuts <= _MOST_CUT * len(words) and self.allows(result) else None
+
+    def _may_identify(self, word: str, starts_sentence: bool) -> bool:
+        if is_well_known_name(word.lower()):
+            return False
+        plain_word = word.lower() if word.isupper() and word.isalpha() else word  # shouting is not a name
+        return all(find_leak(it if starts_sentence else f"the {it}", self._context) for it in {word, plain_word})

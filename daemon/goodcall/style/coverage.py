@@ -1,0 +1,71 @@
+"""Which sessions an audit has consumed. The ledger is the record; the audit log is its copy for people."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from goodcall import clock
+from goodcall.store.ledger import Ledger
+from goodcall.style.knowledge import Knowledge
+from goodcall.style.prior_mine import OUR_LOG_MARK
+from goodcall.style.run import PriorMine, Run
+from goodcall.style.text_files import edit_text, with_paragraph
+from goodcall.terminal import counted, one_line
+
+
+class Extent(msgspec.Struct, frozen=True):
+    """How much of a session there was at some time."""
+
+    last: str
+    turns: int
+    damaged_lines: int = 0
+
+    def exceeds(self, other: "Extent") -> bool:
+        return self.last > other.last or self.turns > other.turns or self.damaged_lines > other.damaged_lines
+
+
+class _Event(msgspec.Struct):
+    since: str
+    project: str | None
+    sessions: dict[str, Extent]
+    prior_mine: PriorMine | None = None
+
+
+@dataclass(frozen=True)
+class Coverage:
+    sessions: dict[str, Extent]
+    since: str | None  # the furthest back that a consumed audit of this scope looked
+    prior_mine: PriorMine | None
+    is_first: bool
+
+
+def read_coverage(ledger: Ledger, project: str | None) -> Coverage:
+    events = [msgspec.convert(event, _Event) for event in ledger.events("audit_covered")]
+    sessions: dict[str, Extent] = {}
+    for event in events:
+        for session, extent in event.sessions.items():
+            if session not in sessions or extent.exceeds(sessions[session]):
+                sessions[session] = extent
+    return Coverage(
+        sessions,
+        since=min((event.since for event in events if event.project in (None, project)), default=None),
+        prior_mine=next((event.prior_mine for event in events if event.prior_mine), None),
+        is_first=not events,
+    )
+
+
+def consume(run: Run, sessions: dict[str, Extent], ledger: Ledger, knowledge: Knowledge) -> None:
+    """Stamps the log, then the ledger: if either fails, repeating the disposition finishes the job."""
+    if not sessions or ledger.names("audit_covered", run.run):
+        return
+    ordered = sorted(sessions, key=lambda session: sessions[session].last)
+    first, last = (one_line(session[:8]) for session in (ordered[0], ordered[-1]))
+    name = f"{OUR_LOG_MARK} {run.run}"
+    line = f"- {clock.stamp()[:19]}Z — {name}: {counted(len(ordered), 'session')}, {first} to {last}"
+
+    def stamp(text: str) -> str:
+        return text if name in text else with_paragraph(text or "# Style audit log\n", line)
+
+    edit_text(knowledge.audit_log, stamp)
+    event = _Event(run.scope.since, run.scope.project, sessions, run.health.prior_mine)
+    ledger.record("audit_covered", ids=[run.run], **msgspec.to_builtins(event))

@@ -1,0 +1,114 @@
+"""Carrying out the user's decision on a report."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+import msgspec
+
+from goodcall.errors import UsageError
+from goodcall.judgment.workspace import Workspace
+from goodcall.style.coverage import consume
+from goodcall.style.knowledge import Knowledge
+from goodcall.style.rules.entry import Entry, checked_wording, details_of
+from goodcall.style.rules.history import Provenance
+from goodcall.style.rules.promotion import Target
+from goodcall.style.rules.review import Outcome, RuleBook
+from goodcall.style.run import Decision, PassedRule, RecurringGroup, Run
+from goodcall.style.saved_runs import SavedRun, bring_up_to_date
+from goodcall.terminal import counted
+
+Disposition = Literal["keep", "promote", "cancel"]
+Item = PassedRule | RecurringGroup
+
+
+class RuleDecision(msgspec.Struct):
+    rule: int  # its number in the report
+    decision: Decision = "keep"
+    wording: str | None = None
+
+
+class Disposed(msgspec.Struct):
+    run: str
+    disposition: Disposition | Literal["specify"]
+    rules: list[Outcome]
+    undecided: list[int]  # passed rules that still await a decision
+    sessions_covered: int
+
+
+def dispose(
+    space: Workspace,
+    knowledge: Knowledge,
+    saved: SavedRun,
+    disposition: Disposition | None,
+    per_rule: list[RuleDecision],
+    target: Target | None = None,
+) -> Disposed:
+    """`disposition` is for every passed rule that `per_rule` leaves out. All is checked before anything is written."""
+    run, book = saved.report, RuleBook(space, knowledge)
+    if disposition == "cancel" and per_rule:
+        raise UsageError("cancel writes nothing, so it cannot go with decisions on single rules")
+    if not (disposition or per_rule):
+        raise UsageError("say what to do: keep, promote or cancel, or a decision for single rules")
+    decisions = _decisions(run, disposition, per_rule)
+    wordings = {choice.rule: checked_wording(choice.wording) for choice in per_rule if choice.wording is not None}
+    items = {item.number: item for item in run.numbered}
+    entries = {
+        number: _entry(items[number], wordings.get(number) or book.staged_wording(items[number].id))
+        for number, decision in decisions.items()
+        if decision in ("keep", "promote")
+    }
+    said = {number: _provenance(space, run, items[number]) for number in entries}
+    destinations = {n: book.destination(said[n], target) for n, decision in decisions.items() if decision == "promote"}
+
+    outcomes = []
+    for number, decision in decisions.items():
+        item = items[number]
+        rule = item.rule if isinstance(item, PassedRule) else None
+        if decision == "keep":
+            outcome = book.stage(entries[number], said[number])
+            if outcome.result == "already_staged" and number in wordings:
+                outcome = book.reword(item.id, wordings[number])
+        elif decision == "promote":
+            outcome = book.promote(entries[number], destinations[number])
+        else:
+            outcome = book.reject(item.id, rule) if decision == "reject" else Outcome(item.id, rule, "skipped")
+        outcomes.append(outcome)
+
+    by_id: Mapping[str, Decision] = {items[number].id: decision for number, decision in decisions.items()}
+    space.ledger.record("audit_disposed", run=run.run, disposition=disposition or "specify", decisions=by_id)
+    undecided = [rule.number for rule in run.passed if not (rule.decision or rule.number in decisions)]
+    if disposition != "cancel" and not undecided:
+        consume(run, saved.sessions, space.ledger, knowledge)
+    bring_up_to_date(space, run)
+    return Disposed(run.run, disposition or "specify", outcomes, undecided, len(saved.sessions) * run.covered)
+
+
+def _decisions(run: Run, disposition: Disposition | None, per_rule: list[RuleDecision]) -> dict[int, Decision]:
+    decisions: dict[int, Decision] = {}
+    for choice in per_rule:
+        if not 1 <= choice.rule <= len(run.numbered):
+            raise UsageError(
+                f"run {run.run} has no rule {choice.rule}: it numbers {counted(len(run.numbered), 'rule')}"
+            )
+        if decisions.setdefault(choice.rule, choice.decision) != choice.decision:
+            raise UsageError(f"rule {choice.rule} is given two different decisions")
+    if disposition in ("keep", "promote"):
+        for rule in run.passed:
+            # An earlier "no" to one rule outlasts a later "yes" to the rest.
+            if rule.decision not in ("reject", "skip"):
+                decisions.setdefault(rule.number, disposition)
+    return dict(sorted(decisions.items()))
+
+
+def _entry(item: Item, wording: str | None) -> Entry:
+    if isinstance(item, PassedRule):
+        return Entry(item.id, wording or item.rule, details_of(item.why, item.receipts))
+    if not wording:
+        raise UsageError(f'{item.number} has no wording yet. Give it one with: --word {item.number} "THE RULE"')
+    return Entry(item.id, wording, details_of(f"Said in {counted(item.sessions, 'session')}.", item.receipts))
+
+
+def _provenance(space: Workspace, run: Run, item: Item) -> Provenance:
+    turns = [found for receipt in item.receipts if (found := space.turns.get(receipt.turn_id))]
+    projects = {run.scope.project} if run.scope.project else {it.place.project for it in turns if it.place.project}
+    return Provenance(tuple(sorted(projects)), tuple(sorted({it.turn.host for it in turns})))

@@ -1,0 +1,134 @@
+"""From what mining found to the report."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from goodcall import clock
+from goodcall.store.ledger import Ledger
+from goodcall.store.turn_index import IndexedTurn
+from goodcall.style.findings import Findings, Receipt, Recurring, Rule
+from goodcall.style.receipts.gate import FEWEST_SESSIONS
+from goodcall.style.rules.entry import id_of_wording, rule_id
+from goodcall.style.rules.history import rejected_ids
+from goodcall.style.run import (
+    DroppedRule,
+    Health,
+    PassedRule,
+    ProjectWeight,
+    RecurringGroup,
+    Run,
+    ShownReceipt,
+    Tension,
+    ZeroState,
+)
+from goodcall.style.saved_runs import new_run_id
+from goodcall.style.scope import Scope
+
+
+@dataclass(frozen=True)
+class Sorted:
+    passed: list[Rule]
+    recurring: list[Recurring]
+    dropped: list[DroppedRule]
+
+
+def sort_out(findings: Findings, ledger: Ledger) -> Sorted:
+    """Sets aside what the user has rejected, and groups that they have worded already."""
+    rejected = rejected_ids(ledger)
+    found = Sorted([], [], [DroppedRule(it.rule, it.reason, it.code, it.layer) for it in findings.dropped])
+    for rule in findings.passed:
+        if id := next((id for id in (rule_id(rule.key), id_of_wording(rule.rule)) if id in rejected), None):
+            reason = f"you rejected it earlier (to undo that: goodcall rules restore {id})"
+            found.dropped.append(DroppedRule(rule.rule, reason, "rejected", rule.layer))
+        else:
+            found.passed.append(rule)
+    for group in findings.recurring:
+        id = rule_id(group.key)
+        if not (id in rejected or ledger.names("rule_kept", id) or ledger.names("rule_promoted", id)):
+            found.recurring.append(group)
+    return found
+
+
+def build_report(
+    scope: Scope, turns: Sequence[IndexedTurn], findings: Findings, found: Sorted, confirms: Sequence[str | None]
+) -> Run:
+    passed = [
+        PassedRule(
+            number=number,
+            id=rule_id(rule.key),
+            key=rule.key,
+            rule=rule.rule,
+            layer=rule.layer,
+            confidence=rule.confidence,
+            sessions=len(rule.sessions),
+            why=rule.why,
+            origin=rule.origin,
+            receipts=_shown(rule.receipts),
+            confirms=memory,
+        )
+        for number, (rule, memory) in enumerate(zip(found.passed, confirms, strict=True), 1)
+    ]
+    recurring = [
+        RecurringGroup(
+            number=number,
+            id=rule_id(group.key),
+            key=group.key,
+            layer=group.layer,
+            sessions=len({receipt.session for receipt in group.receipts}),
+            receipts=_shown(group.receipts),
+        )
+        for number, group in enumerate(found.recurring, len(passed) + 1)
+    ]
+    health = Health(
+        sessions_scanned=len(scope.fresh),
+        sessions_eligible=scope.eligible,
+        sessions_corroborating=len(scope.corroborating),
+        sessions_damaged=scope.damaged_sessions,
+        messages=len(turns),
+        candidates_drafted=findings.candidates_drafted,
+        method=findings.method,
+        model=None,
+        extractor="damaged" if scope.damage else "clean",
+        damage=scope.damage,
+        prior_mine=scope.prior_mine,
+        zero_state=None if passed else _zero_state(scope),
+        contradictions=[
+            Tension(it.rule, _shown(it.receipts_for), _shown(it.receipts_against)) for it in findings.contradictions
+        ],
+        project_weighting=_weighting(turns, found.passed),
+        warnings=[],
+    )
+    return Run(
+        run=new_run_id(),
+        created=clock.stamp(),
+        scope=scope.window,
+        passed=passed,
+        recurring=recurring,
+        dropped=found.dropped,
+        follow_up=[],
+        health=health,
+    )
+
+
+def _shown(receipts: Iterable[Receipt]) -> list[ShownReceipt]:
+    return [msgspec.convert(receipt, ShownReceipt, from_attributes=True) for receipt in receipts]
+
+
+def _zero_state(scope: Scope) -> ZeroState:
+    if scope.damage:
+        return "damaged"
+    return "thin_evidence" if scope.fresh and len(scope.sessions) >= FEWEST_SESSIONS else "nothing_mined"
+
+
+def _weighting(turns: Sequence[IndexedTurn], rules: Sequence[Rule]) -> list[ProjectWeight]:
+    quoted = Counter(receipt.turn_id for rule in rules for receipt in rule.receipts)
+    sessions: dict[str | None, set[str]] = defaultdict(set)
+    receipts: Counter[str | None] = Counter()
+    for item in turns:
+        sessions[item.place.project].add(item.turn.session)
+        receipts[item.place.project] += quoted[item.turn.id]
+    weights = [ProjectWeight(project, len(ids), receipts[project]) for project, ids in sessions.items()]
+    return sorted(weights, key=lambda weight: (-weight.receipts, -weight.sessions))

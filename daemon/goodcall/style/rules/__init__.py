@@ -1,0 +1,1 @@
+"""What becomes of a rule after its audit: the backlog, promotion to memory, and export."""

@@ -1,0 +1,87 @@
+"""A rule as it is written into the user's files, and found there again."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from goodcall.errors import UsageError
+from goodcall.markup import markdown_text
+from goodcall.privacy.redaction import redact
+from goodcall.style.findings import Receipt
+from goodcall.style.text_files import bare, legible
+from goodcall.terminal import one_line
+from goodcall.transcripts.cursor import digest
+
+LONGEST_RULE = 500
+MARKER = re.compile(r"<!-- goodcall rule ([0-9a-f]{8}) -->")
+RECEIPT_LINE = re.compile(r'- \[[^\]]{1,40} \d{4}-\d\d-\d\d\] "')
+
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_NUMBERED_HEADING = re.compile(r"^### U?\d+\. ")
+_LONGEST_TITLE = 60
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    rule: str
+    details: tuple[str, ...] = ()  # lines of Markdown: the reason and the receipts
+
+    @property
+    def title(self) -> str:
+        return title_of(self.rule)
+
+    @property
+    def marker(self) -> str:
+        """It stands on the line after the rule, so that the rule is found again even if the user rewords it."""
+        return f"<!-- goodcall rule {self.id} -->"
+
+
+def rule_id(key: str) -> str:
+    return digest("rule", key)[:8]
+
+
+def id_of_wording(rule: str) -> str:
+    """For a rule that has no key, and for knowing a rejected rule when it comes back under another."""
+    return rule_id(" ".join(re.findall(r"\w+", rule.casefold())))
+
+
+def title_of(rule: str) -> str:
+    if len(rule) <= _LONGEST_TITLE:
+        return rule.rstrip(".")
+    return rule[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+
+
+def checked_wording(text: str) -> str:
+    rule = one_line(redact(text))
+    if not any(map(str.isalnum, rule)):
+        raise UsageError("a rule cannot be empty")
+    if len(rule) > LONGEST_RULE:
+        raise UsageError(f"a rule can have at most {LONGEST_RULE} characters; this one has {len(rule):,}")
+    return rule
+
+
+def details_of(why: str, receipts: Sequence[Receipt]) -> tuple[str, ...]:
+    quoted = (f'- [{markdown_text(it.session[:8])} {it.date}] "{markdown_text(it.quote)}"' for it in receipts)
+    return (f"**Why:** {markdown_text(why)}", *quoted)
+
+
+def plain(line: str) -> str:
+    """The text of a line of one of these files."""
+    return _ESCAPE.sub(r"\1", legible(bare(line)).strip())
+
+
+def quotes_after_marker(text: str, id: str) -> tuple[str, ...]:
+    section = text.partition(Entry(id, "").marker)[2].partition("\n#")[0]
+    found = filter(None, map(RECEIPT_LINE.match, section.split("\n")))
+    return tuple(plain(match.string[match.end() :]).removesuffix('"') for match in found)
+
+
+def marked_rules(text: str) -> dict[str, str]:
+    """Each rule of ours in a file, by id, as it reads now."""
+    lines = [line for line in map(bare, text.split("\n")) if line]
+    return {
+        found[1]: plain(_NUMBERED_HEADING.sub("", before))
+        for before, line in zip(lines, lines[1:], strict=False)
+        if (found := MARKER.fullmatch(line)) and "[RETIRED]" not in before
+    }

@@ -1,0 +1,136 @@
+"""Deciding on rules: staging, promoting, rewording and rejecting them."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from goodcall.errors import UsageError
+from goodcall.judgment.workspace import Workspace
+from goodcall.style.knowledge import Knowledge
+from goodcall.style.rules import backlog
+from goodcall.style.rules.backlog import Pending
+from goodcall.style.rules.entry import RECEIPT_LINE, Entry, checked_wording, id_of_wording, plain
+from goodcall.style.rules.history import Provenance, promoted_rules, provenance_of, rejected_ids
+from goodcall.style.rules.promotion import Destination, Target, choose_destination, promote
+
+_SHORTEST_ID = 4
+
+
+class Outcome(msgspec.Struct):
+    id: str
+    rule: str | None
+    result: Literal[
+        "staged", "already_staged", "promoted", "already_promoted", "rejected", "skipped", "edited", "restored"
+    ]
+    files: list[str] = []
+    notes: list[str] = []
+
+
+class RuleBook:
+    def __init__(self, space: Workspace, knowledge: Knowledge) -> None:
+        self._space, self._knowledge, self._ledger = space, knowledge, space.ledger
+
+    def listing(self) -> list[dict[str, object]]:
+        pending = [
+            {
+                "id": item.entry.id,
+                "state": "pending",
+                "rule": item.entry.rule,
+                "date": item.date,
+                "project": item.project,
+                "receipts": [plain(line)[2:] for line in item.entry.details if RECEIPT_LINE.match(line)],
+                "files": [str(self._knowledge.backlog)],
+            }
+            for item in backlog.pending_rules(self._knowledge.backlog)
+        ]
+        promoted = [
+            {"id": it.id, "state": "promoted", "rule": it.rule, "date": it.ts[:10], "files": list(map(str, it.files))}
+            for it in promoted_rules(self._ledger).values()
+        ]
+        return [*map(dict, pending), *map(dict, promoted)]
+
+    def find(self, names: Sequence[str]) -> list[Pending]:
+        """The backlog's entries with these ids, or beginnings of ids."""
+        pending = {item.entry.id: item for item in backlog.pending_rules(self._knowledge.backlog)}
+        for name in names:
+            if not _matching(name, pending):
+                for id in _matching(name, promoted := promoted_rules(self._ledger)):
+                    raise UsageError(f"rule {id} is promoted already. Change or delete it in {promoted[id].files[0]}")
+        return [pending[id] for id in dict.fromkeys(_only_match(name, pending, "in the backlog") for name in names)]
+
+    def stage(self, entry: Entry, said: Provenance) -> Outcome:
+        if promoted := promoted_rules(self._ledger).get(entry.id):
+            return Outcome(entry.id, promoted.rule, "already_promoted", list(map(str, promoted.files)))
+        files = [str(self._knowledge.backlog)]
+        self._withdraw_rejection(entry.id)
+        if provenance_of(self._ledger, entry.id) != said:
+            self._ledger.record("rule_kept", ids=[entry.id], files=files, **msgspec.to_builtins(said))
+        is_new = backlog.stage(self._knowledge.backlog, entry, self._label(said))
+        return Outcome(entry.id, entry.rule, "staged" if is_new else "already_staged", files)
+
+    def destination(self, said: Provenance, target: Target | None) -> Destination:
+        return choose_destination(self._space, self._knowledge, said, target)
+
+    def promote(self, entry: Entry, destination: Destination) -> Outcome:
+        self._withdraw_rejection(entry.id)
+        done = promote(self._space, self._knowledge, entry, destination)
+        result: Literal["promoted", "already_promoted"] = "promoted" if done.is_new else "already_promoted"
+        return Outcome(entry.id, entry.rule, result, list(map(str, done.files)), done.notes)
+
+    def promote_pending(
+        self, names: Sequence[str], target: Target | None, project: str | None, current: str | None
+    ) -> list[Outcome]:
+        """To `project` if given, else to where each rule was said. `current` serves for entries that others wrote."""
+        plans = []
+        for item in self.find(names):
+            said = provenance_of(self._ledger, item.entry.id) or Provenance((current,) if current else ())
+            if project:
+                said = Provenance((project,), said.hosts)
+            plans.append((item.entry, self.destination(said, target)))
+        return [self.promote(entry, destination) for entry, destination in plans]
+
+    def reject(self, id: str, rule: str | None) -> Outcome:
+        if id not in rejected_ids(self._ledger):
+            self._ledger.record("rule_rejected", ids=list(dict.fromkeys([id, id_of_wording(rule) if rule else id])))
+        backlog.remove(self._knowledge.backlog, id)
+        promoted = promoted_rules(self._ledger).get(id)
+        notes = [
+            f"Rule {id} was promoted earlier, and stays in {file}." for file in (promoted.files if promoted else ())
+        ]
+        return Outcome(id, rule, "rejected", notes=notes)
+
+    def restore(self, name: str) -> Outcome:
+        id = _only_match(name, rejected_ids(self._ledger), "among the rejected ones")
+        self._withdraw_rejection(id)
+        return Outcome(id, None, "restored")
+
+    def reword(self, name: str, text: str) -> Outcome:
+        id, rule = self.find([name])[0].entry.id, checked_wording(text)
+        backlog.reword(self._knowledge.backlog, id, rule)
+        return Outcome(id, rule, "edited", [str(self._knowledge.backlog)])
+
+    def staged_wording(self, id: str) -> str | None:
+        pending = backlog.pending_rules(self._knowledge.backlog)
+        return next((item.entry.rule for item in pending if item.entry.id == id), None)
+
+    def _withdraw_rejection(self, id: str) -> None:
+        if ids := rejected_ids(self._ledger).get(id):
+            self._ledger.record("rule_restored", ids=ids)
+
+    def _label(self, said: Provenance) -> str:
+        tags = {place.project: self._knowledge.tag_of(place) for place in self._space.turns.places()}
+        return ", ".join(dict.fromkeys(tags.get(project) or Path(project).name for project in said.projects)) or "all"
+
+
+def _matching(name: str, ids: Iterable[str]) -> list[str]:
+    return [id for id in ids if len(name) >= _SHORTEST_ID and id.startswith(name)]
+
+
+def _only_match(name: str, ids: Iterable[str], where: str) -> str:
+    found = _matching(name, ids)
+    if len(found) != 1:
+        shown = name if name.isalnum() and len(name) <= 8 else "like that"
+        raise UsageError(f"{'more than one' if found else 'no'} rule {where} has an id {shown}. See: goodcall rules")
+    return found[0]

@@ -1,0 +1,183 @@
+"""One audit's report: what `audit style --json` prints, and what is saved for a later decision."""
+
+from typing import Literal
+
+import msgspec
+
+from goodcall.style.findings import Confidence, Layer, Origin, Receipt
+
+RUN_VERSION = 1
+
+Choice = Literal["recent", "all"]
+Decision = Literal["keep", "promote", "reject", "skip"]
+Verdict = Literal["working", "still_repeated", "too_early"]
+ZeroState = Literal["thin_evidence", "damaged", "nothing_mined"]
+
+
+class ShownReceipt(Receipt, frozen=True):
+    source_gone: bool = False  # the host has deleted the transcript; the words come from our index
+
+
+class PassedRule(msgspec.Struct, kw_only=True):
+    number: int
+    id: str
+    key: str
+    rule: str
+    layer: Layer
+    confidence: Confidence
+    sessions: int
+    why: str
+    origin: Origin
+    receipts: list[ShownReceipt]
+    confirms: str | None = None  # the memory that already says this; null if the rule is new
+    decision: Decision | None = None
+
+
+class RecurringGroup(msgspec.Struct, kw_only=True):
+    number: int
+    id: str
+    key: str
+    layer: Layer
+    sessions: int
+    receipts: list[ShownReceipt]
+    decision: Decision | None = None
+
+
+class DroppedRule(msgspec.Struct):
+    rule: str
+    reason: str
+    code: str
+    layer: Layer
+
+
+class Tension(msgspec.Struct):
+    rule: str
+    receipts_for: list[ShownReceipt]
+    receipts_against: list[ShownReceipt]
+
+
+class Tally(msgspec.Struct):
+    said: int  # sessions in which the user said it
+    sessions: int
+
+
+class FollowUp(msgspec.Struct):
+    """Whether a promoted rule worked."""
+
+    id: str
+    rule: str
+    promoted: str
+    before: Tally
+    after: Tally
+    verdict: Verdict
+
+
+class DamagedLine(msgspec.Struct, frozen=True):
+    file: str
+    line: int | None  # null if the file cannot be read at all
+    reason: str
+
+
+class PriorMine(msgspec.Struct):
+    """An earlier mine by another tool. Sessions that ended by `until` are not fresh."""
+
+    source: str
+    until: str
+    sessions: int | None = None  # as that tool counted them
+
+
+class ProjectWeight(msgspec.Struct):
+    project: str | None
+    sessions: int
+    receipts: int
+
+
+class Health(msgspec.Struct, kw_only=True):
+    sessions_scanned: int
+    sessions_eligible: int
+    sessions_corroborating: int  # covered by an earlier audit or mine
+    sessions_damaged: int  # left out
+    messages: int
+    candidates_drafted: int
+    method: str
+    model: str | None
+    extractor: Literal["clean", "damaged"]
+    damage: list[DamagedLine]
+    prior_mine: PriorMine | None
+    zero_state: ZeroState | None
+    contradictions: list[Tension]
+    project_weighting: list[ProjectWeight]
+    warnings: list[str]
+
+
+class Window(msgspec.Struct, kw_only=True):
+    project: str | None  # null for all projects
+    since: str
+    choice: Choice | None = None
+    window_days: int | None = None
+
+
+class Quote(msgspec.Struct):
+    date: str
+    text: str
+
+
+class CardRule(msgspec.Struct):
+    number: int
+    rule: str
+    sessions: int
+    confidence: Confidence
+    confirms: str | None
+    quotes: list[Quote]
+
+
+class CardSection(msgspec.Struct):
+    title: str
+    rules: list[CardRule]
+
+
+class Stat(msgspec.Struct):
+    label: str
+    value: str
+    meaning: str
+
+
+class Card(msgspec.Struct, kw_only=True):
+    """Everything here is fit to share."""
+
+    date: str
+    reasoning_type: str | None
+    through_line: str | None
+    sections: list[CardSection]
+    rules_withheld: int
+    stats: list[Stat]
+    blind_spots: list[str]
+    fingerprint: list[str]
+    evolution: list[str]
+    how_to_work_with_me: list[str]
+    anti_patterns: list[str]
+
+
+class Run(msgspec.Struct, kw_only=True):
+    v: int = RUN_VERSION
+    run: str
+    created: str
+    scope: Window
+    passed: list[PassedRule]
+    recurring: list[RecurringGroup]
+    dropped: list[DroppedRule]
+    follow_up: list[FollowUp]
+    health: Health
+    card: Card | None = None
+    card_files: list[str] = []
+    covered: bool = False  # a disposition has consumed its sessions
+
+    @property
+    def numbered(self) -> list[PassedRule | RecurringGroup]:
+        return [*self.passed, *self.recurring]
+
+    @property
+    def receipts(self) -> list[ShownReceipt]:
+        lists = [item.receipts for item in self.numbered]
+        lists += [tension.receipts_for + tension.receipts_against for tension in self.health.contradictions]
+        return [receipt for receipts in lists for receipt in receipts]

@@ -1,0 +1,100 @@
+"""The last few reports, kept so that the user can decide on one without a second mining run."""
+
+import os
+import secrets
+from pathlib import Path
+
+import msgspec
+
+from goodcall import clock
+from goodcall.errors import GoodcallError, StoreError, UsageError
+from goodcall.judgment.workspace import Workspace
+from goodcall.store.files import explaining, read_bytes, rewrite
+from goodcall.style.coverage import Extent
+from goodcall.style.run import RUN_VERSION, Run
+
+KEPT_RUNS = 5
+
+
+class SavedRun(msgspec.Struct, kw_only=True):
+    v: int = RUN_VERSION
+    report: Run
+    sessions: dict[str, Extent]  # what keeping or promoting consumes
+    turn_ids: list[str]  # all that were mined: a dropped rule may quote any of them, and `forget` looks here
+
+
+class _Versioned(msgspec.Struct):
+    v: int
+
+
+def new_run_id() -> str:
+    return f"{clock.now():%Y%m%d}-{secrets.token_hex(2)}"
+
+
+def save_run(space: Workspace, saved: SavedRun) -> None:
+    rewrite(_folder(space) / f"{saved.report.run}.json", lambda _: msgspec.json.encode(saved))
+    for file in _newest_first(space)[KEPT_RUNS:]:
+        _delete(file)
+
+
+def load_run(space: Workspace, name: str) -> SavedRun:
+    """`name` is a run's id, or `last`. The report shows the decisions and transcripts as they are now."""
+    files = _newest_first(space)
+    if not files:
+        raise GoodcallError("there is no saved audit. Run one with: goodcall audit style")
+    file = files[0] if name == "last" else next((file for file in files if file.stem == name), None)
+    if not file:
+        raise UsageError(f"no such run. The saved runs, newest first, are: {', '.join(file.stem for file in files)}")
+    saved = _decode(file)
+    if is_withdrawn(space, saved):
+        _delete(file)
+        raise GoodcallError(f"run {file.stem} quoted turns that have left the index, so it is deleted. Audit again.")
+    bring_up_to_date(space, saved.report)
+    return saved
+
+
+def is_withdrawn(space: Workspace, saved: SavedRun) -> bool:
+    """Whether it holds words that have since been forgotten, put under a skip rule or aged out."""
+    quoted = {receipt.turn_id for receipt in saved.report.receipts}
+    return any(space.ledger.names("forget", id) for id in saved.turn_ids) or not all(map(space.turns.get, quoted))
+
+
+def bring_up_to_date(space: Workspace, run: Run) -> None:
+    decisions = {
+        id: decision
+        for event in space.ledger.events("audit_disposed")
+        if event["run"] == run.run
+        for id, decision in event["decisions"].items()
+    }
+    for item in run.numbered:
+        item.decision = decisions.get(item.id)
+    run.covered = space.ledger.names("audit_covered", run.run)
+    for receipt in run.receipts:
+        indexed = space.turns.get(receipt.turn_id)
+        file = indexed.turn.file if indexed else receipt.file  # a host may have moved it
+        msgspec.structs.force_setattr(receipt, "file", file)
+        msgspec.structs.force_setattr(receipt, "source_gone", not os.path.exists(file))
+
+
+def _decode(file: Path) -> SavedRun:
+    data = read_bytes(file)
+    try:
+        if msgspec.json.decode(data, type=_Versioned).v > RUN_VERSION:
+            raise StoreError(f"{file} was written by a newer goodcall. Upgrade goodcall.")
+        return msgspec.json.decode(data, type=SavedRun)
+    except (msgspec.DecodeError, UnicodeError):
+        raise StoreError(f"{file} is damaged. Audit again with: goodcall audit style") from None
+
+
+def _folder(space: Workspace) -> Path:
+    return space.locations.state_dir / "audits"
+
+
+def _newest_first(space: Workspace) -> list[Path]:
+    with explaining("list", _folder(space)):
+        return sorted(_folder(space).glob("*.json"), key=lambda file: file.stat().st_mtime_ns, reverse=True)
+
+
+def _delete(file: Path) -> None:
+    with explaining("delete", file):
+        file.unlink(missing_ok=True)

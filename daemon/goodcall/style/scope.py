@@ -1,0 +1,176 @@
+"""Which sessions an audit reads."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from goodcall import clock
+from goodcall.errors import UsageError
+from goodcall.judgment.workspace import Workspace
+from goodcall.privacy.places import Place, Places
+from goodcall.style.agent_files import claude_folder, claude_project_folder
+from goodcall.style.coverage import Extent, read_coverage
+from goodcall.style.knowledge import Knowledge
+from goodcall.style.prior_mine import find_prior_mine
+from goodcall.style.run import Choice, DamagedLine, PriorMine, Window
+from goodcall.terminal import counted
+
+
+@dataclass(frozen=True)
+class Request:
+    project: str | None  # any folder of it; None for all projects
+    choice: Choice | None = None
+    window_days: int | None = None
+    again: bool = False  # treats covered sessions as fresh
+    allow_damaged: bool = False
+
+
+@dataclass
+class Session:
+    id: str
+    first: str
+    last: str
+    turns: int = 0
+    damaged_lines: int = 0
+    files: set[str] = field(default_factory=set)
+    places: set[Place] = field(default_factory=set)
+
+    @property
+    def extent(self) -> Extent:
+        return Extent(self.last, self.turns, self.damaged_lines)
+
+
+@dataclass(frozen=True)
+class Scope:
+    window: Window
+    fresh: list[Session]  # oldest first
+    corroborating: list[Session]
+    eligible: int
+    damaged_sessions: int
+    damage: list[DamagedLine]
+    prior_mine: PriorMine | None
+
+    @property
+    def sessions(self) -> list[Session]:
+        return [*self.corroborating, *self.fresh]
+
+    @property
+    def places(self) -> set[Place]:
+        return {place for session in self.sessions for place in session.places}
+
+
+class OverCapError(UsageError):
+    code = "over_cap"
+
+    def __init__(self, sessions: Sequence[Session], cap: int) -> None:
+        first, last = min(session.first for session in sessions)[:10], sessions[-1].last[:10]
+        messages = sum(session.turns for session in sessions)
+        self.details = {"sessions": len(sessions), "cap": cap, "messages": messages, "first": first, "last": last}
+        super().__init__(
+            f"found {counted(len(sessions), 'session')} in scope (exceeds the {cap} cap): "
+            f"{counted(messages, 'message')} from {first} to {last}. "
+            f"Choose `recent` (the newest {cap}), `all` or `window D` (the last D days), or cancel. "
+            "Sessions that you leave out stay eligible."
+        )
+
+
+def find_scope(space: Workspace, knowledge: Knowledge, request: Request, unreadable: dict[str, str]) -> Scope:
+    """Raises OverCapError if there are too many sessions and the request does not say what to do about it."""
+    damage = [DamagedLine(item.file, item.line, item.reason) for item in space.checkpoints.damage()]
+    damage += [DamagedLine(os.fsencode(file).decode(errors="replace"), None, why) for file, why in unreadable.items()]
+    everything = _indexed_sessions(space, damage)
+    here = project_at(request.project, space) if request.project else None
+    project = here.project if here else None
+    coverage = read_coverage(space.ledger, project)
+    prior = find_prior_mine(knowledge) if coverage.is_first else coverage.prior_mine
+
+    recent_past = clock.ago(days=request.window_days or knowledge.lookback_days)
+    # What an earlier audit left out stays eligible, however old it grows.
+    since = recent_past if request.window_days else min(recent_past, coverage.since or recent_past)
+    in_project = [session for session in everything if not here or any(_is_in(at, here) for at in session.places)]
+
+    def is_fresh(session: Session) -> bool:
+        if request.again:
+            return True
+        if session.id in coverage.sessions:
+            return session.extent.exceeds(coverage.sessions[session.id])
+        return not (prior and session.last <= prior.until and not session.damaged_lines)
+
+    eligible = [session for session in in_project if session.last >= since and is_fresh(session)]
+    fresh = [session for session in eligible if request.allow_damaged or not session.damaged_lines]
+    damaged_sessions = len(eligible) - len(fresh)
+    if len(fresh) > knowledge.max_sessions and not request.choice:
+        raise OverCapError(fresh, knowledge.max_sessions)
+
+    unread = {item.file for item in damage} - {file for session in everything for file in session.files}
+    reported = {file for session in eligible for file in session.files}
+    reported |= {file for file in unread if _may_be_in_scope(file, since, here, in_project, space.locations.home)}
+    return Scope(
+        window=Window(project=project, since=since, choice=request.choice, window_days=request.window_days),
+        fresh=fresh[-knowledge.max_sessions :] if request.choice == "recent" else fresh,
+        corroborating=[session for session in in_project if session.last >= recent_past and not is_fresh(session)],
+        eligible=len(eligible),
+        damaged_sessions=damaged_sessions,
+        damage=[item for item in damage if item.file in reported],
+        prior_mine=None if request.again else prior,
+    )
+
+
+def project_at(folder: str, space: Workspace) -> Place:
+    """The project that `folder` belongs to. It may have been deleted since its sessions."""
+    if not os.path.isabs(folder) or "\0" in folder:
+        raise UsageError("the project should be an absolute path")
+    known = space.turns.places()
+    folder = os.path.normpath(folder)
+    place = Places(place for place in known if place.repos or place.project != place.checkout).find(folder)
+    if not (os.path.isdir(folder) or any(_is_in(other, place) for other in known)):
+        raise UsageError(f"{folder} is not a folder, and no session was recorded there")
+    return place
+
+
+def _is_in(place: Place, project: Place) -> bool:
+    """Worktrees and other clones count. So do subfolders of a project that has no git to mark its top."""
+    if place.repo and place.repo == project.repo:
+        return True
+    if not (place.project and project.project) or "\0" in place.project:
+        return False
+    theirs, ours = (Path(os.path.realpath(folder)) for folder in (place.project, project.project))
+    if theirs == ours:
+        return True
+    is_repository = bool(place.repos) or os.path.lexists(theirs / ".git")
+    return ours in theirs.parents and not is_repository and not Path.home().resolve().is_relative_to(ours)
+
+
+def _indexed_sessions(space: Workspace, damage: list[DamagedLine]) -> list[Session]:
+    sessions: dict[str, Session] = {}
+    sql = "SELECT session, file, place, min(ts), max(ts), count(*) FROM turns GROUP BY session, file, place"
+    for id, file, place, first, last, turns in space.db.rows(sql):
+        session = sessions.setdefault(id, Session(id, first, last))
+        session.first, session.last = min(session.first, first), max(session.last, last)
+        session.turns += turns
+        session.files.add(file)
+        session.places.add(msgspec.json.decode(place, type=Place))
+    damaged = Counter(item.file for item in damage)
+    for session in sessions.values():
+        session.damaged_lines = sum(damaged[file] for file in session.files)
+    return sorted(sessions.values(), key=lambda session: (session.last, session.id))
+
+
+def _may_be_in_scope(file: str, since: str, project: Place | None, sessions: list[Session], home: Path) -> bool:
+    """A file too damaged to yield a turn is reported unless its age or its folder rules it out."""
+    try:
+        if clock.stamp(datetime.fromtimestamp(os.stat(file).st_mtime, UTC)) < since:
+            return False
+    except OSError:
+        return True
+    folder = Path(file).parent
+    if not project or folder.parent != (claude_folder(home) / "projects").resolve():
+        return True
+    names = {Path(known).parent.name for session in sessions for known in session.files}
+    names |= {claude_project_folder(home, at).name for at in (project.cwd, project.checkout, project.project) if at}
+    return folder.name in names
