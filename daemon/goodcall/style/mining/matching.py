@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from goodcall.style.mining.catalogue import Catalogue, Practice
 from goodcall.style.mining.meaning import Meaning, stop_if
-from goodcall.style.mining.remarks import Clause, Remark, is_negated
+from goodcall.style.mining.remarks import Clause, Remark, is_negated, plain
 from goodcall.style.receipts.gate import Citation
 
 # Cosines with a practice's nearest example.
@@ -21,6 +22,9 @@ _NARRATION = re.compile(
     r"\b(?:i(?: have|ve| just| already| also| will|ll| can| am|m| was| had| did| tried to| am going to|m going to)*"
     r"|(?:when|whenever|if|while|after) (?:i|we|you|they|users?)|(?:it|that|which|he|she|they|users?|how to) ?"
     r"(?:will|can|would|could)?|let me) $"
+)
+_REFUSAL = re.compile(
+    r"\b(?:dont|do not|never|no need (?:to|for)|stop|skip|shouldnt|should not|lets not) (?:\S+ ){0,2}$"
 )
 _PUT_OFF = re.compile(r"\b(?:later|for now|this time|not yet|just this once)\b")
 
@@ -38,6 +42,12 @@ class Match:
     @property
     def citation(self) -> Citation:
         return self.remark.cite(self.clauses)
+
+    @property
+    def examples(self) -> list[str]:
+        """The encoder hardly hears a "not", so without a cue only examples of the same polarity count."""
+        negated = is_negated(self.words)
+        return [example for example in self.practice.says if self.cued or _is_negated_example(example) == negated]
 
     @property
     def words(self) -> str:
@@ -72,13 +82,12 @@ def _possible_matches(remark: Remark, catalogue: Catalogue, by_meaning: bool) ->
             yield from _cued_match(practice, remark, cue)
         else:
             uncued.add(key)
-    if by_meaning and uncued and not (remark.in_brief or remark.forbidden):
+    if by_meaning and uncued and not remark.in_brief:
         for clause in remark.clauses:
             reach = (clause.offset, clause.offset + len(clause.plain))
             for key, all_subjects in catalogue.mentioned_in(clause.plain).items():
-                practice = catalogue.practices[key]
-                if all_subjects and key in uncued and is_negated(clause.plain) == practice.negative:
-                    yield Match(practice, remark, [clause], supports=True, cued=False, reach=reach)
+                if all_subjects and key in uncued:
+                    yield Match(catalogue.practices[key], remark, [clause], supports=True, cued=False, reach=reach)
 
 
 def _cued_match(practice: Practice, remark: Remark, cue: re.Match[str]) -> Iterator[Match]:
@@ -88,17 +97,22 @@ def _cued_match(practice: Practice, remark: Remark, cue: re.Match[str]) -> Itera
     before = remark.plain[clauses[0].offset : cue.start()]
     if _NARRATION.search(before):
         return
-    negated = remark.forbidden or is_negated(" ".join(before.split()[-5:] + cue[0].split()[:1]).removesuffix(cue[0]))
-    if negated and (practice.negative or _PUT_OFF.search(remark.plain)):
+    negated = is_negated(before + cue[0], before=len(before))
+    if negated and (is_negated(cue[0]) or _PUT_OFF.search(remark.plain) or not _REFUSAL.search(before)):
         return
     yield Match(practice, remark, clauses, supports=not negated, cued=True, reach=cue.span())
+
+
+@cache
+def _is_negated_example(example: str) -> bool:
+    return is_negated(plain(example))
 
 
 def _weighed(matches: Sequence[Match], meaning: Meaning) -> Iterator[Match]:
     comparisons = [
         (match.words, examples)
         for match in matches
-        for examples in (match.practice.says, [*match.practice.unlike, *match.practice.against])
+        for examples in (match.examples, [*match.practice.unlike, *match.practice.against])
     ]
     likeness = meaning.likeness(comparisons)
     for match, like, unlike in zip(matches, likeness[::2], likeness[1::2], strict=True):

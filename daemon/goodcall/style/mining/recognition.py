@@ -78,7 +78,7 @@ def _by_practice(
 
 def _by_wording(rules: Iterable[Rule], remarks: list[Remark], meaning: Meaning | None) -> Found:
     """A rule from outside the catalogue is also known by its quotes."""
-    sayings = [Saying(remark.plain, remark) for remark in remarks if not remark.forbidden]
+    sayings = [Saying(remark.plain, remark) for remark in remarks]
     close = []
     for rule in rules:
         quotes = [] if rule.origin == "catalogue" else [receipt.quote for receipt in rule.receipts]

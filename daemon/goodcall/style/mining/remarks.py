@@ -20,6 +20,7 @@ _PATH = re.compile(r"(?<!\S)(?:[@~]|\.{0,2}/)\S++|(?<!\S)[\w.-]++/[\w.-]*+[/.]\S
 _TOKEN = re.compile(r"[^\W_]++|[,?]")
 _SPELLINGS = {"u": "you", "ur": "your", "pls": "please", "plz": "please", "w": "with", "up2date": "up to date"}
 _CODE = re.compile(r"[{}|│]|=>|:=|\(\);|^\s*[$>#]")
+_FORBIDDING_HEADING = re.compile(r"\b(?:do not|donts?|never|avoid|must not|not to do)$")
 _NEGATED = re.compile(
     r"\b(?:dont|do not|never|no need|not|shouldnt|mustnt|wont|stop|skip|avoid|without|instead of|rather than|forget"
     r"|no(?= \w+s\b| more| new))\b"
@@ -43,7 +44,6 @@ class Remark:
     span: Span
     clauses: list[Clause]
     plain: str
-    forbidden: bool  # it is an item under "Do not:"
 
     @property
     def text(self) -> str:
@@ -77,17 +77,19 @@ def remarks_of(turn: Turn) -> Iterator[Remark]:
         sentences = sentences[:_MOST_SENTENCES] + sentences[-_MOST_SENTENCES:]
     for (start, end), lead in sentences:
         text = turn.text[start:end]
-        if len(text) > _LONGEST_SENTENCE or _CODE.search(text):
+        heading = plain(turn.text[lead[0] : lead[1]][-_LONGEST_SENTENCE:]) if lead else ""
+        forbidden = bool(_FORBIDDING_HEADING.search(heading))
+        if len(text) > _LONGEST_SENTENCE or _CODE.search(text) or (is_negated(heading) and not forbidden):
             continue
         clauses, whole, last_end = [], "", 0
         for first, last in clauses_of(text):
             if words := plain(text[first:last]):
+                words = f"do not {words}" if forbidden and not clauses and not is_negated(words) else words
                 whole += (" , " if text[last_end:first].strip() else " ") if whole else ""
                 clauses.append(Clause((start + first, start + last), words, len(whole)))
                 whole, last_end = whole + words, last
         if clauses:
-            forbidden = lead is not None and is_negated(plain(turn.text[lead[0] : lead[1]]))
-            yield Remark(turn, (start, end), clauses, whole, forbidden)
+            yield Remark(turn, (start, end), clauses, whole)
 
 
 def plain(text: str) -> str:
@@ -96,8 +98,10 @@ def plain(text: str) -> str:
     return " ".join(_SPELLINGS.get(token, token) for token in _TOKEN.findall(text))
 
 
-def is_negated(words: str) -> bool:
-    return bool(_NEGATED.search(_HARMLESS.sub("", words)))
+def is_negated(words: str, before: int | None = None) -> bool:
+    """Whether plain words hold a real negation, which "don't forget" is not, that begins `before` an offset."""
+    negation = _NEGATED.search(_HARMLESS.sub(lambda harmless: " " * len(harmless[0]), words))
+    return negation is not None and (before is None or negation.start() < before)
 
 
 def _file_name(path: re.Match[str]) -> str:

@@ -127,7 +127,7 @@ def sayings_in(remarks: Iterable[Remark]) -> list[Saying]:
     sayings = [
         Saying(remark.plain, remark)
         for remark in remarks
-        if remark.plain.count(" ") < _MOST_WORDS and not remark.forbidden and _STEERS.search(remark.plain)
+        if remark.plain.count(" ") < _MOST_WORDS and _STEERS.search(remark.plain)
     ]
     return [saying for saying in sayings if len(saying.terms) >= _FEWEST_TERMS]
 

@@ -11,7 +11,11 @@ import msgspec
 
 from goodcall.style.findings import LAYERS, Layer
 
-_SHORTHANDS = {" ~~ ": r" (?:\S+ ){0,10}?", " ~ ": r" (?:[^\s,]+ ){0,4}?", "*": r"\w*+"}
+_SHORTHANDS = {
+    " ~~ ": r" (?:\S++ ){0,10}?",
+    " ~ ": r" (?:(?!(?:not|dont|never|no|forget|hesitate) )[^\s,?]++ ){0,4}?",
+    "*": r"\w*+",
+}
 _SHORTHAND = re.compile("|".join(map(re.escape, _SHORTHANDS)))
 _TERM = re.compile(r"<([a-z]+)>")
 _SHORTEST_PREFIX = 4
@@ -32,7 +36,6 @@ class Practice(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
     within: str | None = None
     dont: str | None = None
     chore: bool = False
-    negative: bool = False
 
     @cached_property
     def subjects(self) -> list[list[str]]:
@@ -75,7 +78,7 @@ class Catalogue:
 
     def _subjects_of(self, word: str) -> set[tuple[str, int]]:
         if word not in self._by_word:
-            stems = {word, word.removesuffix("s"), *(word[:end] for end in range(_SHORTEST_PREFIX, min(len(word), 16)))}
+            stems = {word, word.removesuffix("s"), *(word[:end] for end in range(_SHORTEST_PREFIX, 16))}
             self._by_word[word] = set().union(*(self._by_stem.get(stem, ()) for stem in stems))
         return self._by_word[word]
 
