@@ -8,7 +8,7 @@ from typing import Literal
 
 from goodcall.errors import UsageError
 from goodcall.outline.markers import marker_for, starts_like_marker
-from goodcall.outline.repair import repair
+from goodcall.outline.repair import repair, verbatim_at_top
 from goodcall.outline.tree import Node
 from goodcall.outline.width import DEFAULT_WIDTH
 from goodcall.outline.wrapping import wrap
@@ -28,7 +28,7 @@ class _TooNarrowError(Exception):
 def render(forest: Iterable[Node], mode: Mode = "block", width: int = DEFAULT_WIDTH) -> str:
     """The outline, without a final line break. Verbatim text stands between its fences or lists."""
     pieces: list[str] = []
-    for is_verbatim, group in groupby(forest, lambda top: top.role == "verbatim"):
+    for is_verbatim, group in groupby(verbatim_at_top(forest), lambda top: top.role == "verbatim"):
         tops = list(group)
         if is_verbatim:
             pieces += (top.text for top in tops)

@@ -1,8 +1,10 @@
 """Turning any tree into one that keeps every rule, with none of its words lost."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from goodcall.outline.labels import CONNECTIVE, openings, splits
 from goodcall.outline.markers import LETTERS, NUMERALS, marker_for, split_marker
@@ -22,43 +24,64 @@ _ARROW = re.compile(r"(`[^`]*+`)|→")
 
 
 def repair(forest: Iterable[Node], as_read: AsRead = lambda depth, marker, text: text) -> list[Node]:
-    return [top if top.role == "verbatim" else _repaired_concept(top, as_read) for top in _tidied(forest, at_top=True)]
+    tops = _tidied(verbatim_at_top(forest), at_top=True)
+    return [top if top.role == "verbatim" else _repaired_concept(top, as_read) for top in tops]
+
+
+def verbatim_at_top(nodes: Iterable[Node]) -> Iterator[Node]:
+    """Cuts each tree at its verbatim leaves. What follows one goes on below a repeat of its ancestors."""
+    for each in nodes:
+        if each.role == "verbatim" or not each.children:
+            yield each
+            continue
+        runs = groupby(verbatim_at_top(each.children), lambda piece: piece.role == "verbatim")
+        for index, (is_verbatim, run) in enumerate(runs):
+            if is_verbatim and index == 0:
+                yield replace(each, children=())
+            yield from run if is_verbatim else [replace(each, children=tuple(run))]
 
 
 def _tidied(nodes: Iterable[Node], at_top: bool = False) -> Iterator[Node]:
     for each in nodes:
-        if each.role == "verbatim" and at_top:
+        if each.role == "verbatim":
             yield Node("verbatim", each.text)
         elif text := one_line(each.text):
-            role: Role = "concept" if at_top else "part" if each.role in ("concept", "verbatim") else each.role
+            role: Role = "concept" if at_top else "part" if each.role == "concept" else each.role
             yield Node(role, text, tuple(_tidied(each.children)))
         else:
             yield from _tidied(each.children, at_top)
 
 
 def _repaired_concept(concept: Node, as_read: AsRead) -> Node:
-    repaired = _Pass(as_read, labels_explanations=False).place(concept, 0, 0)
-    below = list(walk(repaired.children))
-    leaves = sum(each.role == "explanation" and not each.children for each in below)
-    if leaves <= sum(each.role != "explanation" for each in below):
-        return repaired
-    return _Pass(as_read, labels_explanations=True).place(concept, 0, 0)
+    """Explanations may not be the majority. Giving each a label of its own always ends that, so it is tried last."""
+    for labels_from in (math.inf, 2, 1):
+        repaired = _Pass(as_read, labels_from).place(concept, 0, 0)
+        below = list(walk(repaired.children))
+        leaves = sum(_is_leaf_explanation(each) for each in below)
+        if leaves <= sum(each.role != "explanation" for each in below):
+            break
+    return repaired
+
+
+def _is_leaf_explanation(node: Node) -> bool:
+    return node.role == "explanation" and not node.children
 
 
 @dataclass(frozen=True)
 class _Pass:
     as_read: AsRead
-    labels_explanations: bool  # gives each explanation a node of its own, so that they cannot be the majority
+    labels_from: float  # the depth from which an explanation needs a label to itself
 
     def place(self, node: Node, depth: int, position: int) -> Node:
         marker = marker_for(node.role, depth, position)
+        shortened = node.role != "explanation" and not self._fits(node.text, depth, marker)
         if node.role == "explanation":
             node = replace(node, text=self._unchained(node.text, depth))
-        elif not self._fits(node.text, depth, marker):
+        elif shortened:
             node = self._shortened(node, depth, marker)
         placed: list[Node] = []
         position = 0
-        for child in _grouped(self._siblings(node, depth + 1)):
+        for child in _grouped(self._siblings(node, depth + 1, shortened)):
             placed.append(self.place(child, depth + 1, position))
             position += child.role != "explanation"
         return replace(node, children=tuple(placed))
@@ -88,10 +111,12 @@ class _Pass:
             text = text.replace(";", ",").replace("→", "->")
         return text
 
-    def _siblings(self, parent: Node, depth: int) -> list[Node]:
+    def _siblings(self, parent: Node, depth: int, shortened: bool) -> list[Node]:
         """The children, with one role for all that cannot stay explanations."""
         children = parent.children
-        stays = [self._may_explain(parent, index) for index in range(len(children))]
+        owns_first = shortened or sum(map(_is_leaf_explanation, children)) == 1
+        owns_first &= parent.role not in ("concept", "explanation")
+        stays = [self._may_explain(child, index, depth, owns_first) for index, child in enumerate(children)]
         roles = [child.role for child in children if child.role != "explanation"]
         role: Role = roles[0] if roles else "part"
         if role == "attribute":
@@ -100,13 +125,12 @@ class _Pass:
             role = "attribute" if named else "part"
         return [child if stay else replace(child, role=role) for child, stay in zip(children, stays, strict=True)]
 
-    def _may_explain(self, parent: Node, index: int) -> bool:
-        child = parent.children[index]
+    def _may_explain(self, child: Node, index: int, depth: int, owns_first: bool) -> bool:
         if child.role != "explanation":
             return False
         if child.children:
             return index == 0
-        return not self.labels_explanations or (index == 0 and parent.role not in ("concept", "explanation"))
+        return depth < self.labels_from or (index == 0 and owns_first)
 
     def _is_attribute(self, child: Node, parent: Node, depth: int) -> bool:
         if child.role != "attribute" or parent.role == "attribute" or not self._fits(child.text, depth, "▸"):

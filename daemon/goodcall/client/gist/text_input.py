@@ -1,0 +1,29 @@
+"""Reading the text that the user hands over."""
+
+import codecs
+import sys
+
+from goodcall.errors import UsageError
+
+STANDARD_INPUT = "-"
+_MOST_BYTES = 4 << 20
+
+
+def read_text(path: str) -> str:
+    """The text without its byte order mark, and with plain line ends."""
+    name = "standard input" if path == STANDARD_INPUT else path
+    if path == STANDARD_INPUT and (sys.stdin is None or sys.stdin.isatty()):
+        raise UsageError("name a file, or pipe some text in. See: goodcall gist --help")
+    try:
+        with open(0 if path == STANDARD_INPUT else path, "rb", closefd=path != STANDARD_INPUT) as file:
+            data = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"cannot read {name}: {error.strerror}") from None
+    if len(data) > _MOST_BYTES:
+        raise UsageError(f"{name} is over the limit of {_MOST_BYTES >> 20} MiB")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        return data.decode().replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"{name} is not UTF-8 text (line {line})") from None

@@ -1,0 +1,108 @@
+"""Reading Markdown: its blocks, its plain text and its sentences."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from goodcall.outline.labels import masked
+
+# HTML is off so that List<T> stays text. The parser drops whatever lies deeper than its nesting limit.
+MAX_NESTING = 60
+_PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING}).enable("table")
+
+_SENTENCE_END = re.compile(r"""(?<![.!?])[.!?]++["”')]?+ (?=\S)|[。！？]++""")
+_ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|etc|approx|incl|Dr|Mrs?|Ms|No|Fig)|^\d+|\.)\.$")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A paragraph, a list item's own text or a table row."""
+
+    text: str
+    heading: str = ""  # the heading or lead-in that it stands below
+    list_depth: int = 0
+    is_numbered: bool = False
+
+
+def parse(text: str) -> list[Token]:
+    return _PARSER.parse(text)
+
+
+def plain(inline: Token) -> str:
+    """The words of an inline token, with code in backticks, a link's address after it, and no emphasis."""
+    pieces: list[str] = []
+    address, link_start = "", 0
+    children = inline.children or []
+    for index, token in enumerate(children):
+        if token.type == "link_open":
+            address, link_start = str(token.attrs["href"]), len(pieces)
+        elif token.type == "link_close":
+            pieces.append("" if address.endswith("".join(pieces[link_start:])) else f" ({address})")
+        elif token.type == "image":
+            pieces.append(f"{token.content} ({token.attrs['src']})")
+        elif token.type == "code_inline":
+            pieces.append(f"{token.markup}{token.content}{token.markup}")
+        elif token.markup == "__" or (token.markup == "*" and _is_inside_word(children, index)):
+            pieces.append(token.markup)  # __init__ and 2*3*4 are not emphasis
+        else:
+            pieces.append(" " if token.type.endswith("break") else token.content)
+    return " ".join("".join(pieces).split())
+
+
+def _is_inside_word(tokens: list[Token], index: int) -> bool:
+    if tokens[index].type == "text" or not 0 < index < len(tokens) - 1:
+        return False
+    return tokens[index - 1].content[-1:].isalnum() and tokens[index + 1].content[:1].isalnum()
+
+
+def bold_lead(inline: Token) -> str:
+    """The bold words that an inline token starts with, if it does."""
+    children = [token for token in inline.children or [] if token.type != "text" or token.content]
+    if not children or (children[0].type, children[0].markup) != ("strong_open", "**"):
+        return ""
+    end = next(index for index, token in enumerate(children) if token.type == "strong_close")
+    return plain(Token("inline", "", 0, children=children[1:end]))
+
+
+def sentences(text: str) -> list[str]:
+    outside_code = masked(text)
+    cuts = [0]
+    open_brackets = open_quotes = scanned = 0
+    for stop in _SENTENCE_END.finditer(outside_code):
+        stretch, scanned = outside_code[scanned : stop.end()], stop.end()
+        open_brackets = max(0, open_brackets + stretch.count("(") - stretch.count(")"))
+        open_quotes = (open_quotes + stretch.count('"')) % 2
+        is_enclosed = (open_brackets or open_quotes) and stop.end() - cuts[-1] < 400
+        if not is_enclosed and not _ABBREVIATION.search(text[max(cuts[-1], stop.end() - 12) : stop.end()].rstrip()):
+            cuts.append(stop.end())
+            open_brackets = open_quotes = 0
+    return [sentence for start, end in pairwise([*cuts, len(text)]) if (sentence := text[start:end].strip())]
+
+
+def passages(text: str) -> Iterator[Passage]:
+    """The prose of `text`, without its code and its quotations."""
+    heading = ""
+    inside: list[str] = []
+    row: list[str] = []
+    for token in parse(text):
+        if token.type == "tr_close" and "tbody" in inside:
+            yield Passage(" — ".join(filter(None, row)), heading)
+        if token.nesting > 0:
+            inside.append(token.tag)
+            row = [] if token.tag == "tr" else row
+        elif token.nesting < 0:
+            inside.pop()
+        elif token.type == "inline" and "blockquote" not in inside and (words := plain(token)):
+            lists = [tag for tag in inside if tag in ("ul", "ol")]
+            if "table" in inside:
+                row.append(words)
+            elif inside[-1] != "p":
+                heading = words
+            else:
+                yield Passage(words, heading, len(lists), lists[-1:] == ["ol"])
+                if not lists and (words.endswith(":") or words == bold_lead(token)):
+                    heading = sentences(words)[-1]

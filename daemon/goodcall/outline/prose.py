@@ -1,0 +1,48 @@
+"""Prose to outline, without a model. Every word comes from the text, and none is left out."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from goodcall.outline.carve_outs import why_untouched
+from goodcall.outline.document import Section, read_document
+from goodcall.outline.markers import LOWER_LETTER
+from goodcall.outline.text_rules import word_cap
+from goodcall.outline.tree import Node, node, walk
+
+
+def reason_to_leave(text: str) -> str | None:
+    """What `text` is, if it should pass through as it stands."""
+    if reason := why_untouched(text):
+        return reason
+    prose = [each for each in walk(outline_of(text)) if each.role != "verbatim"]
+    if not prose:
+        return "only code, tables, warnings or fixed fields"
+    return "a single fact" if len(prose) <= 2 and not text.lstrip().startswith("#") else None
+
+
+def outline_of(text: str) -> list[Node]:
+    root = read_document(text)
+    has_summary = any(section.title.lower() == "summary" for section in root.sections)
+    first_prose = next((index for index, each in enumerate(root.nodes) if each.role != "verbatim"), len(root.nodes))
+    forest, opening = root.nodes[:first_prose], root.nodes[first_prose:]
+    if root.sections and all(section.is_numbered for section in root.sections):
+        opening, root.sections = [*opening, *(section_node(section, 1) for section in root.sections)], []
+    if opening:
+        forest.append(node("concept", "Overview" if has_summary else "Summary", arranged(opening, 1)))
+    return forest + [section_node(section, 0) for section in root.sections]
+
+
+def section_node(section: Section, depth: int) -> Node:
+    own = arranged(section.nodes, depth + 1)
+    children = [*own, *(section_node(each, depth + 1) for each in section.sections)]
+    return node("concept" if depth == 0 else "step" if section.is_numbered else "attribute", section.title, children)
+
+
+def arranged(nodes: Iterable[Node], depth: int) -> list[Node]:
+    """Deep enumerators hold only a few words, so there a set of whole sentences reads better as explanations."""
+    placed = [replace(each, children=tuple(arranged(each.children, depth + 1))) for each in nodes]
+    cap = word_cap(LOWER_LETTER, depth)
+    prose = [each for each in placed if each.role != "verbatim"]
+    if cap and all(each.role == "part" and not each.children and len(each.text.split()) > cap for each in prose):
+        return [each if each.role == "verbatim" else replace(each, role="explanation") for each in placed]
+    return placed

@@ -1,0 +1,1 @@
+"""The session-summary preset. It quotes and counts what a transcript shows, and guesses nothing."""

@@ -1,0 +1,86 @@
+"""The edits that succeeded, as files of the project."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from goodcall.outline.session.repository import Commit
+from goodcall.outline.session.shell import was_refused
+from goodcall.transcripts.activity import Activity, ToolCall
+from goodcall.turn import Turn
+
+_AGENTS_OWN = re.compile(r"/\.claude/(?:plans|projects|teams|tasks)/|/\.gemini/(?:tmp|antigravity)|/\.codex/memories/")
+_SCRATCH = ("/tmp/", "/private/tmp/", "/var/folders/")
+_HOME = re.compile(r"^/(?:home|Users)/[^/]++")
+_WORKTREE = re.compile(r"^\.?(?:claude/)?worktrees/[^/]++/")
+_PATCH_HEADER = re.compile(r"\*\*\* (Add|Update|Delete) File: ")
+_DEFINITION = re.compile(
+    r"^[ \t]{0,8}(?:(?:export|default|pub|async) ){0,3}(?:def|class|function|func|fn|struct|interface|enum|trait)"
+    r" (?:\([^)\n]{1,80}\) )?([A-Za-z_]\w{2,60})",
+    re.MULTILINE,
+)
+_OLD_KEYS = ("old_string", "TargetContent")
+_NEW_KEYS = ("new_string", "content", "new_source", "CodeContent", "ReplacementContent")
+
+
+@dataclass(frozen=True)
+class Edit:
+    at: int
+    path: str  # relative to the working folder, if it lies inside
+    old: str = ""
+    new: str = ""
+    action: str = "Update"  # or Add or Delete
+
+    @property
+    def size(self) -> int:
+        return max(1, len(set(self.old.split("\n")) ^ set(self.new.split("\n"))))
+
+    @property
+    def definitions(self) -> list[str]:
+        """The functions and types that it brings in."""
+        before = set(_DEFINITION.findall(self.old))
+        return [name for name in _DEFINITION.findall(self.new) if name not in before]
+
+
+def find_edits(items: Sequence[Activity], commits: Sequence[Commit]) -> list[Edit]:
+    """A file that was committed without an edit in sight was changed by a subagent or a command, and counts too."""
+    folders = sorted({item.cwd.rstrip("/") + "/" for item in items if isinstance(item, Turn) and item.cwd}, key=len)
+    edits = [
+        Edit(at, path, *change)
+        for at, item in enumerate(items)
+        if isinstance(item, ToolCall) and item.kind == "edit" and _succeeded(item)
+        for recorded, *change in _changes(item)
+        if (path := _project_path(recorded, folders))
+    ]
+    names = {posixpath.basename(edit.path) for edit in edits}
+    unseen = (Edit(c.at, path) for c in commits for path in c.paths if posixpath.basename(path) not in names)
+    return sorted([*edits, *unseen], key=lambda edit: edit.at)
+
+
+def _succeeded(call: ToolCall) -> bool:
+    return call.ok or (call.ok is None and bool(call.output) and not was_refused(call))
+
+
+def _project_path(path: str, folders: list[str]) -> str | None:
+    path = path.replace("\\", "/")
+    if _AGENTS_OWN.search(path):
+        return None
+    if folder := next((folder for folder in folders if path.startswith(folder)), None):
+        return _WORKTREE.sub("", path.removeprefix(folder))
+    return None if folders and path.startswith(_SCRATCH) else _HOME.sub("~", path)
+
+
+def _changes(call: ToolCall) -> Iterator[tuple[str, str, str, str]]:
+    """Each file's path, old text, new text and action."""
+    patch = str(call.input.get("input", ""))
+    pieces = _PATCH_HEADER.split(patch if patch.startswith("***") else patch.replace("\\n", "\n"))
+    patched = {body.partition("\n")[0]: (action, body) for action, body in zip(pieces[1::2], pieces[2::2], strict=True)}
+    for path in call.paths:
+        if path in patched:
+            action, body = patched[path]
+            old, new = ("\n".join(line[1:] for line in body.split("\n") if line[:1] == sign) for sign in "-+")
+            yield path, old, new, action
+        else:
+            old, new = ("".join(str(call.input.get(key, "")) for key in keys) for keys in (_OLD_KEYS, _NEW_KEYS))
+            yield path, old, new, "Add" if re.search(r"(?i)\bcreated\b", call.output[:40]) else "Update"

@@ -1,0 +1,133 @@
+"""The Next and Open questions branches: only what was still open when the transcript ends."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from goodcall.outline.markdown import Passage, sentences
+from goodcall.outline.session.replies import closing_reply, excerpt, read_reply
+from goodcall.outline.session.repository import Repository
+from goodcall.transcripts.activity import Activity, AgentText, Task, ToolCall
+from goodcall.turn import Turn
+
+_OPEN = ("pending", "in_progress", "blocked")
+_TASK_NUMBER = re.compile(r"Task #(\w{1,12})")
+_TURNS_UNTIL_STALE = 3
+_NEXT_HEADING = re.compile(
+    r"(?i)\bnext steps?\b|^\W*+(?:next|to-?do|remaining(?: work| items| tasks)?|follow[- ]ups?|what['’]s (?:next|left)"
+    r"|still (?:to do|open|needed)|manual (?:verification|testing)(?: needed| steps)?)\W*+$"
+)
+_NEXT_SENTENCE = re.compile(
+    r"(?i)^(?:next(?: steps?)?|remaining|still to do|todo)[:,] \S|\b(?:next|remaining) step (?:is|would be) \S"
+    r"|\b(?:you['’]ll|you will|you still|we still|still) needs? to \S"
+)
+_QUESTION_HEADING = re.compile(r"(?i)\b(?:open|unresolved|outstanding) questions?\b|^questions?\b")
+_PLEASANTRY = re.compile(
+    r"(?i)anything else|what(?:['’]s| would you like| do you want| should we)[\w ]{0,20} next|can i help"
+)
+_STEP_HEADING = re.compile(r"(?i)\b(?:steps?|changes|implementation|plan|tasks|approach)\b")
+_NUMBERED_HEADING = re.compile(r"(?im)^#{2,4} (?:(?:step|phase|task) \d{1,2}[.:]?|\d{1,2}[.)]) (.{1,200})")
+_LONGEST = 260
+
+
+def next_steps(items: Sequence[Activity], repository: Repository, last_edit: int) -> list[str]:
+    steps = list(_open_tasks(items, repository)) or _unstarted_plan(items, last_edit)
+    steps = steps or list(_announced_steps(closing_reply(items)))
+    if (request := _unanswered(items)) and not _is_question(request):
+        steps.insert(0, f"Unanswered request: “{excerpt(request, _LONGEST)}”")
+    return [excerpt(step, _LONGEST + 30) for step in dict.fromkeys(steps)]
+
+
+def open_questions(items: Sequence[Activity]) -> list[str]:
+    if (request := _unanswered(items)) and _is_question(request):
+        return [f"The user asked: “{excerpt(request, _LONGEST)}”"]
+    last = items[-1] if items else None
+    if isinstance(last, ToolCall) and last.kind == "question" and not (last.ok and last.output):
+        return [excerpt(line, _LONGEST) for line in last.text.split("\n") if line and not line.startswith("- ")]
+    return list(_closing_questions(closing_reply(items)))
+
+
+def last_plan(items: Sequence[Activity], last_edit: int) -> ToolCall | None:
+    """The plan that the session ends on: nothing was edited after it, and the user has not moved on."""
+    for item in reversed(items[last_edit + 1 :]):
+        if isinstance(item, Turn) and item.via not in ("approval_note", "plan_rejection"):
+            break
+        if isinstance(item, ToolCall) and item.kind == "plan" and item.text:
+            return item
+    return None
+
+
+def _is_question(text: str) -> bool:
+    return text.rstrip().endswith(("?", "？"))
+
+
+def _unanswered(items: Sequence[Activity]) -> str:
+    """The user's last words, if the agent said nothing after them."""
+    last = next((item for item in reversed(items) if isinstance(item, Turn | AgentText | ToolCall)), None)
+    return last.own_words if isinstance(last, Turn) and len(last.own_words.split()) > 2 else ""
+
+
+def _open_tasks(items: Sequence[Activity], repository: Repository) -> Iterator[str]:
+    tasks: dict[str, Task] = {}
+    updated_at = 0
+    for at, call in enumerate(items):
+        if not (isinstance(call, ToolCall) and call.kind == "todo" and call.ok is not False):
+            continue
+        updated_at = at
+        if call.name == "TaskCreate":
+            number = _TASK_NUMBER.search(call.output)
+            tasks |= {number[1] if number else call.id: task for task in call.tasks}
+        elif call.name != "TaskUpdate":
+            tasks = {str(index): task for index, task in enumerate(call.tasks)}
+        elif task := tasks.get(key := str(call.input.get("taskId"))):
+            tasks[key] = Task(str(call.input.get("subject") or task.text), str(call.input.get("status") or task.status))
+    # Agents stop ticking a list off, so one that the work has left behind says nothing about what is open.
+    later = items[updated_at:]
+    if sum(isinstance(item, Turn) for item in later) >= _TURNS_UNTIL_STALE:
+        return
+    committed = any(commit.at > updated_at for commit in repository.commits)
+    for task in tasks.values():
+        overtaken = committed and (task.status == "in_progress" or task.text.lower().startswith("commit"))
+        if task.status in _OPEN and not overtaken:
+            yield task.text
+
+
+def _unstarted_plan(items: Sequence[Activity], last_edit: int) -> list[str]:
+    plan = last_plan(items, last_edit)
+    if not plan or plan.ok is False:
+        return []
+    listed = [each for each in read_reply(plan.text) if each.is_numbered and each.list_depth == 1]
+    steps = [each.text for each in listed if _STEP_HEADING.search(each.heading)]
+    return _NUMBERED_HEADING.findall(plan.text) or steps or [each.text for each in listed]
+
+
+def _announced_steps(reply: list[Passage]) -> Iterator[str]:
+    for passage in reply:
+        if passage.list_depth == 1 and _NEXT_HEADING.search(passage.heading):
+            if not passage.text.lower().startswith("[x]"):
+                yield passage.text.removeprefix("[ ] ")
+        elif not passage.list_depth:
+            said = sentences(passage.text)
+            yield from (each for each in said if _NEXT_SENTENCE.search(each) and not each.endswith(("?", ":")))
+
+
+def _closing_questions(reply: list[Passage]) -> Iterator[str]:
+    """Questions that end a passage near the reply's end. One that the agent goes on to answer is rhetorical."""
+    last_statement = max(
+        (index for index, each in enumerate(reply) if not each.list_depth and "?" not in each.text), default=-1
+    )
+    for index, passage in enumerate(reply):
+        said = sentences(passage.text)
+        is_listed = passage.list_depth == 1 and _QUESTION_HEADING.search(passage.heading)
+        asks = [each for each in said if _is_question(each) and not _PLEASANTRY.search(each)]
+        if asks and (is_listed or index >= last_statement - 1):
+            question = " ".join(asks)
+            if len(question.split()) < 8:  # too short to stand alone
+                question = passage.text if len(said) > 1 else f"{question}{_options(reply[:index])}"
+            yield excerpt(question, 2 * _LONGEST)
+
+
+def _options(before: list[Passage]) -> str:
+    options = [
+        each.text for each in before[-4:] if each.is_numbered or re.match(r"(?:Option )?[1-9A-D][.:)] ", each.text)
+    ]
+    return f" ({' / '.join(excerpt(each, 70) for each in options)})" if len(options) > 1 else ""

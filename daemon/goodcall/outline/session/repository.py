@@ -1,0 +1,111 @@
+"""The branch, commits and pull requests that a session left."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from goodcall.outline.session.shell import commands, option, split_heredocs
+from goodcall.transcripts.activity import Activity, PullRequest, ToolCall
+from goodcall.turn import Turn
+
+_COMMITTED = re.compile(r"(?:\[([^\s\[\]]{1,200})(?: \(root-commit\))?|\] \S{0,200}) ([0-9a-f]{7,12})\] (.{1,300})")
+_FILES_CHANGED = re.compile(r"\d files? changed")
+_NOT_COMMITTED = re.compile(
+    r"nothing (?:added )?to commit|no changes added to commit|^fatal: |hook.{0,20} failed", re.M
+)
+_NOT_PUSHED = re.compile(r"\[rejected\]|failed to push|^fatal: ", re.MULTILINE)
+_SWITCHED = re.compile(r"Switched to (?:a new )?branch '([^'\n]{1,200})'|^On branch (\S{1,200})$", re.MULTILINE)
+_PULL_REQUEST_ENDINGS = {"merge": "merged", "close": "closed"}
+
+
+@dataclass
+class Commit:
+    at: int  # its place in the session
+    subject: str
+    hash: str = ""
+    paths: tuple[str, ...] = ()  # those named to `git add`
+    pushed: bool = False
+
+
+@dataclass
+class Request:
+    title: str = ""
+    status: str = ""
+
+
+class Repository:
+    def __init__(self, items: Sequence[Activity]) -> None:
+        self.branch = ""
+        self.commits: list[Commit] = []
+        self.requests: dict[str, Request] = {}  # by address, or by number where none is known
+        self._staged: list[str] = []
+        self._opening: Request | None = None
+        recorded = None
+        for at, item in enumerate(items):
+            if isinstance(item, Turn) and item.branch != recorded:  # some hosts repeat the first branch for ever
+                recorded = item.branch
+                self.branch = item.branch if item.branch and item.branch != "HEAD" else self.branch
+            elif isinstance(item, PullRequest):
+                self.requests.setdefault(item.url, self._opening or Request())
+                self._opening = None
+            elif isinstance(item, ToolCall):
+                self._take(item, at)
+
+    def _take(self, call: ToolCall, at: int) -> None:
+        ran = list(commands(call))
+        git = [words[1:] for words in ran if words[0] == "git" and words[1:]]
+        if any(words[0] in ("checkout", "switch", "status") for words in git):
+            for switched in _SWITCHED.finditer(call.output):
+                self.branch = switched[1] or switched[2]
+        self._staged += (word for words in git if words[0] == "add" for word in words[1:] if _is_file(word))
+        if committing := [words for words in git if words[0] == "commit" and "--dry-run" not in words]:
+            self._commit(call, committing, at)
+        if call.ok and any(words[0] == "push" for words in git) and not _NOT_PUSHED.search(call.output):
+            for commit in self.commits:
+                commit.pushed = True
+        for words in ran:
+            if words[:2] in (["gh", "pr"], ["glab", "mr"]) and words[2:] and call.ok is not False:
+                self._pull_request(words[2], words[3:], finished=bool(call.ok))
+
+    def _commit(self, call: ToolCall, committing: list[list[str]], at: int) -> None:
+        subjects = list(_subjects(call, committing))
+        shown = _COMMITTED.findall(call.output)
+        made = [
+            Commit(at, next((whole for whole in subjects if whole[:12] == subject[:12]), subject.strip()), short_hash)
+            for _, short_hash, subject in shown
+        ]
+        succeeded = call.ok or _FILES_CHANGED.search(call.output)
+        if not made and succeeded and not _NOT_COMMITTED.search(call.output):
+            made = [Commit(at, subject) for subject in subjects]
+        if not made:
+            return
+        self.branch = next((branch for branch, _, _ in reversed(shown) if branch), self.branch)
+        if self.commits and any("--amend" in words for words in committing):
+            self._staged += self.commits.pop().paths
+        made[0].paths, self._staged = tuple(self._staged), []
+        self.commits += made
+
+    def _pull_request(self, action: str, arguments: list[str], *, finished: bool) -> None:
+        if action == "create":
+            status = "opened as draft" if "--draft" in arguments else "opened"
+            self._opening = Request(title=option(arguments, "--title", "-t").partition("\n")[0], status=status)
+        elif finished and action in _PULL_REQUEST_ENDINGS:
+            named = arguments[0].rpartition("/")[2] if arguments and arguments[0][:1] != "-" else None
+            known = [key for key in self.requests if named in (None, key.rpartition("/")[2])]
+            if key := known[-1] if known else named if named and named.isdigit() else None:
+                status = "set to auto-merge" if "--auto" in arguments else _PULL_REQUEST_ENDINGS[action]
+                self.requests.setdefault(key, Request()).status = status
+
+
+def _is_file(word: str) -> bool:
+    return bool(re.fullmatch(r"\w[\w./@+-]{0,300}\.[a-z]\w{0,7}", word))
+
+
+def _subjects(call: ToolCall, committing: list[list[str]]) -> Iterator[str]:
+    documents = (body for opening, body in split_heredocs(call.command)[1] if "commit" in opening)
+    for words in committing:
+        message = option(words, "-m", "-am", "-qm", "-sm", "--message")
+        if not message or message.startswith("$("):
+            message = "\n".join(next(documents, []))
+        if subject := message.strip().removeprefix("$'").partition("\n")[0].partition("\\n")[0]:
+            yield subject

@@ -1,0 +1,74 @@
+"""The State branch: where the work stands."""
+
+from collections.abc import Iterator, Sequence
+
+from goodcall.outline.markdown import sentences
+from goodcall.outline.session.checks import last_test_run
+from goodcall.outline.session.open_work import last_plan
+from goodcall.outline.session.replies import as_sentence, closing_reply, excerpt
+from goodcall.outline.session.repository import Commit, Repository
+from goodcall.outline.tree import Node, explained
+from goodcall.terminal import counted
+from goodcall.transcripts.activity import Activity, AgentText, ToolCall
+
+_MOST_COMMITS = 5
+_REPLY_CHARACTERS = 420
+_VERDICTS = {True: "passed", False: "failed", None: "result unknown"}
+
+
+def state(items: Sequence[Activity], repository: Repository, last_edit: int) -> Iterator[Node]:
+    if repository.branch:
+        yield Node("part", f"branch `{repository.branch}`")
+    if commits := repository.commits:
+        yield _commits(commits)
+        if last_edit > commits[-1].at:
+            yield Node("part", "edited since the last commit")
+    elif last_edit >= 0:
+        yield Node("part", "no commit seen")
+    for key, request in repository.requests.items():
+        about = " ".join(filter(None, (excerpt(request.title, 100), "" if key.isdigit() else key)))
+        yield explained("part", f"PR #{key.rpartition('/')[2]} {request.status}", about)
+    if run := last_test_run(items):
+        counts = f": {run.counts}" if run.counts else ""
+        since = " Files were edited after it." if last_edit > run.at else ""
+        yield explained(
+            "part", f"last test run {_VERDICTS[run.passed]}", f"`{excerpt(run.command, 120)}`{counts}.{since}"
+        )
+    if plan := last_plan(items, last_edit):
+        status = "plan approved, not started" if plan.ok else "plan not approved"
+        yield explained("part", status, excerpt(plan.text.strip().partition("\n")[0].lstrip("# "), 160))
+    yield from _ending(items)
+
+
+def _commits(commits: list[Commit]) -> Node:
+    pushed = sum(commit.pushed for commit in commits)
+    fate = "pushed" if pushed == len(commits) else f"{pushed} pushed" if pushed else "no push seen"
+    shown = commits[-_MOST_COMMITS:]
+    first = len(commits) - len(shown) + 1
+    listed = (
+        explained("step", commit.hash or f"commit {number}", excerpt(commit.subject, 160))
+        for number, commit in enumerate(shown, first)
+    )
+    earlier = [Node("step", counted(first - 1, "earlier commit"))] if first > 1 else []
+    return Node("part", f"{counted(len(commits), 'commit')}, {fate}", (*earlier, *listed))
+
+
+def _ending(items: Sequence[Activity]) -> Iterator[Node]:
+    if reply := closing_reply(items):
+        said = [each for passage in reply for each in sentences(passage.text) if not each.endswith("?")]
+        opening: list[str] = []
+        for sentence in said:
+            if len(" ".join(opening)) > _REPLY_CHARACTERS // 2 and not opening[-1].endswith(":"):
+                break
+            opening.append(sentence if sentence.endswith(":") else as_sentence(sentence))
+        while opening and opening[-1].endswith(":"):
+            opening.pop()
+        if opening:
+            words = " ".join(opening) + (" […]" if len(opening) < len(said) else "")
+            yield explained("part", "agent's last reply", excerpt(words, _REPLY_CHARACTERS))
+    elif items and isinstance(items[-1], ToolCall) and items[-1].kind not in ("plan", "question"):
+        last_words = next((item for item in reversed(items[-8:]) if isinstance(item, AgentText)), None)
+        said = [passage.text for passage in closing_reply([last_words])] if last_words else []
+        yield explained(
+            "part", "stopped mid-task", *(f"The agent last said: “{excerpt(each, 200)}”" for each in said[-1:])
+        )
