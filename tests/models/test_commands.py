@@ -100,6 +100,18 @@ def test_history_leaves_some_of_the_budget_for_live_turns_and_can_be_cancelled(r
     assert running.json("model", "history", "--cancel") == [{"cancelled": 2}]
 
 
+def test_queued_history_does_not_follow_the_user_to_another_vendor(running, model):
+    model.answer = Http(429)
+    Session(running, days_ago=3).say(FOREIGN)
+    running.run("model", "history", "--yes", check=0)
+    stuck(running)
+
+    running.run("model", "use", "claude", "--program", "/bin/false", check=0)
+
+    settled(running)
+    assert not [call for call in running.json("model", "sent") if "claude" in call["model"]]
+
+
 def test_the_preview_is_what_is_then_sent(running, model):
     configure_model(running, batch_wait_seconds=600)
     session = Session(running).say(FOREIGN)

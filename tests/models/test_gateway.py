@@ -1,4 +1,6 @@
 import json
+import os
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
@@ -13,7 +15,7 @@ from goodcall.locations import locate
 from goodcall.models.language.exchange import strict_schema
 from goodcall.models.language.gateway import Gateway, ModelError
 from goodcall.privacy.places import Place
-from tests.support.home import Home
+from tests.support.home import Home, wait_for
 from tests.support.mock_model import Http, MockModel, configure_model
 
 
@@ -129,6 +131,22 @@ def test_concurrent_callers_share_one_budget_which_is_new_each_day(server, monke
     tomorrow = clock.now() + timedelta(days=1)
     monkeypatch.setattr(clock, "now", lambda: tomorrow)
     assert ask().kind == "b"
+
+
+def test_many_calls_leave_no_open_file_or_thread(server, tmp_path):
+    program = tmp_path / "claude"
+    program.write_text("#!/bin/sh\nsleep 600\n")
+    program.chmod(0o755)
+
+    def in_use():
+        return len(os.listdir("/dev/fd")), threading.active_count()
+
+    before = in_use()
+    for _ in range(10):
+        ask(backend="openai", timeout_seconds=30)
+        assert failure(backend="claude", program=str(program), timeout_seconds=0.05).cause == "timeout"
+
+    wait_for(lambda: all(now <= then for now, then in zip(in_use(), before, strict=True)), timeout=5)
 
 
 def test_a_request_over_the_token_budget_is_not_sent(server):

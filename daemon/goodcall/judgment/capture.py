@@ -11,6 +11,7 @@ from goodcall.judgment.drafting import draft, draft_within
 from goodcall.judgment.entries import main_line, sidecar_line
 from goodcall.judgment.gates import gate_wording
 from goodcall.judgment.judge.intake import Intake, overruled
+from goodcall.judgment.judge.prompt import is_own_request
 from goodcall.judgment.moment import Assessment, Category, Wording
 from goodcall.judgment.queue import Moment, State
 from goodcall.judgment.review.decisions import gate_for
@@ -56,6 +57,8 @@ class Capture:
         if not items:
             return False
         for item, assessment in zip(items, self._screen.assess([item.turn for item in items]), strict=True):
+            if is_own_request(item.turn):
+                assessment = Assessment("none")
             moment = self._first_moment(item, assessment, settings)
             with space.db.transaction():
                 present = space.turns.set_screened(

@@ -15,6 +15,7 @@ from goodcall.judgment.judge.outcomes import Outcomes
 from goodcall.judgment.judge.prompt import Answer, Judgment, Question, instructions
 from goodcall.judgment.judge.worklist import Job, Outcome
 from goodcall.judgment.workspace import Workspace
+from goodcall.models.language.choice import recipient
 from goodcall.models.language.gateway import Gateway, ModelError
 
 log = structlog.get_logger()
@@ -31,22 +32,35 @@ class Judge:
         self.has_work = threading.Event()
         self._outcomes = Outcomes(space, intake)
         self._settings = space.config.last_good.settings.model
-        self._hurries = self._hurries_served = 0
+        self._hurries = self._hurries_served = self._crashes = 0
         self._out_of_budget: tuple[str, str] | None = None  # the day, and what ran out
 
     def step(self) -> bool:
         """Makes the next call that is due, and says whether there was one."""
         hurries = self._hurries
         try:
-            if (model := self._gateway.settings) != self._settings:
-                self._settings, self._out_of_budget = model, None
-                self.worklist.forget_failures()
+            self.follow_settings()
             if not self.worklist.counts() or (self._is_held_up() and hurries == self._hurries_served):
                 return False
             batch = self.batches.next_due(with_history=self._has_budget_for_history())
             return batch is not None and self._ask(batch)
+        except Exception:
+            self._crashes += 1
+            raise
         finally:
             self._hurries_served = hurries
+
+    def follow_settings(self) -> None:
+        """New settings deserve a new try. History was agreed to for one recipient, and goes to no other."""
+        db, model = self._space.db, self._gateway.settings
+        if model != self._settings:
+            self._settings, self._out_of_budget = model, None
+            self.worklist.forget_failures()
+        if db.fact("model_recipient") != recipient(model):
+            with db.transaction():
+                if db.fact("model_recipient") != recipient(model):
+                    self.worklist.cancel("history")
+                    db.set_fact("model_recipient", recipient(model))
 
     def hurry(self) -> None:
         """The user is waiting, so the next call ignores the backoff."""
@@ -76,10 +90,11 @@ class Judge:
 
         `while_waiting` is told how many are done, and may raise to give up. The jobs stay queued if it does.
         """
+        crashes = self._crashes
         while True:
             is_stuck = self._hurries == self._hurries_served and not self._has_progress(ids)
             outcomes = self.worklist.outcomes(ids)
-            if is_stuck or all(outcomes.values()):
+            if is_stuck or crashes != self._crashes or all(outcomes.values()):
                 return outcomes
             while_waiting(sum(map(bool, outcomes.values())))
             threading.Event().wait(_POLL_SECONDS)

@@ -82,6 +82,11 @@ def write_prompt(questions: Sequence[Question]) -> str:
     return json.dumps({"turns": turns}, ensure_ascii=False, indent=1)
 
 
+def is_own_request(turn: Turn) -> bool:
+    """Whether a client has saved one of our prompts as if the user had typed it. Judging that would never end."""
+    return '"turns": [\n  {\n   "id": "1",\n   "anonymize":' in turn.text[:100]
+
+
 def _shown(id: str, question: Question) -> dict[str, object]:
     turn, correction = question.turn, question.correction
     said = turn.agent.words

@@ -65,6 +65,7 @@ def to_preview(space: Workspace, judge: Judge, id: str | None) -> tuple[bool, li
 
 
 def submit(space: Workspace, judge: Judge, jobs: Sequence[Job]) -> None:
+    judge.follow_settings()
     with space.db.transaction():
         for job in jobs:
             judge.worklist.add(job.id, job.task)

@@ -18,7 +18,7 @@ Task = Literal["word", "live", "again", "history"]
 Outcome = Literal["worded", "judged", "no_reason", "refused", "not_sent", "unchanged"]
 
 _URGENCY = "CASE task WHEN 'word' THEN 0 WHEN 'live' THEN 1 WHEN 'again' THEN 2 ELSE 3 END"
-_LONGEST_WAIT = timedelta(days=7)
+_LONGEST_WAIT = timedelta(days=1)
 
 
 @dataclass(frozen=True)
