@@ -48,6 +48,10 @@ class Locations:
         return self.state_dir / "index-backup.db"
 
     @property
+    def torn_lines(self) -> Path:
+        return self.state_dir / "torn-lines.txt"
+
+    @property
     def instance_lock(self) -> Path:
         return self.state_dir / "daemon.lock"
 

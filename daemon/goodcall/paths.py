@@ -5,6 +5,7 @@ import os
 from goodcall.errors import ConfigError
 
 STORE_NAME = "judgment-evidence.jsonl"
+PATH_VARIABLES = ("GOODCALL_STORE", "GOODCALL_SIDECAR", "GOODCALL_CONFIG")
 
 
 def local_config_path() -> str:

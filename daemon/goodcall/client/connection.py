@@ -6,6 +6,7 @@ import _socket  # the `socket` wrapper alone takes a quarter of a quick command'
 import json
 
 from goodcall import __version__
+from goodcall.client.output import warn
 from goodcall.errors import ConfigError, GoodcallError, NotRunningError, StoreError, UsageError
 from goodcall.paths import socket_path
 from goodcall.protocol import MAX_REQUEST_BYTES, PROTOCOL_VERSION, SocketAddress
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ERRORS = {kind.code: kind for kind in (UsageError, ConfigError, StoreError)}
+_versions_warned_of: set[str] = set()
 
 
 class DaemonError(GoodcallError):
@@ -36,10 +38,7 @@ def call(
     on_event: Callable[[Any], None] | None = None,
 ) -> Any:
     """The request's result. `timeout` is the longest silence to bear; `on_event` gets what is sent on the way."""
-    request = json.dumps({"v": PROTOCOL_VERSION, "method": method, "params": params or {}}).encode() + b"\n"
-    if len(request) > MAX_REQUEST_BYTES:
-        raise UsageError(f"the request is over the daemon's limit of {MAX_REQUEST_BYTES:,} bytes")
-    connection = _connect(timeout)
+    request, connection = _request(method, params), _connect(timeout)
     try:
         for reply in _exchange(connection, request):
             if "event" not in reply:
@@ -49,6 +48,22 @@ def call(
     finally:
         connection.close()
     raise NotRunningError("the daemon stopped before it answered. See: goodcall logs")
+
+
+def tell(method: str, params: dict[str, Any], *, timeout: float) -> None:
+    """Sends a request, and does not stay for the answer."""
+    request, connection = _request(method, params), _connect(timeout)
+    try:
+        connection.sendall(request)
+    finally:
+        connection.close()
+
+
+def _request(method: str, params: dict[str, Any] | None) -> bytes:
+    request = json.dumps({"v": PROTOCOL_VERSION, "method": method, "params": params or {}}).encode() + b"\n"
+    if len(request) > MAX_REQUEST_BYTES:
+        raise UsageError(f"the request is over the daemon's limit of {MAX_REQUEST_BYTES:,} bytes")
+    return request
 
 
 def _connect(timeout: float | None) -> _socket.socket:
@@ -98,9 +113,10 @@ def _exchange(connection: _socket.socket, request: bytes) -> Iterator[dict[str, 
 
 
 def _result(reply: dict[str, Any]) -> Any:
+    if reply["version"] != __version__ and reply["version"] not in _versions_warned_of:
+        _versions_warned_of.add(reply["version"])
+        warn(f"the running daemon is version {reply['version']}, and {__version__} is installed. Run: goodcall restart")
     if reply["ok"]:
         return reply["result"]
     error = reply["error"]
-    if reply["version"] != __version__:
-        error["message"] += f" (the daemon is version {reply['version']}, not {__version__}; run: goodcall restart)"
     raise _ERRORS[error["code"]](error["message"]) if error["code"] in _ERRORS else DaemonError(error)

@@ -32,6 +32,11 @@ def main() -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
+    # These two run so often that loading the argument parser would be most of their cost.
+    if arguments[:1] == ["hook"] and arguments[1:2] in (["claude"], ["codex"]):
+        from goodcall.client.hook import run_hook
+
+        return run_hook(checks="--checks" in arguments)
     if arguments in (["status"], ["status", "--json"]):
         from goodcall.client.status_view import show_status
 

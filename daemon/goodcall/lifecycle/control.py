@@ -61,7 +61,7 @@ def start(locations: Locations) -> str:
             return f"The daemon is already running (pid {pid})."
         if process.is_alive(locations):
             raise GoodcallError("a daemon is running but does not answer. Run: goodcall restart")
-    if manager := _service(locations):
+    if manager := installed_service(locations):
         return (
             f"Started the daemon (pid {_start_service(manager)}) as a {manager.description}.{_unseen_settings_note()}"
         )
@@ -71,7 +71,7 @@ def start(locations: Locations) -> str:
 def stop(locations: Locations) -> str:
     """Returns once the daemon has let go of its lock. A service starts again at the next login."""
     was_running = process.is_alive(locations) or process.answering_pid() is not None
-    manager = _service(locations)
+    manager = installed_service(locations)
     try:
         was_hung = was_running and process.end(locations)
     except GoodcallError:
@@ -111,7 +111,7 @@ def _managers(locations: Locations) -> list[ServiceManager]:
     return [manager for program, manager in kinds.items() if shutil.which(program) or manager.is_installed()]
 
 
-def _service(locations: Locations) -> ServiceManager | None:
+def installed_service(locations: Locations) -> ServiceManager | None:
     return next((manager for manager in _managers(locations) if manager.is_installed() and manager.is_usable()), None)
 
 

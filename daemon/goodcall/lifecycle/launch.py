@@ -6,9 +6,9 @@ from pathlib import Path
 
 from goodcall.errors import UsageError
 from goodcall.locations import Locations
+from goodcall.paths import PATH_VARIABLES
 
 # A fixed list of variables that name places, so that no secret can end up in a service file.
-_OWN_PATH_VARIABLES = ("GOODCALL_STORE", "GOODCALL_SIDECAR", "GOODCALL_CONFIG")
 _DOWNLOAD_PATH_VARIABLES = ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "XDG_CACHE_HOME", "SSL_CERT_FILE")
 
 
@@ -28,7 +28,7 @@ def service_environment() -> dict[str, str]:
 
     folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
     environment = {"PATH": os.pathsep.join(dict.fromkeys([*folders, "/usr/bin", "/bin"]))}
-    for name in (*_OWN_PATH_VARIABLES, *_DOWNLOAD_PATH_VARIABLES, *HOST_VARIABLES):
+    for name in (*PATH_VARIABLES, *_DOWNLOAD_PATH_VARIABLES, *HOST_VARIABLES):
         if value := os.environ.get(name):
             environment[name] = os.path.abspath(os.path.expanduser(value))
     for name, value in (environment | {"Python's path": sys.executable}).items():
@@ -42,5 +42,5 @@ def settings_left_behind() -> list[str]:
     return sorted(
         name
         for name, value in os.environ.items()
-        if value and name.startswith("GOODCALL_") and name not in _OWN_PATH_VARIABLES
+        if value and name.startswith("GOODCALL_") and name not in PATH_VARIABLES
     )

@@ -1,20 +1,15 @@
 """The main store and the sidecar: two JSONL files under one lock."""
 
-import contextlib
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from goodcall.errors import StoreError
 from goodcall.locations import Locations
 from goodcall.store.database import Database
 from goodcall.store.files import append_line, explaining, rewrite, signature
 from goodcall.store.jsonl import Record, decode_line, encode_line, read_records
+from goodcall.store.lock import StoreLock
 
 STORE_VERSION = 1
-_LOCK_TIMEOUT_SECONDS = 10
 
 
 def is_entry(record: Record) -> bool:
@@ -109,23 +104,4 @@ class Stores:
     def __init__(self, locations: Locations, database: Database) -> None:
         self.main = EntryFile("main", locations.store, database)
         self.sidecar = EntryFile("sidecar", locations.sidecar, database)
-        self._locations = locations
-        self._thread_lock = threading.RLock()
-        self._file_lock = FileLock(
-            locations.store_lock, timeout=_LOCK_TIMEOUT_SECONDS, mode=0o600, thread_local=False, fallback_to_soft=False
-        )
-
-    @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keeps out our other threads and processes. Take it before a database transaction, never inside one."""
-        with self._thread_lock:
-            self._locations.check()  # a symlink may have been changed since we started
-            with explaining("lock", self._locations.store_lock):
-                try:
-                    self._file_lock.acquire()
-                except Timeout:
-                    raise StoreError(f"another process is holding {self._locations.store_lock}") from None
-            try:
-                yield
-            finally:
-                self._file_lock.release()
+        self.locked = StoreLock(locations).held

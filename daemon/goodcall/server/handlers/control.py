@@ -57,3 +57,13 @@ def watch(app: App, params: Params, caller: Caller) -> object:
             else:
                 caller.send_event({"capture": msgspec.to_builtins(notice) | {"line": notice.line}})
     return None
+
+
+class NoticesParams(Params):
+    session: str
+
+
+@method("take_notices", NoticesParams)
+def take_notices(app: App, params: NoticesParams, caller: Caller) -> object:
+    """The lines for a session's captures that have not been shown yet. One dropped meanwhile is left out."""
+    return [notice.line for notice in app.notices.take(params.session) if app.space.moments.get(notice.id)]

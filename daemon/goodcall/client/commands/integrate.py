@@ -1,0 +1,88 @@
+"""Put goodcall inside Claude Code or Codex, or take it out again.
+
+Installs a hook that shows each capture's line and tells the daemon when a session ends, and skills for
+"/audit style", "review judgment" and "gist this". Shows the changes first. Capture works without any of it.
+"""
+
+import argparse
+import difflib
+from typing import TYPE_CHECKING
+
+from goodcall.client.output import report, say
+from goodcall.client.parser import add_json_flag
+from goodcall.client.prompts import confirm, has_terminal
+from goodcall.errors import EXIT_OK, GoodcallError, UsageError
+
+if TYPE_CHECKING:
+    from goodcall.integration.installer import Change, Plan
+    from goodcall.locations import Locations
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("agent", choices=("claude", "codex"))
+    parser.add_argument("--remove", action="store_true", help="take out all that was installed")
+    parser.add_argument("--checks", action="store_true", help="add the three advisory outline checks to the hook")
+    parser.add_argument(
+        "--share",
+        action="append",
+        default=[],
+        metavar="HOST",
+        help="let the skills also quote this other host's transcripts to the agent's vendor; may be repeated",
+    )
+    parser.add_argument("--yes", "-y", action="store_true", help="do not ask")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from goodcall.locations import locate
+
+    locations = locate()
+    plan = _plan(args, locations)
+    if not args.json:
+        _show(plan, locations)
+    if not args.yes and (plan.changes or plan.installation):
+        if args.json or not has_terminal():
+            raise UsageError("nothing was changed. To go ahead without being asked, add --yes")
+        if not confirm("Go ahead?"):
+            say("Nothing was changed.")
+            return EXIT_OK
+    plan.apply(locations)
+    agent, changed = plan.agent, [str(change.path) for change in plan.changes]
+    text = f"Installed. {agent.first_use}" if plan.installation else f"Nothing of goodcall is left in {agent.title}."
+    return report({"agent": agent.name, "installed": not args.remove, "changed": changed}, text, as_json=args.json)
+
+
+def _plan(args: argparse.Namespace, locations: "Locations") -> "Plan":
+    from goodcall.consent import why_not_set_up
+    from goodcall.integration.agents import AGENTS
+    from goodcall.integration.installer import plan_install, plan_removal
+    from goodcall.transcripts.hosts import READERS
+
+    if args.remove:
+        return plan_removal(locations, AGENTS[args.agent])
+    if unknown := set(args.share) - READERS.keys():
+        raise UsageError(f"--share: no such host: {min(unknown)}. The hosts are: {', '.join(READERS)}")
+    if reason := why_not_set_up(locations):
+        raise GoodcallError(reason)
+    return plan_install(locations, AGENTS[args.agent], checks=args.checks, hosts=args.share)
+
+
+def _show(plan: "Plan", locations: "Locations") -> None:
+    for change in plan.changes:
+        _show_change(change, locations.shorten(change.path))
+    if plan.installation:
+        say(
+            f"When you use a skill, what it prints goes to {plan.agent.vendor}: redacted quotes from your "
+            f"{' and '.join(plan.installation.hosts)} transcripts, and never from offline_repos.\n"
+            "The hook's line is shown to you alone."
+        )
+
+
+def _show_change(change: "Change", name: str) -> None:
+    before, after = change.before, change.after
+    say(f"{'change' if before and after else 'create' if after else 'remove'} {name}")
+    if after and change.path.suffix == ".json":
+        from goodcall.privacy.redaction import redact  # a settings line beside ours may hold a key
+
+        lines = list(difflib.unified_diff(before.splitlines(), after.splitlines(), n=0, lineterm=""))[2:]
+        say(redact("\n".join(f"    {line}" for line in lines if not line.startswith("@@"))))

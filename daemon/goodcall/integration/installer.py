@@ -1,0 +1,129 @@
+"""Works out what installing into an agent, or removing from it, would change; and makes those changes."""
+
+import contextlib
+import os
+import shlex
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+from string import Template
+
+from goodcall.errors import UsageError
+from goodcall.integration import hook_settings
+from goodcall.integration.agents import Agent
+from goodcall.integration.record import Installation, read_installation, write_installation
+from goodcall.locations import Locations
+from goodcall.paths import PATH_VARIABLES
+from goodcall.store.files import explaining, read_bytes, rewrite
+
+_SKILLS = ("audit", "review-judgment", "gist")
+_SKILL_MARK = "<!-- Installed by `goodcall integrate`, which also replaces and removes this file. -->"
+
+
+@dataclass(frozen=True)
+class Change:
+    path: Path
+    edit: Callable[[str], str]  # from the file's text to its new text; an empty text is no file
+
+    @property
+    def before(self) -> str:
+        return _decoded(read_bytes(self.path), self.path)
+
+    @property
+    def after(self) -> str:
+        return self.edit(self.before)
+
+    def apply(self) -> None:
+        if self.after:
+            rewrite(self.path, lambda old: self.edit(_decoded(old, self.path)).encode())
+        else:
+            with explaining("remove", self.path):
+                self.path.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class Plan:
+    agent: Agent
+    changes: list[Change]
+    installation: Installation | None  # None for a removal
+    folders_to_remove: Sequence[str] = ()
+
+    def apply(self, locations: Locations) -> None:
+        # The record comes before an install and after a removal, so an interrupted one can still be undone.
+        if self.installation:
+            write_installation(locations, self.agent, self.installation)
+        for change in self.changes:
+            change.apply()
+        for folder in sorted(self.folders_to_remove, reverse=True):
+            with contextlib.suppress(OSError):  # it holds something of the user's by now
+                os.rmdir(folder)
+        if not self.installation:
+            write_installation(locations, self.agent, None)
+
+
+def plan_install(locations: Locations, agent: Agent, *, checks: bool, hosts: Sequence[str]) -> Plan:
+    earlier, hooks_file = read_installation(locations, agent), agent.root / agent.hooks_file_name
+    if earlier and earlier.root != str(agent.root):
+        raise UsageError(f"already installed in {earlier.root}. First run: goodcall integrate {agent.name} --remove")
+    # Exit status 2 would block the agent's turn, and any other failure would nag.
+    command = f"{goodcall_command()} hook {agent.name}{' --checks' * checks} 2>/dev/null || true"
+    hook = Change(hooks_file, lambda text: hook_settings.with_hook(text, hooks_file, command))
+    changes = [hook, *(_skill_change(agent, skill) for skill in _SKILLS)]
+    folders = {str(folder) for change in changes for folder in change.path.parents if not folder.exists()}
+    containers = set(hook_settings.missing_containers(hook.before, hooks_file))
+    installation = Installation(
+        root=str(agent.root),
+        hosts=sorted({agent.host, *hosts}),
+        created_containers=sorted(containers.union(earlier.created_containers if earlier else ())),
+        created_folders=sorted(folders.union(earlier.created_folders if earlier else ())),
+    )
+    return Plan(agent, _effective(changes), installation)
+
+
+def plan_removal(locations: Locations, agent: Agent) -> Plan:
+    """Works without the record too, though it may then leave an empty list in the settings."""
+    installation = read_installation(locations, agent) or Installation(root=str(agent.root))
+    root = Path(installation.root)
+    hooks_file = root / agent.hooks_file_name
+    skills = [path for path in sorted(root.glob("skills/*/SKILL.md")) if _is_our_skill(path)]
+    changes = [
+        Change(hooks_file, lambda text: hook_settings.without_hook(text, hooks_file, installation.created_containers)),
+        *(Change(path, lambda _: "") for path in skills),
+    ]
+    return Plan(agent, _effective(changes), None, [*installation.created_folders, *(str(p.parent) for p in skills)])
+
+
+def goodcall_command() -> str:
+    """A shell command that finds this goodcall and its files, whatever the agent's PATH and environment are."""
+    variables = [f"{name}={shlex.quote(os.environ[name])}" for name in PATH_VARIABLES if os.environ.get(name)]
+    return " ".join([*variables, shlex.quote(sys.executable), "-P -m goodcall"])
+
+
+def _skill_change(agent: Agent, skill: str) -> Change:
+    """A skill of the user's own is never replaced: ours then takes a longer name."""
+    paths = [agent.root / "skills" / name / "SKILL.md" for name in (skill, f"goodcall-{skill}")]
+    path = next((path for path in paths if not path.exists() or _is_our_skill(path)), None)
+    if path is None:
+        raise UsageError(f"{paths[-1]} is not goodcall's, so it was left alone")
+    template = Template((resources.files(__package__) / "skills" / f"{skill}.md").read_text("utf-8"))
+    text = template.substitute(
+        name=path.parent.name, relay=f"{goodcall_command()} relay {agent.name}", mark=_SKILL_MARK
+    )
+    return Change(path, lambda _: text)
+
+
+def _is_our_skill(path: Path) -> bool:
+    return _SKILL_MARK.encode() in read_bytes(path)
+
+
+def _effective(changes: list[Change]) -> list[Change]:
+    return [change for change in changes if change.before != change.after]
+
+
+def _decoded(data: bytes, path: Path) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8, so it was left alone") from None

@@ -1,0 +1,80 @@
+"""`goodcall doctor`, and the other things that help after an upgrade."""
+
+import subprocess
+import sys
+
+from tests.support.home import json_lines
+from tests.support.sessions import GOOD_CALL, GOOD_CALLS, Session
+
+
+def problems(home, *flags):
+    done = home.run("doctor", "--json", *flags)
+    found = [finding for finding in json_lines(done.stdout) if finding["level"] == "problem"]
+    assert done.returncode == (1 if found else 0), done.stderr
+    assert all(finding["fix"] for finding in found)
+    return [f"{finding['check']}: {finding['message']}" for finding in found]
+
+
+def test_a_sound_machine_has_no_problem(running):
+    Session(running).say(GOOD_CALL)
+    running.caught_up()
+
+    assert problems(running) == []
+    assert "1 capture, of which 1 worded" in running.run("doctor").stdout
+
+
+def test_before_setup_it_says_so_and_creates_nothing(home):
+    assert "not set up" in problems(home)[0]
+    assert list(home.path.iterdir()) == []
+
+
+def test_each_problem_is_named_once(running):
+    running.stop()
+    running.sidecar.touch()
+    running.sidecar.chmod(0o644)
+    running.local_config.write_text(
+        '[transcripts]\nextra_roots = ["/no/such"]\n[model]\nbackend = "claude"\nprogram = "/no/claude"'
+    )
+    assert [text.partition(":")[0] for text in problems(running)] == ["permissions", "roots", "service", "model"]
+
+    running.local_config.write_text("skip_repo = []")
+    found = problems(running, "--repair")
+    assert [text.partition(":")[0] for text in found] == ["config", "service"]
+    assert "skip_repo: no such setting" in found[0]
+    assert running.sidecar.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_torn_line_is_set_aside_and_its_entry_written_again(running):
+    Session(running).say(GOOD_CALL).say(GOOD_CALLS[1], agent="I'll add the migration.")
+    running.caught_up()
+    first, second = running.store.read_bytes().splitlines(keepends=True)
+    theirs = b'{"tool": "other", "x": {"y": 1}}\r\n'
+    running.store.write_bytes(b"their broken line\n" + first[:60] + theirs + second)
+
+    assert ["torn line: line 2" in problems(running)[0], len(problems(running))] == [True, 2]
+    assert problems(running, "--repair") == problems(running) == []
+    assert running.store.read_bytes() == b"their broken line\n" + theirs + second + first
+    assert (running.state / "torn-lines.txt").read_bytes() == first[:60] + b"\n"
+
+
+def test_the_client_notices_an_older_daemon(home):
+    home.setup()
+    older = "import goodcall; goodcall.__version__ = '0.9.0'; from goodcall.client.main import main; main()"
+    home.start([sys.executable, "-c", older, "run"])
+
+    for command in ("status", "queue"):
+        assert "version 0.9.0" in home.run(command, check=0).stderr
+    assert "version 0.9.0" in problems(home)[0]
+
+
+def test_bash_completes_commands_and_flags(home):
+    script = home.run("completion", "bash", check=0).stdout
+
+    def completions(*words):
+        ask = f'COMP_WORDS=({" ".join(words)}); COMP_CWORD={len(words) - 1}; _shtab_goodcall; echo "${{COMPREPLY[@]}}"'
+        return subprocess.run(
+            ["bash"], input=f"{script}\n{ask}", env=home.env, text=True, capture_output=True
+        ).stdout.split()
+
+    assert completions("goodcall", "doc") == ["doctor"]
+    assert completions("goodcall", "setup", "--no") == ["--no-service"]
