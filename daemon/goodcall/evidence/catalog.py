@@ -48,7 +48,7 @@ class Catalog:
     def __init__(self, space: Workspace, query: Query, *, private: bool) -> None:
         self._space, self._query, self._private = space, query, private
         self._words = [" ".join(word.casefold().split()) for word in query.words]
-        self._is_in_repo = functools.cache(self._place_is_in_repo)
+        self._is_in_repo = functools.cache(functools.partial(_is_in_wanted_repo, query.repo))
         self._screened: Callable[[MainLine], MainLine | None] = lambda line: line
         if not private:
             self._screened = functools.partial(shareable, settings=space.config.current())
@@ -113,10 +113,6 @@ class Catalog:
             found = sum(1 << place for place, word in enumerate(self._words) if word in text)
         return _Listing(offset, line.rev, when, line.category, in_repo, found)
 
-    def _place_is_in_repo(self, repo: str | None, cwd: str | None, project: str | None) -> bool:
-        place = Place(cwd, project, project, (repo,) if repo else ())
-        return self._query.repo is None or is_in_repo(self._query.repo, place)
-
     def _meets_query(self, id: str) -> bool:
         query = self._query
         listings = [listing for listing in (self._worded.get(id), self._captured.get(id)) if listing]
@@ -146,6 +142,10 @@ class Catalog:
         else:
             return None
         return entry | {"private": capture and _private_context(capture)} if self._private else entry
+
+
+def _is_in_wanted_repo(wanted: str | None, repo: str | None, cwd: str | None, project: str | None) -> bool:
+    return wanted is None or is_in_repo(wanted, Place(cwd, project, project, (repo,) if repo else ()))
 
 
 def _dropped_on_purpose(ledger: Ledger) -> set[str]:

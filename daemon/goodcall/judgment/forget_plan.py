@@ -23,12 +23,14 @@ from goodcall.turn import Turn
 
 
 class _Known(msgspec.Struct, gc=False):
-    """A turn or an entry, without its text."""
+    """A turn or an entry, without the user's words."""
 
     id: str
     ts: str
     place: Place
     session: str | None = None  # unknown for an entry from another machine
+    category: str | None = None  # None for a turn that is in neither store
+    summary: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def audits_folder(space: Workspace) -> Path:
 
 
 def plan_forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Plan:
-    known = {item.id: item for item in _everything(space)}
+    known = _everything(space)
     if scope.session:
         sessions = (item.session for item in known.values() if item.session)
         scope = msgspec.structs.replace(scope, session=complete_id(scope.session, sessions, "session") or scope.session)
@@ -63,7 +65,7 @@ def plan_forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Pla
         scope=None if named else scope,
         ids=ids,
         turns=turns,
-        entries=_entries(space, ids),
+        entries=_entries(known[id] for id in ids),
         echoes=_echoes(space, known.values(), ids, passages) if turns else set(),
         passages=passages,
         audits=[path for path in sorted(audits_folder(space).glob("*.json")) if _audit_quotes(path, ids, passages)],
@@ -74,21 +76,22 @@ def _lines(path: Path) -> Iterator[Record]:
     return (record for _, record in read_records(path) if record and is_entry(record))
 
 
-def _everything(space: Workspace) -> Iterator[_Known]:
-    """From the source that says least about a turn to the one that says most."""
-    for line in itertools.chain(_lines(space.locations.store), _lines(space.locations.sidecar)):
-        if moment := moment_from_lines(line, None):
-            yield _Known(moment.id, moment.turn.ts, moment.place, moment.turn.session)
-        else:
-            repos = (line["repo"],) if isinstance(line.get("repo"), str) else ()
-            yield _Known(line["id"], _date_of(line), Place(repos=repos))
+def _everything(space: Workspace) -> dict[str, _Known]:
+    """Lines are read leniently: one in an odd shape must still be forgettable."""
+    known: dict[str, _Known] = {}
+    place_of = functools.cache(lambda cwd, project, repo: Place(cwd, project, project, (repo,) if repo else ()))
+    for line in itertools.chain(_lines(space.locations.sidecar), _lines(space.locations.store)):
+        id, text = line["id"], {name: value for name, value in line.items() if isinstance(value, str)}.get
+        if id not in known:
+            session = line["session"].get("id") if isinstance(line.get("session"), dict) else None
+            place = place_of(text("cwd"), text("project") or text("cwd"), text("repo"))
+            known[id] = _Known(id, text("ts") or text("date") or "", place, str(session) if session else None)
+        known[id].category, known[id].summary = text("category") or "", text("summary")
     decode_place = functools.cache(msgspec.json.Decoder(Place).decode)
     for id, ts, place, session in space.db.rows("SELECT id, ts, place, session FROM turns ORDER BY rowid"):
-        yield _Known(id, ts, decode_place(place), session)
-
-
-def _date_of(line: Record) -> str:
-    return str(line.get("date") or line.get("ts") or "")[:10]
+        item = known.setdefault(id, _Known(id, ts, Place()))
+        item.ts, item.place, item.session = ts, decode_place(place), session
+    return known
 
 
 def _within(scope: Scope, known: dict[str, _Known], space: Workspace) -> set[str]:
@@ -123,28 +126,21 @@ def _turns(space: Workspace, ids: set[str]) -> dict[str, Turn]:
     return turns
 
 
-def _entries(space: Workspace, ids: set[str]) -> list[Record]:
-    entries = {
-        line["id"]: {
-            "id": line["id"],
-            "date": _date_of(line),
-            "category": line.get("category"),
-            "summary": line.get("summary"),
-        }
-        for line in itertools.chain(_lines(space.locations.sidecar), _lines(space.locations.store))
-        if line["id"] in ids
-    }
-    return sorted(entries.values(), key=lambda entry: entry["date"], reverse=True)
+def _entries(items: Iterable[_Known]) -> list[Record]:
+    stored = sorted((item for item in items if item.category is not None), key=lambda item: item.ts, reverse=True)
+    return [{"id": it.id, "date": it.ts[:10], "category": it.category, "summary": it.summary} for it in stored]
 
 
 def _echoes(space: Workspace, known: Iterable[_Known], ids: set[str], passages: Passages) -> set[str]:
     in_order = sorted((item for item in known if item.session), key=lambda item: (item.session, item.ts))
     answers, suspects = set(), set()
+    earliest = min((item.ts for item in in_order if item.id in ids), default="")
     for _, group in itertools.groupby(in_order, key=lambda item: item.session):
         items = list(group)
         answers |= {after.id for item, after in itertools.pairwise(items) if item.id in ids}
         suspects |= {item.id for item in itertools.dropwhile(lambda item: item.id not in ids, items)}
-        suspects.add(items[0].id)  # it may open a fork, right after a copy of a turn that goes
+        if items[0].ts >= earliest:
+            suspects.add(items[0].id)  # it may open a fork, right after a copy of a turn that goes
     echoes = set()
     for id, turn in _turns(space, suspects - ids).items():
         move = "\n".join((turn.agent.words, *turn.agent.actions))

@@ -50,6 +50,9 @@ def run(args: argparse.Namespace) -> int:
     if reply["withheld"]:
         left_out = counted(reply["withheld"], "entry", "entries")
         warn(f"left out {left_out} that never_mention or a repo rule now forbids sharing")
+    if reply["unworded"] and not args.private:
+        unworded = counted(reply["unworded"], "unworded capture")
+        warn(f"you also have {unworded}, which only --private includes. To word captures, see: goodcall word --help")
     if args.repo and not args.private:
         warn("--repo matches only plain entries here, so that anonymized ones stay anonymous; --private matches all")
     return report_damage(reply["damage"])

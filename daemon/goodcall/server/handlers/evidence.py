@@ -56,6 +56,7 @@ def _send_entries(app: App, query: Query, caller: Caller, *, private: bool, limi
         return {
             "total": len(catalog.ids) - catalog.withheld,
             "withheld": catalog.withheld,
+            "unworded": app.space.db.value("SELECT count(*) FROM moments WHERE stage = 'stored' AND wording IS NULL"),
             "hidden": sorted(catalog.hidden),
             "damage": catalog.damage,
         }

@@ -33,7 +33,7 @@ class ForgetParams(Params):
 
 @method("forget", ForgetParams)
 def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> object:
-    since, until = (day and day.isoformat() for day in (params.since, params.until))
+    since, until = (day.isoformat() if day else None for day in (params.since, params.until))
     space, scope = app.space, Scope(params.session, params.repo, since, until)
     if scope == Scope() and not params.ids:
         raise UsageError("say what to forget: an entry's id, a session, a repo or dates")
@@ -70,6 +70,7 @@ def _files_quoting(app: App, plan: Plan) -> tuple[list[str], list[str]]:
     quoting: list[str] = []
     unchecked: list[str] = []
     try:
+        app.space.config.current()  # the knowledge folder may just have been moved
         paths = files_with_receipts(app.space)
     except GoodcallError as error:
         return quoting, [str(error)]
