@@ -73,6 +73,14 @@ def test_only_a_plain_entry_may_hold_names_and_identifiers(text):
     assert find_leak(text, PLAIN) is None
 
 
+def test_a_descriptive_word_is_no_name_for_being_part_of_an_identifier():
+    agent = AgentMove("Added `CondensationError` and `orchard.ancestry.v1`, as Serenity asks.")
+    context = context_for(make_turn("why both?", agent=agent))
+    assert find_leak("Questioned keeping the ancestry after condensation", context) is None
+    assert find_leak("the orchard format", context).kind == "name"
+    assert find_leak("the serenity format", context).kind == "name"
+
+
 def test_the_message_names_the_word_and_the_repr_does_not():
     leak = find_leak("asked zorblax", ANONYMIZED)
     assert "zorblax" in leak.message

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
-from goodcall.privacy.vocabulary import is_everyday, word_list
+from goodcall.privacy.vocabulary import is_everyday, is_generic, word_list
 from goodcall.turn import Turn
 
 _LOOK_ALIKES = str.maketrans(
@@ -24,6 +24,10 @@ _USED_AS_NAME = re.compile(
 _NAMING_VERBS = ("use", "uses", "used", "using", "via", "called", "named")
 # Capitalised in code, but the same in every project.
 _TYPE_NAMES = {"array", "date", "decimal", "error", "exception", "list", "map", "object", "promise", "set", "string"}
+_DERIVED = re.compile(
+    r"[a-z]{3,}(?:[st]ion|ment|[ae]nc[ey]|ity|ness|ship|tory|[st]ry|sis|ator|i[sz]er?|ify|ide|ive|[ai]ble|ing|ed)s?"
+)
+_LONGEST_WORD = 30
 _HOME = re.compile(r"/(?:home|Users)/([^/\s]{1,60})")
 
 
@@ -75,12 +79,18 @@ def used_as_names(text: str) -> Iterator[str]:
             yield word
 
 
+def _describes(word: str) -> bool:
+    """Code is named after what it does, in words such as "trajectory". Projects are named "orchard" or "lantern"."""
+    return len(word) < _LONGEST_WORD and bool(_DERIVED.fullmatch(word)) and is_generic(word)
+
+
 def names_in_turn(turn: Turn) -> frozenset[str]:
     """The lower-case words that the turn itself shows to be names."""
     own = unmask(turn.own_words)
     everything = unmask("\n".join((turn.text, turn.agent.words, *turn.agent.actions)))
+    in_code = {part for code in set(_CODE.findall(everything)) for part in name_parts(code)}
     marked = {word.lower() for word in _CAPITALISED.findall(everything)}
-    marked.update(part for code in set(_CODE.findall(everything)) for part in name_parts(code))
+    marked.update(word for word in in_code if not _describes(word))
     names = {word for word in marked if len(word) > 2 and not is_everyday(word)}
     # Headings and logs capitalise anything, but a person who always capitalises an everyday word is naming something.
     lower_case = set(re.findall(r"\b[a-z]+\b", own))
