@@ -93,7 +93,7 @@ def test_nothing_goes_without_confirmation(running):
     assert running.call("forget", since="2000-01-01")["counts"]["entries"] == 1
     for params in ({}, {"ids": []}, {"ids": [""]}, {"ids": [id[:2]]}, {"repo": " "}, {"session": ""}, {"until": "x"}):
         assert running.request("forget", confirm=True, **params)["error"]["code"] == "usage", params
-    running.run("forget", id, "zzzz", "--yes", check=1)
+    running.run("forget", id, "zzzz", "--yes", check=2)
 
     for answer, status, left in (("", 1, 1), ("y", 0, 0)):
         with Terminal(running, "forget", id) as terminal:

@@ -95,7 +95,7 @@ def test_show_explains_an_entry_from_another_machine_and_a_bad_id(stocked):
     append(stocked.store, entry("x", id="abcd1"), entry("y", id="abcd2"))
     assert "another machine" in " ".join(stocked.run("show", id_of("elsewhere"), check=0).stdout.split())
     assert "abcd1, abcd2" in stocked.run("show", "abcd", check=2).stderr
-    assert "no entry" in stocked.run("show", "zzzz", check=1).stderr
+    assert "no entry" in stocked.run("show", "zzzz", check=2).stderr
     assert "bug-catch" in stocked.run("log", "--category", "bugs", check=2).stderr
     assert "no day" in stocked.run("log", "--since", "2026-05", "--until", "2026-04", check=2).stderr
 

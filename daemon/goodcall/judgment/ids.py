@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from goodcall.errors import GoodcallError, UsageError
+from goodcall.errors import UsageError
 from goodcall.terminal import one_line
 
 _SHORTEST_PREFIX = 4
@@ -25,4 +25,4 @@ def complete_id(typed: str, known: Iterable[str], noun: str) -> str | None:
 def entry_id(typed: str, known: Iterable[str]) -> str:
     if found := complete_id(typed, known, "entry"):
         return found
-    raise GoodcallError(f"no entry has the id {one_line(typed, 40)}. See: goodcall log")
+    raise UsageError(f"no entry has the id {one_line(typed, 40)}. See: goodcall log")

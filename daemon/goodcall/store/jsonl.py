@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from goodcall.store.files import explaining
 
 Record = dict[str, Any]
@@ -20,7 +22,10 @@ def encode_line(record: Record) -> bytes:
 def decode_line(line: bytes) -> Record | None:
     """None for a line that is not a JSON object."""
     try:
-        record = json.loads(line)
+        try:
+            record = msgspec.json.decode(line)
+        except msgspec.DecodeError:
+            record = json.loads(line)  # slower, but it bears a BOM and half an emoji
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None
