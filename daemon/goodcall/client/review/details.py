@@ -24,6 +24,7 @@ _GUTTER = 3
 _FEWEST_AGENT_LINES = 3
 _MOST_AGENT_LINES = 8
 _MOST_ACTIONS = 2
+_BLANK = "\N{BRAILLE PATTERN BLANK}"  # for the cursor to stand on; wrapping would trim a space
 
 _MEASURER = Console(color_system=None)
 
@@ -37,17 +38,20 @@ def wrapped(text: Text, width: int, margin: Text | None = None) -> list[Text]:
 def details(item: Item, form: Form | None, width: int, height: int, *, whole: bool = False) -> list[Text]:
     """May be taller than `height`. Unless it is wanted `whole`, the agent's words give way first."""
     if width < _SIDE_BY_SIDE_COLUMNS:
-        user, entry = _user(item, width), _entry(item, form, width)
+        user, entry = _user(item, width), _entry(item, form, width, height)
         first, second = (entry, user) if form else (user, entry)
         return [*first, Text(), *second, Text(), *_agent(item, width, None if whole else _FEWEST_AGENT_LINES)]
     left_width = (width - _GUTTER) * 11 // 20
-    user = _user(item, left_width)
-    room = min(max(height - len(user) - 2, _FEWEST_AGENT_LINES), _MOST_AGENT_LINES)
-    left = [*_agent(item, left_width, None if whole else room), Text(), *user]
-    lines = []
-    for line, beside in zip_longest(left, _entry(item, form, width - left_width - _GUTTER), fillvalue=Text()):
-        lines.append(Text.assemble(line, " " * (left_width + _GUTTER - line.cell_len), beside))
-    return lines
+    right_width = width - left_width - _GUTTER
+    left, right = _user(item, left_width), _entry(item, form, right_width, height)
+    if whole or (room := height - len(left) - 2) >= _FEWEST_AGENT_LINES:
+        left = [*_agent(item, left_width, None if whole else min(room, _MOST_AGENT_LINES)), Text(), *left]
+    elif (room := height - len(right) - 2) > 0:
+        right += [Text(), *_agent(item, right_width, room)]
+    return [
+        Text.assemble(line, " " * (left_width + _GUTTER - line.cell_len), beside)
+        for line, beside in zip_longest(left, right, fillvalue=Text())
+    ]
 
 
 def _prose(text: str) -> str:
@@ -55,27 +59,32 @@ def _prose(text: str) -> str:
 
 
 def _user(item: Item, width: int) -> list[Text]:
-    return [Text("YOU", "bold cyan"), *wrapped(Text(_prose(item["user_words"])), width, Text("┃ ", "cyan"))]
+    lines = []
+    for heading, words in (("YOU", item["user_words"]), ("YOU, NEXT", item["later_reason"])):
+        if words:
+            lines += [Text(heading, "bold cyan"), *wrapped(Text(_prose(words)), width, Text("┃ ", "cyan"))]
+    return lines
 
 
 def _agent(item: Item, width: int, room: int | None) -> list[Text]:
     margin = Text("│ ", "dim")
     actions = [Text.assemble(margin, (f"› {one_line(action)}", "dim")) for action in item["agent_actions"]]
-    actions = actions if room is None else actions[-min(_MOST_ACTIONS, room // 3) :]
+    actions = actions if room is None else actions[::-1][: min(_MOST_ACTIONS, room // 3)][::-1]
     for action in actions:
         action.truncate(width, overflow="ellipsis")
     words = wrapped(Text(_prose(item["agent_words"]), "dim"), width, margin) if item["agent_words"] else []
     is_cut = room is not None and len(words) + len(actions) > room
     lines = actions + words[len(actions) - (room or 0) :] if is_cut else actions + words
-    heading = Text.assemble(("AGENT", "bold dim"), (" (its last words)" if is_cut else "", "dim"))
+    heading = Text.assemble(("AGENT", "bold dim"), ("  … the end of its turn" if is_cut else "", "dim"))
     return [heading, *(lines or [Text("│ nothing recorded before this turn", "dim")])]
 
 
-def _entry(item: Item, form: Form | None, width: int) -> list[Text]:
+def _entry(item: Item, form: Form | None, width: int, height: int) -> list[Text]:
     heading = Text.assemble(("ENTRY  ", "bold green"), (item["category"], COLOURS[item["category"]]))
-    heading.append(" · anonymized" if item["anonymized"] else " · plain", "dim")
+    rule = " · anonymized" if item["anonymized"] else " · plain"
+    heading.append(rule if heading.cell_len + len(rule) <= width else "", "dim")
     if form:
-        return [heading, *_form(form, width)]
+        return [heading, *_form(form, width, height - 2)]
     lines = [heading]
     if item["summary"] is None:
         note = "Not worded yet. If you keep it, it stays private until you word it (e) or your model does (w)."
@@ -90,12 +99,15 @@ def _entry(item: Item, form: Form | None, width: int) -> list[Text]:
     return lines
 
 
-def _form(form: Form, width: int) -> list[Text]:
+def _form(form: Form, width: int, height: int) -> list[Text]:
+    """Scrolled to keep the cursor in view."""
     lines = []
     for field in form.fields:
-        text, is_active = Text(field.text + "\N{NO-BREAK SPACE}"), field is form.active
+        text, is_active = Text(field.text + _BLANK), field is form.active
         if is_active:
             text.stylize("reverse", field.cursor, field.cursor + 1)
         margin = Text("┃ ", "green") if is_active else Text("│ ", "dim")
         lines += [Text(LABELS[field.name], "bold" if is_active else "dim"), *wrapped(text, width, margin)]
-    return lines
+    at = next((place for place, line in enumerate(lines) if any(span.style == "reverse" for span in line.spans)), 0)
+    start = max(at - height + 1, 0)
+    return lines[start : start + max(height, 1)]

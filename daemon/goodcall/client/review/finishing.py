@@ -45,8 +45,9 @@ class Finisher:
             return True
         older = self._review.act(repos={name: _ANSWERS[key]})["older_entries"].get(name)
         if key == "p":
+            self._review.selected_id = self._review.reply["plain"][0]
             # The new words name things, so the user sees them while they can still be changed.
-            return dialogs.confirm("Promoted to plain, as shown. Finish?")
+            return dialogs.confirm("Promoted to plain. Finish with this wording?")
         if older and dialogs.confirm(f"Also forget its {counted(older, 'older entry', 'older entries')}, for good?"):
             quoting = call("forget", {"repo": name, "confirm": True}, timeout=None)["still_quoted_in"]
             self.notes += [f"{path} still quotes what was forgotten." for path in quoting]

@@ -2,10 +2,11 @@
 
 from rich.text import Text
 
-from goodcall.client.review.layout import Hints
+from goodcall.client.review.layout import NEW_LINE, Hints
 from goodcall.client.review.state import Review
 
-_ALL_HINTS_COLUMNS = 70
+_ALL_HINTS_COLUMNS = 80
+_SESSION_HINT_COLUMNS = 90
 
 _HELP = {
     "↑ ↓": "choose an item (or k j)",
@@ -36,19 +37,20 @@ def help_page() -> list[Text]:
 
 
 def hints_for(review: Review, columns: int) -> Hints:
-    """Only the keys that do something now, and fewer in a narrow window."""
+    """The keys for the item, then those for the session. A narrow window gets fewer."""
     item, is_roomy = review.selected, columns >= _ALL_HINTS_COLUMNS
-    undecided = {item["state"] == "candidate" for item in review.items if not item["kept"]}
     promotion = f"promote to {item['promotes_to']}" if item and item["promotes_to"] and is_roomy else "promote"
     hints = [
         ("enter", "keep", item),
         ("d", "drop", item),
         ("e", "edit", item),
+        ("c", "category", item and is_roomy),
         ("p", promotion, item and item["state"] == "candidate"),
         ("u", "undo", review.can_undo),
-        ("a", "keep all confirmed", is_roomy and False in undecided),
-        ("x", "drop all candidates", is_roomy and True in undecided),
-        ("←→", "sessions", is_roomy and not review.top and len(review.sessions) > 1),
+        (*NEW_LINE, is_roomy),
+        ("a", "keep all confirmed", is_roomy),
+        ("x", "drop all candidates", is_roomy),
+        ("←→", "sessions", columns >= _SESSION_HINT_COLUMNS and not review.top and len(review.sessions) > 1),
         ("f", "finish", True),
         ("q", "quit", True),
         ("?", "help", True),

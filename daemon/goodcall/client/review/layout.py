@@ -15,6 +15,8 @@ from goodcall.terminal import one_line
 Hints = Sequence[tuple[str, str]]
 """Keys, each with what it does."""
 
+NEW_LINE = ("", "")
+
 _ROOMY_COLUMNS = 70
 _CATEGORY_COLUMNS = max(map(len, COLOURS))
 _FEWEST_LIST_LINES = 3
@@ -50,8 +52,8 @@ def _body(review: Review, overlay: Overlay, width: int, room: int) -> list[Text]
         lines = details(item, None, width, room, whole=True)
     else:
         listed = _list(review, width, 1 if overlay.form and room < 20 else max(room * 2 // 5, _FEWEST_LIST_LINES))
-        room -= len(listed) + 1
-        return [*listed, _rule(width), *_cut(details(item, overlay.form, width, room), room, "space shows all")]
+        room, advice = room - len(listed) - 1, "" if overlay.form else "space shows all"
+        return [*listed, _rule(width), *_cut(details(item, overlay.form, width, room), room, advice)]
     overlay.reading = start = min(max(overlay.reading or 0, 0), max(len(lines) - room, 0))
     return _cut(lines[start:], room, "↓ scrolls")
 
@@ -114,10 +116,11 @@ def _hint_lines(hints: Hints, width: int) -> list[Text]:
     lines = [Text()]
     for key, action in hints:
         hint = Text.assemble((key, "bold cyan"), " ", (action, "dim"))
-        if lines[-1].cell_len + 2 + hint.cell_len > width and lines[-1]:
+        if lines[-1] and (not key or lines[-1].cell_len + 2 + hint.cell_len > width):
             lines.append(Text())
-        lines[-1].append_text(Text.assemble("  " if lines[-1] else "", hint))
-    return lines
+        if key:
+            lines[-1].append_text(Text.assemble("  " if lines[-1] else "", hint))
+    return lines + [Text()] * (len(lines) == 1)  # always two, so that a question moves nothing
 
 
 def _rule(width: int) -> Text:

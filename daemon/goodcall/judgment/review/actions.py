@@ -30,10 +30,9 @@ class Finished(msgspec.Struct):
 
 
 class Batch:
-    """One request's decisions. Use it while holding the stores' lock."""
+    """One request's decisions. Use it while holding the stores' lock, with the earlier ones settled."""
 
     def __init__(self, space: Workspace, session: str | None = None) -> None:
-        settle(space)
         self._space, self._session = space, session
         self._dropped_before = dropped_ids(space.ledger)
         self._lines = space.stores.main.entries()

@@ -10,6 +10,7 @@ settle  the stores and the database agree with every event before this one
 
 import dataclasses
 
+from goodcall import clock
 from goodcall.errors import GoodcallError
 from goodcall.judgment.drafting import leak_context
 from goodcall.judgment.moment import Category
@@ -44,6 +45,14 @@ def kept_categories(events: list[Record]) -> dict[str, Category]:
 
 def finished_at(ledger: Ledger, session: str) -> str | None:
     return max((event["ts"] for event in ledger.events("finish") if session in event["sessions"]), default=None)
+
+
+def sessions_in_hand(space: Workspace) -> list[str]:
+    """Those of the latest decision, if it was made within the hour and no review has been finished since."""
+    for last in space.ledger.events("keep", "drop", "finish")[-1:]:
+        if last["kind"] != "finish" and last["ts"] > clock.ago(minutes=60):
+            return list(dict.fromkeys(item.turn.session for id in last["ids"] if (item := space.turns.get(id))))
+    return []
 
 
 def gate_for(space: Workspace, moment: Moment) -> LeakContext:

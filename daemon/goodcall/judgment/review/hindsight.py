@@ -37,16 +37,21 @@ def second_look(turns: Sequence[Turn], screened: Sequence[Assessment | None]) ->
     found: dict[str, Finding] = {}
     replies = _Replies()
     for turn, assessment, following in zip(turns, screened, [*turns[1:], None], strict=False):
-        if assessment is None or assessment.verdict not in ("review", "none"):
+        if assessment is None:
             continue
         if assessment.verdict == "review":
             if assessment.score >= _NEARLY_CONFIRMED and replies.concede(turn, following):
                 found[turn.id] = "capture"
-        elif len(turn.own_words) <= _BRIEF and _OBJECTS.search(_plain(turn.own_words)):
-            is_explained = following is not None and _GIVES_REASON.match(_plain(following.own_words))
+        elif assessment.verdict == "none" and _is_brief_objection(turn):
+            is_explained = following is not None and gives_a_reason(following)
             if is_explained or replies.concede(turn, following):
                 found[turn.id] = "review"
     return found
+
+
+def gives_a_reason(turn: Turn) -> bool:
+    """Whether the turn opens by explaining the one before it."""
+    return bool(_GIVES_REASON.match(_plain(turn.own_words)))
 
 
 class _Replies:
@@ -84,6 +89,10 @@ def _read_replies(path: str) -> list[tuple[int, bool]]:
     except OSError:
         return []
     return sorted(replies)
+
+
+def _is_brief_objection(turn: Turn) -> bool:
+    return len(turn.own_words) <= _BRIEF and bool(_OBJECTS.search(_plain(turn.own_words)))
 
 
 def _concedes(words: str) -> bool:

@@ -10,11 +10,13 @@ from goodcall.judgment.entries import as_stored
 from goodcall.judgment.moment import Category
 from goodcall.judgment.queue import Moment, State
 from goodcall.judgment.review.grouping import leaders
+from goodcall.judgment.review.hindsight import gives_a_reason
 from goodcall.judgment.review.lookup import Folder
 from goodcall.judgment.review.repos import name_of
 from goodcall.judgment.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.store.jsonl import Record
+from goodcall.turn import Turn
 
 _LONGEST_WORDS = 4000
 
@@ -35,6 +37,7 @@ class Item(msgspec.Struct, kw_only=True):
     repo: str | None  # or the folder, outside a repository with a remote
     branch: str | None
     user_words: str
+    later_reason: str | None  # the next turn, if it explains this one
     agent_words: str
     agent_actions: tuple[str, ...]
     follows: str | None  # the item that says the same, better
@@ -102,6 +105,11 @@ def _by_session(moments: Sequence[Moment]) -> dict[str, list[Moment]]:
     return grouped
 
 
+def _later_reason(space: Workspace, turn: Turn) -> str | None:
+    after = space.turns.select("session = ? AND ts > ? ORDER BY ts LIMIT 1", turn.session, turn.ts)
+    return next((item.turn.own_words[:_LONGEST_WORDS] for item in after if gives_a_reason(item.turn)), None)
+
+
 def _item(space: Workspace, moment: Moment, line: Record | None, follows: str | None) -> Item:
     moment = as_stored(moment, line)
     turn, wording = moment.turn, moment.wording
@@ -123,6 +131,7 @@ def _item(space: Workspace, moment: Moment, line: Record | None, follows: str | 
         repo=name_of(space, moment.place),
         branch=turn.branch,
         user_words=turn.own_words[:_LONGEST_WORDS],
+        later_reason=_later_reason(space, turn),
         agent_words=turn.agent.words,
         agent_actions=turn.agent.actions,
         follows=follows,

@@ -8,9 +8,10 @@ from goodcall.errors import UsageError
 from goodcall.judgment.queue import Moment
 from goodcall.judgment.review import listing
 from goodcall.judgment.review.actions import Batch, RepoAnswer
-from goodcall.judgment.review.decisions import finished_at
+from goodcall.judgment.review.decisions import finished_at, sessions_in_hand
 from goodcall.judgment.review.lookup import find_session
 from goodcall.judgment.review.repos import count_entries, without_a_rule
+from goodcall.judgment.review.settling import settle
 from goodcall.judgment.workspace import Workspace
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
@@ -37,6 +38,11 @@ class ReviewParams(FolderParams):
     repos: dict[str, RepoAnswer] = msgspec.field(default_factory=dict)
     finish: bool = False
 
+    @property
+    def has_actions(self) -> bool:
+        by_id = self.keep or self.drop or self.promote or self.edit
+        return bool(by_id or self.keep_confirmed or self.drop_candidates or self.repos or self.finish)
+
 
 @method("review_sessions", FolderParams)
 def review_sessions(app: App, params: FolderParams, caller: Caller) -> object:
@@ -57,6 +63,8 @@ def review(app: App, params: ReviewParams, caller: Caller) -> object:
         raise UsageError("the best items change as they are decided, so name the session to finish")
     session = None if params.session is None else find_session(space, params.session)
     with space.stores.locked():
+        if params.has_actions:
+            settle(space)
         batch = Batch(space, session)
         _decide_by_id(batch, params)
         sessions, shown = _under_review(space, params, [session] if session else batch.sessions)
@@ -68,7 +76,8 @@ def review(app: App, params: ReviewParams, caller: Caller) -> object:
             batch.answer_for_repo(name, answer, shown)
         if params.finish:
             batch.finish(sessions, shown)
-        batch.commit()
+        if params.has_actions:
+            batch.commit()
     skipped = [name for name, rule in batch.rules.items() if rule == "skip"]
     if skipped:
         apply_rules(space, space.config.current())
@@ -109,6 +118,9 @@ def _under_review(space: Workspace, params: ReviewParams, sessions: list[str]) -
         shown = listing.best(space, params.top) if params.top else _again(space, params.only or [])
         shown = [moment for moment in shown if moment.review != "closed"]
         return list(dict.fromkeys([*sessions, *(moment.turn.session for moment in shown)])), shown
+    if not sessions and (params.finish or params.repos):
+        # Dropping a session's last item must not turn the finish that follows on some other session.
+        sessions = sessions_in_hand(space)
     if not (sessions or params.drop):
         sessions = [summary.id for summary in listing.sessions(space, params.folder)[:1]]
     return sessions, [moment for session in sessions for moment in space.moments.unfinished(session)]
