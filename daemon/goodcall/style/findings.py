@@ -17,6 +17,7 @@ DropCode = Literal[
     "unredactable",
     "overclaim",
     "contradicted",
+    "too_rare",  # an everyday request, not made often enough to be a habit
 ]
 
 

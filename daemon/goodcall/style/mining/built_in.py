@@ -20,7 +20,7 @@ class Drafts(NamedTuple):
 def draft_built_in(remarks: Sequence[Remark], meaning: Meaning | None, cancelled: Callable[[], bool]) -> Drafts:
     catalogue = Catalogue()
     matches = find_matches(remarks, catalogue, meaning, cancelled)
-    worded = draft_habits(matches, catalogue, len({remark.turn.session for remark in remarks}))
+    worded = draft_habits(matches, catalogue, len({remark.turn.id for remark in remarks}))
     claimed = {match.remark for match in matches if match.supports}
     unworded = []
     for group in group_sayings(sayings_in(remark for remark in remarks if remark not in claimed), meaning):

@@ -1,46 +1,94 @@
 """Turns matches with the catalogue into candidate rules."""
 
+import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from goodcall.style.findings import Receipt
 from goodcall.style.mining.catalogue import Catalogue, Practice
 from goodcall.style.mining.matching import Match
+from goodcall.style.mining.remarks import plain
 from goodcall.style.receipts.gate import FEWEST_SESSIONS, Candidate, Citation
 
-_CHORE_SESSIONS = 3
-_CHORE_SHARE = 0.05
+# The more someone types, the likelier an everyday request comes up twice by chance. Each step asks one more session.
+_TURN_STEPS = (150, 1500, 4000)
+_STANDS_ALONE = 4
+_STANDING = re.compile(
+    r"\b(?:always|never|every time|whenever|each time|from now on|going forward|as usual|forg[eo]t|remember|again"
+    r"|too(?= ,| \?|$)|as well|before|first|make sure|ensure|dont|do not)\b"
+)
+_MOMENTS = {
+    "committing": "commit",
+    "pushing": "push",
+    "merging": "merg",
+    "a release": "releas",
+    "opening a PR": r"(?:open|creat)\w* (?:a |the )?(?:pr|pull request)\b",
+    "calling the work done": r"(?:say|call|claim|tell|mark|report)\w* (?:\S+ ){0,4}(?:done|finished|complete)",
+}
 
 
 class Draft(NamedTuple):
     candidate: Candidate
     against: Sequence[Citation] = ()
+    sessions_needed: int = FEWEST_SESSIONS
+    timed: str | None = None  # a wording with room for a moment: "Run the tests before {}."
 
 
-def draft_habits(matches: list[Match], catalogue: Catalogue, session_count: int) -> list[Draft]:
+def draft_habits(matches: list[Match], catalogue: Catalogue, turn_count: int) -> list[Draft]:
+    """A practice seen in one session is drafted too, so that the report can say why it fails."""
     support: dict[str, list[Match]] = defaultdict(list)
     reverse: dict[str, list[Match]] = defaultdict(list)
+    anchored = {match.practice.key for match in matches if match.supports and match.is_plain}
     for match in matches:
-        (support if match.supports else reverse)[match.practice.key].append(match)
-        if match.supports and match.practice.opposite:
-            reverse[match.practice.opposite].append(match)
-    for practice in catalogue.practices.values():
-        if practice.within and _sessions(support[practice.key]) < FEWEST_SESSIONS <= _sessions(
-            support[practice.key] + support[practice.within]
-        ):
-            support[practice.within] += support.pop(practice.key)
+        if not match.supports:
+            reverse[match.practice.key].append(match)
+        elif match.practice.key in anchored:
+            support[match.practice.key].append(match)
+            if match.practice.opposite:
+                reverse[match.practice.opposite].append(match)
+    _merge_narrow_into_broad(support, catalogue)
     return [
-        Draft(_candidate(practice, support[key]), [match.citation for match in reverse[key]])
+        Draft(
+            _candidate(practice, support[key]),
+            [match.citation for match in reverse[key]],
+            _sessions_needed(practice, support[key], turn_count),
+            practice.timed,
+        )
         for key, practice in catalogue.practices.items()
-        if _is_habit(practice, support[key], session_count)
+        if _sessions(support[key]) > practice.chore
     ]
 
 
-def _is_habit(practice: Practice, matches: list[Match], session_count: int) -> bool:
-    """A practice seen in one session is drafted too, so that the gate can say why it fails."""
-    if not any(match.cued for match in matches) and _sessions(matches) < FEWEST_SESSIONS:
-        return False
-    return not practice.chore or _sessions(matches) >= max(_CHORE_SESSIONS, _CHORE_SHARE * session_count)
+def timed_wording(template: str, receipts: Sequence[Receipt]) -> str | None:
+    """`template` with the moment that most of the quotes name, if they name one."""
+    quotes = [plain(receipt.quote) for receipt in receipts]
+    for moment, verb in _MOMENTS.items():
+        naming = sum(bool(re.search(rf"\bbefore (?:\S+ ){{0,2}}{verb}", quote)) for quote in quotes)
+        if naming >= FEWEST_SESSIONS and 2 * naming > len(quotes):
+            return template.format(moment)
+    return None
+
+
+def _merge_narrow_into_broad(support: dict[str, list[Match]], catalogue: Catalogue) -> None:
+    """A narrow practice stands alone only if it is well attested, or is nearly all that was said on its subject."""
+    families: dict[str, list[str]] = defaultdict(list)
+    for key, practice in catalogue.practices.items():
+        if practice.within and support[key]:
+            families[practice.within].append(key)
+    for broad, members in families.items():
+        enough = min(_STANDS_ALONE, max(_sessions(support[broad]) + 1, FEWEST_SESSIONS))
+        weak = [key for key in members if _sessions(support[key]) < enough]
+        if len(weak) > 1 or support[broad]:
+            support[broad] += [match for key in weak for match in support.pop(key)]
+
+
+def _sessions_needed(practice: Practice, matches: list[Match], turn_count: int) -> int:
+    standing = _sessions(match for match in matches if _STANDING.search(match.words))
+    if standing >= FEWEST_SESSIONS or not (practice.routine or practice.chore):
+        return FEWEST_SESSIONS
+    return FEWEST_SESSIONS + bisect(_TURN_STEPS, turn_count) + practice.chore
 
 
 def _candidate(practice: Practice, matches: list[Match]) -> Candidate:

@@ -11,8 +11,9 @@ from goodcall.style.mining.remarks import Clause, Remark, is_negated, plain
 from goodcall.style.receipts.gate import Citation
 
 # Cosines with a practice's nearest example.
-_ENOUGH_ALONE = 0.72
-_ENOUGH_WITH_CUE = 0.30
+_ENOUGH_ALONE = 0.68
+_PLAIN_ALONE = 0.8
+_ENOUGH_WITH_CUE = 0.2
 _CLEAR_LEAD = 0.05
 _CUE_WORTH = 0.3
 _MOST_WORDS_ENCODED = 24
@@ -22,6 +23,14 @@ _NARRATION = re.compile(
     r"\b(?:i(?: have|ve| just| already| also| will|ll| can| am|m| was| had| did| tried to| am going to|m going to)*"
     r"|(?:when|whenever|if|while|after) (?:i|we|you|they|users?)|(?:it|that|which|he|she|they|users?|how to) ?"
     r"(?:will|can|would|could)?|let me) $"
+)
+_NARRATED = re.compile(r"\b(?:someone|the user|users? (?:decide|run|do|want|can|will)\w*|because|maybe if)\b")
+_REQUEST = re.compile(
+    r"(?:(?:and|then|also|but|so|ok|okay|yes|yeah|no|now|just|first|please|maybe) )*+"
+    r"(?:(?:can|could|should|shall|would|did|do|have) (?:you|we)|(?:you|we) (?:should|must|need|have to)|are there|lets"
+    r"|i (?:want|prefer|would like)|id (?:like|prefer|rather)|always|never|dont|do not|stop|avoid|remember|ensure|be"
+    r"|make|keep|use|add|write|create|run|check|verify|test|try|update|remove|delete|fix|put|split|follow|show|give"
+    r"|explain|review|look|read|find|ask|leave|do|open|commit|document|reuse|move|tell|start|get|go|cover|bring)\b"
 )
 _REFUSAL = re.compile(
     r"\b(?:dont|do not|never|no need (?:to|for)|stop|skip|shouldnt|should not|lets not) (?:\S+ ){0,2}$"
@@ -42,6 +51,11 @@ class Match:
     @property
     def citation(self) -> Citation:
         return self.remark.cite(self.clauses)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is sure enough to put a practice forward. Others only add to its evidence."""
+        return self.cued or self.strength >= _PLAIN_ALONE
 
     @property
     def examples(self) -> list[str]:
@@ -83,11 +97,15 @@ def _possible_matches(remark: Remark, catalogue: Catalogue, by_meaning: bool) ->
         else:
             uncued.add(key)
     if by_meaning and uncued and not remark.in_brief:
-        for clause in remark.clauses:
+        for clause in filter(_is_request, remark.clauses):
             reach = (clause.offset, clause.offset + len(clause.plain))
             for key, all_subjects in catalogue.mentioned_in(clause.plain).items():
                 if all_subjects and key in uncued:
                     yield Match(catalogue.practices[key], remark, [clause], supports=True, cued=False, reach=reach)
+
+
+def _is_request(clause: Clause) -> bool:
+    return clause.plain.count(" ") >= 2 and bool(_REQUEST.match(clause.plain)) and not _NARRATED.search(clause.plain)
 
 
 def _cued_match(practice: Practice, remark: Remark, cue: re.Match[str]) -> Iterator[Match]:
@@ -95,7 +113,7 @@ def _cued_match(practice: Practice, remark: Remark, cue: re.Match[str]) -> Itera
     if not clauses:
         return
     before = remark.plain[clauses[0].offset : cue.start()]
-    if _NARRATION.search(before):
+    if _NARRATION.search(before) or _NARRATED.search(before):
         return
     negated = is_negated(before + cue[0], before=len(before))
     if negated and (is_negated(cue[0]) or _PUT_OFF.search(remark.plain) or not _REFUSAL.search(before)):

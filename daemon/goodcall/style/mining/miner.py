@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from goodcall.models.language.gateway import Estimate, Gateway
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Contradiction, Dropped, Findings, Recurring, Rule
 from goodcall.style.mining.built_in import draft_built_in
-from goodcall.style.mining.habits import Draft
+from goodcall.style.mining.habits import Draft, timed_wording
 from goodcall.style.mining.meaning import Reader, stop_if, with_best_reader
 from goodcall.style.mining.remarks import remarks_in
 from goodcall.style.mining.sayings import Group
@@ -62,7 +64,14 @@ def estimate_model_cost(turns: Sequence[IndexedTurn], model: Gateway) -> Estimat
 
 def _judge(draft: Draft, gate: Gate) -> tuple[Rule | Dropped, Contradiction | None]:
     verdict = gate.judge(draft.candidate)
-    if isinstance(verdict, Dropped) or not (against := best_of_each_session(gate.examine(draft.against)[0])):
+    if isinstance(verdict, Dropped):
+        return verdict, None
+    if len(verdict.sessions) < draft.sessions_needed:
+        reason = f"an everyday request, made in {len(verdict.sessions)} sessions; a habit takes {draft.sessions_needed}"
+        return Dropped(verdict.rule, reason, "too_rare", verdict.layer), None
+    if draft.timed and (wording := timed_wording(draft.timed, verdict.receipts)):
+        verdict = replace(verdict, rule=wording)
+    if not (against := best_of_each_session(gate.examine(draft.against)[0])):
         return verdict, None
     contradiction = Contradiction(verdict.rule, verdict.receipts, against)
     if len(against) < len(verdict.receipts):

@@ -1,4 +1,4 @@
-"""Common practices, which lend their wording to rules. One TOML file for each layer; `terms.toml` explains the format."""
+"""Common practices, which lend their wording to rules. `terms.toml` explains the format of their files."""
 
 import re
 import tomllib
@@ -27,7 +27,7 @@ class Practice(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
     rule: str
     discipline: str
     about: str
-    cue: str
+    cues: list[str]
     says: list[str]
     unless: str = ""
     unlike: list[str] = []
@@ -35,6 +35,8 @@ class Practice(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
     opposite: str | None = None
     within: str | None = None
     dont: str | None = None
+    timed: str | None = None
+    routine: bool = False
     chore: bool = False
 
     @cached_property
@@ -43,7 +45,7 @@ class Practice(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
 
     @cached_property
     def cue_pattern(self) -> re.Pattern[str]:
-        return _compile(self.cue)
+        return _compile("|".join(self.cues))
 
     @cached_property
     def unless_pattern(self) -> re.Pattern[str]:
@@ -88,8 +90,10 @@ def _read(name: str) -> dict[str, Any]:
 
 
 def _expanded(fields: dict[str, Any], terms: dict[str, str]) -> dict[str, Any]:
-    patterns = {name: fields[name] for name in ("cue", "unless") if name in fields}
-    return fields | {name: _TERM.sub(lambda term: f"(?:{terms[term[1]]})", text) for name, text in patterns.items()}
+    def expand(pattern: str) -> str:
+        return _TERM.sub(lambda term: f"(?:{terms[term[1]]})", pattern)
+
+    return fields | {"cues": list(map(expand, fields["cues"])), "unless": expand(fields.get("unless", ""))}
 
 
 def _compile(pattern: str) -> re.Pattern[str]:
