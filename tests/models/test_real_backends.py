@@ -71,6 +71,7 @@ def test_a_real_llama_server_answers_in_the_schema(running):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [program, "-m", weights, "--host", "127.0.0.1", "--port", str(port), "-c", "8192", "-np", "1"]
+    command += ["-t", "1"]  # on a busy machine, more threads only wait for each other
     server = subprocess.Popen(command, env=running.env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def is_ready():
@@ -96,4 +97,3 @@ def test_a_real_llama_server_answers_in_the_schema(running):
     assert {call["outcome"] for call in running.json("model", "sent")} == {"answered"}
     assert len(running.captures()) == 1
     assert "stripe" not in json.dumps(running.entries()).lower()
-    print(running.json("model", "sent"), running.entries(), (running.state / "model-verdicts.jsonl").read_text())
