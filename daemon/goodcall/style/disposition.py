@@ -1,6 +1,6 @@
 """Carrying out the user's decision on a report."""
 
-from collections.abc import Mapping
+from collections.abc import Container
 from typing import Literal
 
 import msgspec
@@ -10,7 +10,7 @@ from goodcall.judgment.workspace import Workspace
 from goodcall.style.coverage import consume
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules.entry import Entry, checked_wording, details_of
-from goodcall.style.rules.history import Provenance
+from goodcall.style.rules.history import Provenance, rejected_ids
 from goodcall.style.rules.promotion import Target
 from goodcall.style.rules.review import Outcome, RuleBook
 from goodcall.style.run import Decision, PassedRule, RecurringGroup, Run
@@ -49,7 +49,7 @@ def dispose(
         raise UsageError("cancel writes nothing, so it cannot go with decisions on single rules")
     if not (disposition or per_rule):
         raise UsageError("say what to do: keep, promote or cancel, or a decision for single rules")
-    decisions = _decisions(run, disposition, per_rule)
+    decisions = _decisions(run, disposition, per_rule, rejected_ids(space.ledger))
     wordings = {choice.rule: checked_wording(choice.wording) for choice in per_rule if choice.wording is not None}
     items = {item.number: item for item in run.numbered}
     entries = {
@@ -58,7 +58,8 @@ def dispose(
         if decision in ("keep", "promote")
     }
     said = {number: _provenance(space, run, items[number]) for number in entries}
-    destinations = {n: book.destination(said[n], target) for n, decision in decisions.items() if decision == "promote"}
+    promoting = [number for number, decision in decisions.items() if decision == "promote"]
+    destinations = {number: book.destination(items[number].id, said[number], target) for number in promoting}
 
     outcomes = []
     for number, decision in decisions.items():
@@ -74,7 +75,7 @@ def dispose(
             outcome = book.reject(item.id, rule) if decision == "reject" else Outcome(item.id, rule, "skipped")
         outcomes.append(outcome)
 
-    by_id: Mapping[str, Decision] = {items[number].id: decision for number, decision in decisions.items()}
+    by_id = {items[number].id: decision for number, decision in decisions.items()}
     space.ledger.record("audit_disposed", run=run.run, disposition=disposition or "specify", decisions=by_id)
     undecided = [rule.number for rule in run.passed if not (rule.decision or rule.number in decisions)]
     if disposition != "cancel" and not undecided:
@@ -83,7 +84,9 @@ def dispose(
     return Disposed(run.run, disposition or "specify", outcomes, undecided, len(saved.sessions) * run.covered)
 
 
-def _decisions(run: Run, disposition: Disposition | None, per_rule: list[RuleDecision]) -> dict[int, Decision]:
+def _decisions(
+    run: Run, disposition: Disposition | None, per_rule: list[RuleDecision], rejected: Container[str]
+) -> dict[int, Decision]:
     decisions: dict[int, Decision] = {}
     for choice in per_rule:
         if not 1 <= choice.rule <= len(run.numbered):
@@ -95,7 +98,9 @@ def _decisions(run: Run, disposition: Disposition | None, per_rule: list[RuleDec
     if disposition in ("keep", "promote"):
         for rule in run.passed:
             # An earlier "no" to one rule outlasts a later "yes" to the rest.
-            if rule.decision not in ("reject", "skip"):
+            if rule.id in rejected:
+                decisions.setdefault(rule.number, "reject")
+            elif rule.decision != "skip" and (rule.decision, disposition) != ("promote", "keep"):
                 decisions.setdefault(rule.number, disposition)
     return dict(sorted(decisions.items()))
 

@@ -1,5 +1,6 @@
 """From what mining found to the report."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -128,7 +129,8 @@ def _weighting(turns: Sequence[IndexedTurn], rules: Sequence[Rule]) -> list[Proj
     sessions: dict[str | None, set[str]] = defaultdict(set)
     receipts: Counter[str | None] = Counter()
     for item in turns:
-        sessions[item.place.project].add(item.turn.session)
-        receipts[item.place.project] += quoted[item.turn.id]
+        project = item.place.repo or (item.place.project and os.path.basename(item.place.project))
+        sessions[project].add(item.turn.session)
+        receipts[project] += quoted[item.turn.id]
     weights = [ProjectWeight(project, len(ids), receipts[project]) for project, ids in sessions.items()]
     return sorted(weights, key=lambda weight: (-weight.receipts, -weight.sessions))

@@ -1,7 +1,6 @@
 """An audit's report, as text. Every part is printed even when empty, so that silence never hides a skipped check."""
 
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 from goodcall.client.audit.outcomes import short_path
@@ -25,6 +24,7 @@ _VERDICTS = {
     "too_early": "Too early to tell.",
 }
 _LINES_PER_DAMAGED_FILE = 3
+_PROJECTS_NAMED = 5
 
 
 def show_report(run: Json) -> None:
@@ -40,6 +40,7 @@ def show_report(run: Json) -> None:
         write("0 dropped.", "  ")
     _follow_up(run["follow_up"])
     _health(run["health"], scope)
+    _in_session_only(run["health"], {rule["rule"]: rule["number"] for rule in run["passed"]})
     if run["card"]:
         _card(run["card"], run["card_files"])
 
@@ -129,17 +130,25 @@ def _health(health: Json, scope: Json) -> None:
     write(f"Method: {health['method']}", _ITEM)
     for warning in health["warnings"]:
         write(f"Warning: {warning}", _ITEM)
+
+
+def _in_session_only(health: Json, numbers: dict[str, int]) -> None:
     weights = [
-        f"{Path(it['project']).name if it['project'] else 'unknown folder'} "
+        f"{it['project'] or 'unknown folder'} "
         f"({counted(it['sessions'], 'session')}, {counted(it['receipts'], 'receipt')})"
-        for it in health["project_weighting"]
+        for it in health["project_weighting"][:_PROJECTS_NAMED]
     ]
+    if more := len(health["project_weighting"][_PROJECTS_NAMED:]):
+        weights.append(f"and {more} more")
     write(f"Project weighting (not on the card): {', '.join(weights) or 'none'}", _ITEM)
     write(f"Contradictions (not on the card): {len(health['contradictions']) or 'none'}", _ITEM)
     for tension in health["contradictions"]:
         write(tension["rule"], "    ", "bold")
-        _receipts(tension["receipts_for"], "for ")
-        _receipts(tension["receipts_against"], "against ")
+        if number := numbers.get(tension["rule"]):
+            write(f"for: the receipts of rule {number}", f"{_DETAIL}- ")
+        else:
+            _receipts(tension["receipts_for"], "for: ")
+        _receipts(tension["receipts_against"], "against: ")
 
 
 def _damage(health: Json) -> None:
@@ -158,18 +167,20 @@ def _damage(health: Json) -> None:
 
 
 def _card(card: Json, files: list[str]) -> None:
-    """The rules stand above in full, so here they go by number."""
     heading("Your Working Style")
     if card["reasoning_type"]:
         write(f"Reasoning Type: {card['reasoning_type']}", "  ", "bold")
     if card["through_line"]:
         write(card["through_line"], "  ")
-    ranked = [f"{it['title']}: {', '.join(str(rule['number']) for rule in it['rules'])}" for it in card["sections"]]
-    if card["rules_withheld"]:
-        ranked.append(f"Left off the card, because they name something private: {card['rules_withheld']}")
+    rules = {
+        f"Your rules — {section['title']}": [f"{it['rule']} (rule {it['number']})" for it in section["rules"]]
+        for section in card["sections"]
+    }
+    withheld = [f"{counted(card['rules_withheld'], 'rule')} naming something private"] * bool(card["rules_withheld"])
     directives = [" ".join(card["how_to_work_with_me"])] if card["how_to_work_with_me"] else []
     parts = {
-        "Your rules, by their numbers above": ranked,
+        **rules,
+        "Left off the card": withheld,
         "How to work with me": directives,
         "Anti-patterns I reject": card["anti_patterns"],
         "Blind spots": card["blind_spots"],

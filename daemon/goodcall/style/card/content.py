@@ -15,6 +15,7 @@ from goodcall.terminal import counted, one_line
 
 _QUOTES_PER_RULE = 2
 _QUOTE_LENGTHS = range(12, 141)
+_HANDY_LENGTH = 45
 _DIRECTIVES = 6
 _QUIET_MEMORIES = 4
 _RULES_FOR_A_PATTERN = 3  # with fewer, a missing layer says nothing
@@ -90,14 +91,14 @@ def _section(rule: Rule) -> str:
 def _quotes(rule: Rule, discretion: Discretion) -> list[Quote]:
     """Whole quotes or none: one with holes in it would still show what the work was about."""
     quotes: dict[str, Quote] = {}
-    for receipt in reversed(rule.receipts):
+    for receipt in sorted(rule.receipts, key=lambda it: ("?" in it.quote, abs(len(it.quote) - _HANDY_LENGTH))):
         text = one_line(receipt.quote)
         is_repeat = any(text.casefold() == quote.text.casefold() for quote in quotes.values())
         if len(text) in _QUOTE_LENGTHS and not is_repeat and discretion.allows_whole(text):
             quotes.setdefault(receipt.session, Quote(receipt.date, text))
         if len(quotes) == _QUOTES_PER_RULE:
             break
-    return list(reversed(quotes.values()))
+    return sorted(quotes.values(), key=lambda quote: quote.date)
 
 
 def _stats(turns: Sequence[IndexedTurn]) -> list[Stat]:

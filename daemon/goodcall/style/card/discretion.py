@@ -5,15 +5,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from goodcall.privacy.leaks import LeakContext, find_leak
-from goodcall.privacy.names import mentions, name_parts, names_of_place
+from goodcall.privacy.names import mentions, name_parts, names_of_place, unmask
 from goodcall.privacy.places import Place
-from goodcall.privacy.vocabulary import is_well_known_name
+from goodcall.privacy.vocabulary import dictionary, is_everyday, product_kinds, word_list
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.terminal import one_line
 from goodcall.turn import Turn
 
 CUT = "[…]"
 _EDGES = re.compile(r"([(\"'“`]*+)(.*?)([.,;:!?)\"'”`]{0,4})")
+_CONTRACTION = re.compile(r"\b[a-z]{1,7}n['’]t\b|['’](?:s|re|ve|ll|d|m)\b")
 _MOST_CUT = 0.25  # of a text's words; beyond that it no longer says anything
 _LONGEST_TEXT = 600
 
@@ -25,12 +26,13 @@ class Discretion:
         names = [name for item in samples for name in names_of_place(item.turn, item.place.repo)]
         for folder, repo in {(place.project, repo) for place in places for repo in (None, *place.repos)}:
             names += names_of_place(Turn(id="", host="", session="", file="", line=0, ts="", text="", cwd=folder), repo)
-        self._banned = tuple(dict.fromkeys([*banned, *names]))
+        self._banned = {name: _letters(name).removesuffix("y") for name in (*banned, *names)}
         self._context = LeakContext(anonymized=True)
 
     def allows(self, text: str) -> bool:
         """For words of our own, which can give something away only by chance."""
-        return not mentions(text, self._banned)
+        letters = _letters(text)  # a quick first look: there may be thousands of names
+        return not mentions(text, [name for name, stem in self._banned.items() if stem in letters])
 
     def own_text(self, text: str) -> str | None:
         """Our own wording, with any banned word cut."""
@@ -66,7 +68,15 @@ class Discretion:
         return result if cuts <= _MOST_CUT * len(words) and self.allows(result) else None
 
     def _may_identify(self, word: str, starts_sentence: bool) -> bool:
-        if is_well_known_name(word.lower()):
+        if product_kinds().get(word.lower()):  # people and companies have no kind
             return False
-        plain_word = word.lower() if word.isupper() and word.isalpha() else word  # shouting is not a name
-        return all(find_leak(it if starts_sentence else f"the {it}", self._context) for it in {word, plain_word})
+        parts = re.findall(r"[^\W\d_]+", _CONTRACTION.sub("", word.lower()))
+        if word.count("-") > 1 or any(not is_everyday(part) and dictionary.has_proper_noun(part) for part in parts):
+            return word.removesuffix("s") not in word_list("acronyms")
+        if word.isupper() and is_everyday(word.lower()):  # shouting is not a name
+            word = word.lower()
+        return bool(find_leak(word if starts_sentence else f"the {word}", self._context))
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", unmask(text).casefold())

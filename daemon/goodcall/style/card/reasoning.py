@@ -1,4 +1,4 @@
-"""What the best corroborated rules add up to: the Reasoning Type and the through-line."""
+"""What the rules add up to: the Reasoning Type from the best corroborated, and the through-line from them all."""
 
 import re
 from collections import Counter
@@ -17,7 +17,7 @@ _ROLES: dict[Layer, str] = {
 # For a rule that names no discipline of its own.
 _LAYER_DISCIPLINES: dict[Layer, str] = {
     "done": "follow-through",
-    "rejection": "boundary",
+    "rejection": "restraint",
     "debugging": "diagnosis",
     "design": "craft",
     "voice": "clarity",
@@ -29,38 +29,36 @@ _HABITS: dict[Layer, str] = {
     "design": "shape how things are built",
     "voice": "set how things are written",
 }
+_AS_NOUNS = {"long-term": "the long term", "root-cause": "root causes", "ground-truth": "ground truth"}
 _DISCIPLINE = re.compile(r"[a-z]{2,20}(?:[ -][a-z]{2,20})?")
 
 
 def reasoning_type(rules: Sequence[Rule], allows: Callable[[str], bool]) -> str | None:
     """The leading discipline, then the role of the leading layer. Never "<Adjective>-First <Noun>"."""
+    top = sorted(rules, key=lambda rule: -len(rule.sessions))[:_TOP_RULES]
     labels = (
         f"{discipline.title().replace(' ', '-')}{'' if re.search('[ -]', discipline) else '-Minded'} {_ROLES[layer]}"
-        for discipline in _disciplines(rules)
-        for layer in _layers(rules)
+        for discipline in _disciplines(top)
+        for layer in _layers(top)
     )
     return next(filter(allows, labels), None)
 
 
 def through_line(rules: Sequence[Rule], allows: Callable[[str], bool]) -> str | None:
-    disciplines = list(filter(allows, _disciplines(rules)))
-    habits = list(filter(allows, (_HABITS[layer] for layer in _layers(rules))))
+    disciplines = list(filter(allows, (_AS_NOUNS.get(name, name) for name in _disciplines(rules))))[:3]
+    habits = list(filter(allows, (_HABITS[layer] for layer in _layers(rules))))[:2]
     if not (disciplines and habits):
         return None
-    return f"You keep coming back to {listed(disciplines)}: it is you who {listed(habits)}."
+    return f"What you ask for most comes down to {listed(disciplines)}: you {listed(habits)}."
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def _top(rules: Sequence[Rule]) -> list[Rule]:
-    return sorted(rules, key=lambda rule: -len(rule.sessions))[:_TOP_RULES]
-
-
 def _disciplines(rules: Sequence[Rule]) -> list[str]:
     weights: Counter[str] = Counter()
-    for rule in _top(rules):
+    for rule in rules:
         own = (rule.discipline or "").lower()
         usable = _DISCIPLINE.fullmatch(own) and "first" not in own
         weights[own if usable else _LAYER_DISCIPLINES[rule.layer]] += len(rule.sessions)
@@ -69,6 +67,6 @@ def _disciplines(rules: Sequence[Rule]) -> list[str]:
 
 def _layers(rules: Sequence[Rule]) -> list[Layer]:
     weights: Counter[Layer] = Counter()
-    for rule in _top(rules):
+    for rule in rules:
         weights[rule.layer] += len(rule.sessions)
     return [layer for layer, _ in weights.most_common()]

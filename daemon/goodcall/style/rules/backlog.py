@@ -13,6 +13,7 @@ from goodcall.style.text_files import bare, edit_text, in_style_of, legible, lin
 _EMPTY = "(No pending rules)"
 _HEADER = "# Rules Backlog\n\nRules that await your review. See them with `goodcall rules`.\n"
 _HEADING = re.compile(r"### (?:(\d{4}-\d\d-\d\d) [—–-] )?(.*)")
+_EDGE = re.compile(r"#{1,3} |---\s*$")
 _PROJECT = re.compile(r"\*\*Projects?(?:\(s\))?:\*\*")
 _LABEL = re.compile(r"\*\*([^*]{1,30}):\*\*\s*")
 _STATEMENT_LABELS = ("rule", "statement", "rule statement", "proposed rule")
@@ -103,7 +104,7 @@ def _parse(lines: list[str]) -> list[Pending]:
     first = _first_entry_line(lines)
     if first is None:
         return []
-    edges = [number for number in range(first, len(lines)) if lines[number].startswith(("# ", "## ", "### "))]
+    edges = [number for number in range(first, len(lines)) if _EDGE.match(lines[number])]
     return [
         _read_entry(lines, start, end)
         for start, end in zip(edges, [*edges[1:], len(lines)], strict=False)
@@ -122,7 +123,7 @@ def _read_entry(lines: list[str], start: int, end: int) -> Pending:
     details = tuple(
         line
         for number, line in body.items()
-        if number != statement and line != "---" and not (MARKER.fullmatch(line) or _PROJECT.match(line))
+        if number != statement and not (MARKER.fullmatch(line) or _PROJECT.match(line))
     )
     entry = Entry(marker or id_of_wording(rule), rule, details)
     return Pending(entry, heading[1], project, start, max(body, default=start) + 1, statement)
@@ -131,4 +132,4 @@ def _read_entry(lines: list[str], start: int, end: int) -> Pending:
 def _is_statement(line: str) -> bool:
     if label := _LABEL.match(line):
         return label[1].lower() in _STATEMENT_LABELS
-    return not line.startswith(("- [", "<!--", "---"))
+    return not line.startswith(("- [", "<!--"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from goodcall.errors import UsageError
 from goodcall.markup import markdown_text
@@ -82,6 +83,6 @@ def marked_rules(text: str) -> dict[str, str]:
     lines = [line for line in map(bare, text.split("\n")) if line]
     return {
         found[1]: plain(_NUMBERED_HEADING.sub("", before))
-        for before, line in zip(lines, lines[1:], strict=False)
+        for before, line in pairwise(lines)
         if (found := MARKER.fullmatch(line)) and "[RETIRED]" not in before
     }

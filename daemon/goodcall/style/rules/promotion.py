@@ -53,6 +53,7 @@ def choose_destination(space: Workspace, knowledge: Knowledge, said: Provenance,
     """With no `target`, the one that the user's agent loads. Writes nothing, so a bad choice changes nothing."""
     home = space.locations.home
     projects = [project for project in said.projects if os.path.isabs(project) and "\0" not in project]
+    projects = list(filter(os.path.isdir, projects)) or projects  # no session starts in a deleted checkout
     if target is None:
         uses_claude = "claude-code" in said.hosts or (not said.hosts and os.path.isdir(claude_folder(home)))
         is_for_aria = knowledge.uses_aria and len(projects) != 1
@@ -76,12 +77,12 @@ def promote(space: Workspace, knowledge: Knowledge, entry: Entry, destination: D
     """Each step can be repeated, and the rule leaves the backlog last, so a failure loses nothing."""
     before = promoted_rules(space.ledger).get(entry.id)
     done = Promotion([], is_new=False)
+    add = _with_user_rule if destination.target == "user-rules" else _with_project_rule
     for place in destination.places:
         if destination.target == "memory":
             _write_memory(place, entry, done)
         else:
-            add = _with_user_rule if destination.target == "user-rules" else _with_project_rule
-            done.is_new |= edit_text(place, lambda text, add=add: text if entry.marker in text else add(text, entry))  # type: ignore[misc]
+            done.is_new |= edit_text(place, lambda text: text if entry.id in marked_rules(text) else add(text, entry))
             done.files.append(place)
     if done.is_new or not (before and set(before.files) & set(done.files)):
         space.ledger.record(
@@ -165,7 +166,9 @@ def _who_will_not_see_it(space: Workspace, knowledge: Knowledge, destination: De
         for file in dict.fromkeys(files[host] for host in destination.provenance.hosts if host in files)
     ]
     if destination.target == "memory":
-        return [f"Only Claude Code loads that memory. For your other agent, run: {command}" for command in commands]
+        notes = [f"Only Claude Code loads that memory. For your other agent, run: {command}" for command in commands]
+        everywhere = "Memory is kept per project. To have these rules in every project, run: goodcall rules export"
+        return [everywhere] * (len(destination.places) > 1) + notes
     if not commands or "claude-code" in destination.provenance.hosts:
         commands.insert(0, "goodcall rules export")
     return [f"No agent loads that file by itself. To give the rule to yours, run: {command}" for command in commands]

@@ -33,7 +33,7 @@ class RuleBook:
         self._space, self._knowledge, self._ledger = space, knowledge, space.ledger
 
     def listing(self) -> list[dict[str, object]]:
-        pending = [
+        pending: list[dict[str, object]] = [
             {
                 "id": item.entry.id,
                 "state": "pending",
@@ -45,11 +45,11 @@ class RuleBook:
             }
             for item in backlog.pending_rules(self._knowledge.backlog)
         ]
-        promoted = [
+        promoted: list[dict[str, object]] = [
             {"id": it.id, "state": "promoted", "rule": it.rule, "date": it.ts[:10], "files": list(map(str, it.files))}
             for it in promoted_rules(self._ledger).values()
         ]
-        return [*map(dict, pending), *map(dict, promoted)]
+        return pending + promoted
 
     def find(self, names: Sequence[str]) -> list[Pending]:
         """The backlog's entries with these ids, or beginnings of ids."""
@@ -70,14 +70,18 @@ class RuleBook:
         is_new = backlog.stage(self._knowledge.backlog, entry, self._label(said))
         return Outcome(entry.id, entry.rule, "staged" if is_new else "already_staged", files)
 
-    def destination(self, said: Provenance, target: Target | None) -> Destination:
+    def destination(self, id: str, said: Provenance, target: Target | None) -> Destination:
+        earlier = promoted_rules(self._ledger).get(id)
+        if target is None and earlier and earlier.target == "user-rules":
+            target = "user-rules"  # it applies everywhere already
         return choose_destination(self._space, self._knowledge, said, target)
 
     def promote(self, entry: Entry, destination: Destination) -> Outcome:
         self._withdraw_rejection(entry.id)
         done = promote(self._space, self._knowledge, entry, destination)
         result: Literal["promoted", "already_promoted"] = "promoted" if done.is_new else "already_promoted"
-        return Outcome(entry.id, entry.rule, result, list(map(str, done.files)), done.notes)
+        written = promoted_rules(self._ledger).get(entry.id, entry)
+        return Outcome(entry.id, written.rule, result, list(map(str, done.files)), done.notes)
 
     def promote_pending(
         self, names: Sequence[str], target: Target | None, project: str | None, current: str | None
@@ -88,7 +92,7 @@ class RuleBook:
             said = provenance_of(self._ledger, item.entry.id) or Provenance((current,) if current else ())
             if project:
                 said = Provenance((project,), said.hosts)
-            plans.append((item.entry, self.destination(said, target)))
+            plans.append((item.entry, self.destination(item.entry.id, said, target)))
         return [self.promote(entry, destination) for entry, destination in plans]
 
     def reject(self, id: str, rule: str | None) -> Outcome:
