@@ -177,7 +177,7 @@ def test_one_turn_that_always_fails_does_not_hold_up_its_batch(running, model):
     wait_for(running.entries)
 
     assert [capture["user_verbatim"] for capture in running.captures()] == [OTHER_FOREIGN]
-    assert running.call("status")["model"]["waiting"] == 1
+    wait_for(lambda: running.call("status")["model"]["waiting"] == 1, what="only the failing turn to wait")
 
 
 def test_the_budget_survives_a_kill_and_work_beyond_it_waits(running, model):
