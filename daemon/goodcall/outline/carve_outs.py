@@ -63,4 +63,5 @@ def is_untouchable(paragraph: str) -> bool:
 def _is_machine_text(lines: list[str]) -> bool:
     filled = [masked(line[:300]).rstrip() for line in lines if line.strip()]
     machine = sum(bool(_MACHINE_LINE.match(line)) or line.endswith(("{", "}", ");", "):")) for line in filled)
-    return machine > 0.5 * len(filled)
+    has_prose = any(line[0].isalpha() and line.endswith(".") and len(line.split()) >= 12 for line in filled if line)
+    return machine > 0.5 * len(filled) and not has_prose

@@ -142,7 +142,7 @@ def _paragraph(paragraph: SyntaxTreeNode) -> list[Node]:
         return [head]
     claims: list[list[str]] = []
     for sentence in sentences(_words(paragraph)):
-        qualifies = len(sentence.split()) <= 6 and HEDGE.search(sentence)
+        qualifies = len(sentence.split()) <= 6 and HEDGE.search(sentence) and "should" not in sentence
         if claims and (_FOLLOWS_ON.match(sentence) or qualifies) and not sentence.endswith(":"):
             claims[-1].append(sentence)
         else:

@@ -22,7 +22,7 @@ _PREDICATE = re.compile(
 )
 _LOOSE_END = re.compile(
     r"an?|the|to|of|in|on|at|by|as|for|with|from|into|and|or|but|so|if|that|which|when|is|are|was|were|be|its?|this|we|i"
-    r"|my|our|your|their|than|via|\W++",
+    r"|my|our|your|their|than|via|also|both|not|will|would|can|could|should|\W++",
     re.IGNORECASE,
 )
 _NO_SUBJECT = re.compile(r"\b(?:it|this|that|these|those|there|they|you|we|i|no|not|none|what|why|how|if|when)\b", re.I)
@@ -58,7 +58,14 @@ def openings(text: str, most_words: int) -> Iterator[str]:
     words = _WORD.findall(text[filler.end() if filler else 0 :])[: most_words + 1]
     verb = next((index for index, word in enumerate(words) if _PREDICATE.fullmatch(word)), 0)
     subject = " ".join(words[:verb])
-    if subject and not _NO_SUBJECT.search(subject) and _is_whole(subject) and not re.search(r"[,.]( |$)", subject):
+    is_telling = " " in subject or not subject.isalpha() or subject[:1].isupper()
+    if (
+        subject
+        and is_telling
+        and not _NO_SUBJECT.search(subject)
+        and _is_whole(subject)
+        and not re.search(r"[,.]( |$)", subject)
+    ):
         yield subject
     pause = next((index for index, word in enumerate(words[1:], 2) if word[-1] in ",:;.?!"), most_words)
     for count in range(min(most_words, len(words), pause), 0, -1):

@@ -64,7 +64,7 @@ def _place_problems(entry: Entry) -> Iterator[tuple[str, str]]:
     allowed, advice = _LADDER[min(entry.depth, 2)]
     if entry.family not in allowed:
         yield "R1", advice
-    if entry.family == EXPLANATION and entry.children and parent and parent.children[0] is not entry:
+    if entry.family == EXPLANATION and entry.children and before and before.depth == entry.depth:
         yield "R4", "a ↪ with children previews them, so it comes first. Move it above its siblings, or make it a leaf"
     if entry.family == ATTRIBUTE and parent:
         if parent.family == ATTRIBUTE:
@@ -88,7 +88,7 @@ def _surplus_explanations(entries: list[Entry]) -> Iterator[Violation]:
         below = entries[start + 1 : end]
         leaves = [entry for entry in below if _is_leaf_explanation(entry)]
         structural = sum(entry.family != EXPLANATION for entry in below)
-        if len(leaves) > structural:
+        if len(leaves) > structural and entries[start].family == CONCEPT:
             counts = f"more explanations ({len(leaves)}) than other nodes ({structural}) below this concept"
             yield Violation(leaves[0].line, "R5", f"{counts}. Put each below a ▸ or an enumerator that names it")
 

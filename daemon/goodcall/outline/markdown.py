@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from goodcall.outline.labels import masked
 
 # HTML is off so that List<T> stays text. The parser drops whatever lies deeper than its nesting limit.
-MAX_NESTING = 60
+MAX_NESTING = 30
 _PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING}).enable("table")
 
 _SENTENCE_END = re.compile(r"""(?<![.!?])[.!?]++["”')]?+ (?=\S)|[。！？]++""")
@@ -41,7 +41,9 @@ def plain(inline: Token) -> str:
         if token.type == "link_open":
             address, link_start = str(token.attrs["href"]), len(pieces)
         elif token.type == "link_close":
-            pieces.append("" if address.endswith("".join(pieces[link_start:])) else f" ({address})")
+            pieces.append(
+                "" if "".join(pieces[link_start:]) in (address, address.removeprefix("mailto:")) else f" ({address})"
+            )
         elif token.type == "image":
             pieces.append(f"{token.content} ({token.attrs['src']})")
         elif token.type == "code_inline":

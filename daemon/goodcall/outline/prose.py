@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import groupby
 
 from goodcall.outline.carve_outs import why_untouched
 from goodcall.outline.document import Section, read_document
@@ -10,11 +11,11 @@ from goodcall.outline.text_rules import word_cap
 from goodcall.outline.tree import Node, node, walk
 
 
-def reason_to_leave(text: str) -> str | None:
-    """What `text` is, if it should pass through as it stands."""
+def reason_to_leave(text: str, outline: list[Node]) -> str | None:
+    """What `text` is, if it should pass through as it stands. `outline` is its built-in outline."""
     if reason := why_untouched(text):
         return reason
-    prose = [each for each in walk(outline_of(text)) if each.role != "verbatim"]
+    prose = [each for each in walk(outline) if each.role != "verbatim"]
     if not prose:
         return "only code, tables, warnings or fixed fields"
     return "a single fact" if len(prose) <= 2 and not text.lstrip().startswith("#") else None
@@ -41,8 +42,19 @@ def section_node(section: Section, depth: int) -> Node:
 def arranged(nodes: Iterable[Node], depth: int) -> list[Node]:
     """Deep enumerators hold only a few words, so there a set of whole sentences reads better as explanations."""
     placed = [replace(each, children=tuple(arranged(each.children, depth + 1))) for each in nodes]
+    placed = _with_steps_apart(placed)
     cap = word_cap(LOWER_LETTER, depth)
     prose = [each for each in placed if each.role != "verbatim"]
     if cap and all(each.role == "part" and not each.children and len(each.text.split()) > cap for each in prose):
         return [each if each.role == "verbatim" else replace(each, role="explanation") for each in placed]
     return placed
+
+
+def _with_steps_apart(nodes: list[Node]) -> list[Node]:
+    """Siblings share one kind of marker, but a remark after the steps must not become the last step."""
+    runs = [(is_step, list(run)) for is_step, run in groupby(nodes, lambda each: each.role == "step")]
+    if not any(each.role == "part" for each in nodes) or not any(is_step for is_step, _ in runs):
+        return nodes
+    if len(runs) == 2 and runs[0][0] and not any(each.children for each in runs[1][1]):
+        return [replace(each, role="explanation") if each.role == "part" else each for each in nodes]
+    return [each for is_step, run in runs for each in ([node("part", "Steps", run)] if is_step else run)]

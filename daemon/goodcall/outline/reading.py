@@ -11,6 +11,7 @@ Line = tuple[int, str]
 
 _FENCE = re.compile(r"( *+)(`{3,}+(?=[^`]*+$)|~{3,}+)\s*+(\S*+)")
 _PLAIN_TAGS = ("", "text", "txt", "plain", "plaintext", "markdown", "md", "outline", "gist", "structured-gist")
+_CODE_INDENT = 4
 _DIFF_OR_YAML = re.compile(r"\+|@@| ++[\w-]++:(?: |$)")
 
 
@@ -99,7 +100,8 @@ def _lists(lines: list[Line]) -> Iterator[list[Line]]:
         if not line.strip():
             after_blank = True
             continue
-        if _family(line) or (run and (line[0] in " \t" or not (after_blank or line[0] in "#|"))):
+        goes_on = run and (line[0] in " \t" or _family(line) or not (after_blank or line[0] in "#|"))
+        if goes_on or (_family(line) and indent_of(line) < _CODE_INDENT):
             run.append((number, line))
         elif run:
             yield run

@@ -31,6 +31,8 @@ def render(forest: Iterable[Node], mode: Mode = "block", width: int = DEFAULT_WI
     for is_verbatim, group in groupby(verbatim_at_top(forest), lambda top: top.role == "verbatim"):
         tops = list(group)
         if is_verbatim:
+            if mode == "responsive" and pieces and tops[0].text[:1].isspace():
+                pieces.append("<!-- -->")  # or Markdown would take the indented text into the list
             pieces += (top.text for top in tops)
         else:
             pieces.append(_block(tops, width) if mode == "block" else _responsive(tops))

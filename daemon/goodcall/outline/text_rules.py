@@ -9,6 +9,7 @@ INLINE_CODE = re.compile(r"`[^`]*+`")
 PARENTHESES = re.compile(r"\(([^()]*+)\)")
 DELIMITER = re.compile(r":(?!//)|[;→]|\s[-–—](?=\s)")
 
+_ASIDE = re.compile(r"\(([^)]*+)\)")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _DOUBLE_QUOTED = re.compile(r'"[^"]*+"')
 _SINGLE_QUOTED = re.compile(r"(?<!\w)'[^']*+'(?!\w)")
@@ -44,7 +45,7 @@ def text_problems(family: str, depth: int, text: str) -> Iterator[tuple[str, str
         yield "R9", "3 or more words follow a delimiter or stand in parentheses. Move them to a child node"
     if _SECOND_MARKER.match(text):
         yield "R10", "the text starts with a second marker. Keep one marker and delete the other"
-    if link := _CONNECTIVE.search(_SINGLE_QUOTED.sub(" ", _DOUBLE_QUOTED.sub(" ", text))):
+    if link := _CONNECTIVE.search(_SINGLE_QUOTED.sub("…", _DOUBLE_QUOTED.sub("…", text))):
         yield "R12", f"'{' '.join(link[0].lower().split())}' starts a reason. Move the reason to a ↪ below the claim"
     if family == ATTRIBUTE and _QUESTION_WORD.match(text):
         yield "R14", "this attribute asks a question. Name the property instead, such as Purpose or Mechanism"
@@ -53,7 +54,7 @@ def text_problems(family: str, depth: int, text: str) -> Iterator[tuple[str, str
 
 
 def is_chain(text: str) -> bool:
-    prose = PARENTHESES.sub(" ", _without_literals(text))
+    prose = _without_literals(text)
     return prose.count("→") >= 2 or sum(bool(piece.strip()) for piece in prose.split(";")) >= 3
 
 
@@ -62,12 +63,13 @@ def is_comma_list(text: str) -> bool:
 
 
 def _without_literals(text: str) -> str:
-    return _ENTITY.sub(" ", INLINE_CODE.sub(" ", text))
+    return _ENTITY.sub(" ", INLINE_CODE.sub("", text))
 
 
 def _has_long_tail(text: str) -> bool:
-    if any(len(aside.split()) > _LONGEST_TAIL for aside in PARENTHESES.findall(text)):
+    closed = text.rfind(")") + 1  # looking no further keeps the search linear
+    if any(len(aside.split()) > _LONGEST_TAIL for aside in _ASIDE.findall(text, 0, closed)):
         return True
-    rest = PARENTHESES.sub(" ", text)
+    rest = _ASIDE.sub("", text[:closed]) + text[closed:]
     delimiter = DELIMITER.search(rest)
     return bool(delimiter and len(rest[delimiter.end() :].split()) > _LONGEST_TAIL)

@@ -26,13 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _add_options(parser: argparse.ArgumentParser) -> None:
     from goodcall.outline.width import SURFACES
 
-    parser.add_argument(
-        "--mode", choices=_MODES, default="block", help="a text fence (the default), or a Markdown list"
-    )
+    parser.add_argument("--mode", choices=_MODES, default="block", help="a fence (the default), or a Markdown list")
     parser.add_argument("--width", metavar="N|auto", help="the longest line of a block outline")
-    parser.add_argument(
-        "--surface", choices=SURFACES, help="where the outline will go, for a width pinned in AGENTS.md"
-    )
+    parser.add_argument("--surface", choices=SURFACES, help="where it will go, for a width pinned in AGENTS.md")
     parser.add_argument("--no-model", action="store_true", help="send nothing to your language model")
     parser.add_argument("--advisory", action="store_true", help="lint: also show R17, which never fails")
     add_json_flag(parser)
@@ -44,8 +40,7 @@ def run(args: argparse.Namespace) -> int:
     parser.add_argument("-h", "--help", action="store_true")
     parser.add_argument("words", nargs="*")
     _add_options(parser)
-    typed, args.words = args.words, []
-    parser.parse_intermixed_args(typed, args)
+    parser.parse_intermixed_args(vars(args).pop("words"), args)
     if args.help:
         print(args.help_text(), end="")
         return 0

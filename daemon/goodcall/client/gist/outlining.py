@@ -17,14 +17,15 @@ from goodcall.outline.tree import Node
 
 def show_prose(path: str | None, printer: Printer, args: argparse.Namespace) -> int:
     text = read_text(path or STANDARD_INPUT)
+    built_in = outline_of(text)
     if not text.strip():
         warn("the text is empty")
         printer.show([])
-    elif reason := reason_to_leave(text):
+    elif reason := reason_to_leave(text, built_in):
         warn(f"left as it is: the text is {reason}")
         printer.show([Node("verbatim", text.rstrip("\n"))])
     else:
-        printer.show((None if args.no_model else _with_model(text, path)) or outline_of(text))
+        printer.show((None if args.no_model else _with_model(text, path)) or built_in)
     return EXIT_OK
 
 

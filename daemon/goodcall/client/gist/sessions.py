@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -24,6 +25,7 @@ from goodcall.store.known_places import protected_places
 from goodcall.store.ledger import Ledger
 from goodcall.transcripts.activity import Activity, read_session
 from goodcall.transcripts.read import read_turns
+from goodcall.transcripts.records import Damage
 from goodcall.turn import Turn
 
 _SHORT_TURN = 240
@@ -33,15 +35,19 @@ _GIVES_REASON = re.compile(r"(?i)\b(?:because|since|otherwise|so that|given that
 def read_transcript(path: str, damage: DamageReport) -> tuple[list[Activity], list[Decision]]:
     if not os.path.isfile(path):
         raise UsageError(f"{path} is a folder; name one transcript" if os.path.isdir(path) else f"no such file: {path}")
-    activity = _read([os.path.abspath(path)], damage)
-    if not activity and not damage.exit_status:
-        list(read_turns([path], damage))  # says so if this is no transcript at all
+    found: list[Damage] = []
+    activity = _read([os.path.abspath(path)], found.append)
+    if activity:
+        for each in found:
+            damage(each)
+    else:
+        list(read_turns([path], damage))  # this reader also tells a file that is no transcript at all
     locations = locate()
     ledger = Ledger(locations.ledger)
     turns = (item for item in activity if isinstance(item, Turn))
     undecided = (turn for turn in turns if not (ledger.names("drop", turn.id) or ledger.names("forget", turn.id)))
     findings = dry_run(undecided, load_config(locations).settings, Places(protected_places(ledger)))
-    moments = [(found.turn, found.assessment.verdict) for found in findings]
+    moments = [(each.turn, each.assessment.verdict) for each in findings]
     decisions = (_said(turn, verdict == "capture") for turn, verdict in moments if verdict in ("capture", "review"))
     return activity, list(filter(None, decisions))
 
@@ -54,7 +60,7 @@ def read_known_session(prefix: str | None, damage: DamageReport) -> tuple[list[A
     return _read(files, damage), list(filter(None, map(_decided, session["moments"])))
 
 
-def _read(files: list[str], damage: DamageReport) -> list[Activity]:
+def _read(files: list[str], damage: Callable[[Damage], None]) -> list[Activity]:
     try:
         return read_session(files, damage)
     except OSError as error:

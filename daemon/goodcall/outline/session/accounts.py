@@ -1,6 +1,5 @@
 """Finding the words in which a session itself says what an edit did."""
 
-import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -16,7 +15,7 @@ from goodcall.turn import Turn
 
 _VERBS = (
     "add|adjust|bump|chang|clarif|clean|consolidat|convert|correct|creat|delet|disabl|document|drop|enabl|expos|extend"
-    "|extract|fix|guard|implement|inlin|introduc|migrat|mov|refactor|remov|renam|reorder|replac|restor|revert|rework"
+    "|extract|fix|guard|implement|inlin|introduc|migrat|mov|refactor|remov|renam|reorder|replac|resolv|restor|revert|rework"
     "|rewrit|simplif|switch|tighten|updat|wir|wrap|writ"
 )
 _DID = re.compile(rf"(?i)\b(?:(?:{_VERBS})(?:ed|ied|ped)|rewrote|wrote|made|now (?:\w+s|only|has)|no longer)\b")
@@ -32,8 +31,10 @@ _NOT_DONE = re.compile(
 )
 _VAGUE = re.compile(r"(?i)\w+(?: up)? (?:it|that|this|them|these|those|both|all|everything)\b")
 _ONLY_HOUSEKEEPING = re.compile(r"(?i)\b(?:imports?|lint\w*|format\w*|typo|unused|todo list|the plan)\b")
+_COMMIT_TYPE = re.compile(r"^[a-z]++(?:\([^)]*+\))?!?: ")
 _LONGEST = 260
 _FEWEST_WORDS = 4
+_DISTINCTIVE_CODE = 12  # characters
 
 Account = tuple[int, str]
 """How well a sentence describes an edit, from 1 to 5, and the sentence."""
@@ -54,15 +55,20 @@ class Accounts:
         report = [
             passage for at in self._reports[self.stretch(edit) :][:1] for passage in self._passages(self._items[at])
         ]
-        for sentence in _naming(posixpath.basename(edit.path), report):
+        for sentence in _naming(edit.path, report):
             yield 5, sentence
         commit = next((commit for commit in self._commits if commit.at >= edit.at), None)
         if commit and (self._is_prompt(commit, edit) or any(map(edit.path.endswith, commit.paths))):
-            yield 4, as_sentence(re.sub(r"^[a-z]+(?:\([^)]*\))?!?: ", "", commit.subject))
+            yield 1 if commit.subject.startswith("Merge ") else 4, as_sentence(_COMMIT_TYPE.sub("", commit.subject))
         if intent := self._announcement(edit):
             yield 1 if _ONLY_HOUSEKEEPING.search(intent) else 3, intent
         for sentence in (sentence for passage in report[:4] for sentence in sentences(passage.text)):
             if _LEADS_WITH_DEED.match(sentence) and _is_telling(sentence):
+                yield 2, as_sentence(excerpt(sentence, _LONGEST))
+                break
+        for sentence in (sentence for passage in report for sentence in sentences(passage.text)):
+            quoted = (code for code in sentence.split("`")[1::2] if len(code) >= _DISTINCTIVE_CODE)
+            if any(code in edit.new and code not in edit.old for code in quoted) and _is_telling(sentence):
                 yield 2, as_sentence(excerpt(sentence, _LONGEST))
                 break
 
@@ -94,9 +100,9 @@ def _is_telling(sentence: str) -> bool:
     return words >= _FEWEST_WORDS and not _NOT_DONE.search(sentence) and not (words < 8 and _VAGUE.match(sentence))
 
 
-def _naming(name: str, report: list[Passage]) -> Iterator[str]:
-    """What a report says of the file `name`: in a sentence, after "name —", or in the list below it."""
-    mention = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
+def _naming(path: str, report: list[Passage]) -> Iterator[str]:
+    """What a report says of a file: in a sentence, after "name —", or in the list below it."""
+    mention = re.compile(rf"(?<![\w./-])(?:{'|'.join(map(re.escape, _endings(path)))})(?![\w-])")
     for index, passage in enumerate(report):
         if not (found := mention.search(passage.text)):
             continue
@@ -112,6 +118,12 @@ def _naming(name: str, report: list[Passage]) -> Iterator[str]:
             said = [*said, *listed] if listed else []
         if _is_telling(text := " ".join(said)):
             yield as_sentence(excerpt(text, _LONGEST))
+
+
+def _endings(path: str) -> list[str]:
+    """The ways to name a file. Another folder's file of the same name matches none of them."""
+    parts = path.split("/")
+    return ["/".join(parts[index:]) for index in range(len(parts))]
 
 
 def _listed_below(lead: Passage, following: list[Passage]) -> list[str]:

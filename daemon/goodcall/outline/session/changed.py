@@ -72,9 +72,9 @@ def _account(edits: list[Edit], accounts: Accounts, told: set[str]) -> str:
             return "Deleted."
         if first.action == "Add" and first.path.endswith(".md") and (title := _TITLE.search(first.new[:1000])):
             said.insert(0, f"New document, “{excerpt(title[1], 120)}”.")
-    if len(said) < 2 and (names := [name for edit in edits for name in edit.definitions]):
-        if unnamed := [name for name in dict.fromkeys(names) if name not in " ".join(said)]:
-            said.append(f"Adds {_named(unnamed)}.")
+    names = dict.fromkeys(name for edit in edits for name in edit.definitions)
+    if len(said) < 2 and (unnamed := [name for name in names if name not in " ".join(said)]):
+        said.append(f"Adds {_named(unnamed)}.")
     largest = max(edits, key=lambda edit: edit.size)
     return " ".join(said) or _bare_account(largest, accounts.request_behind(largest))
 

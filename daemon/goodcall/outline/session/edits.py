@@ -1,6 +1,5 @@
 """The edits that succeeded, as files of the project."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ _SCRATCH = ("/tmp/", "/private/tmp/", "/var/folders/")
 _HOME = re.compile(r"^/(?:home|Users)/[^/]++")
 _WORKTREE = re.compile(r"^\.?(?:claude/)?worktrees/[^/]++/")
 _PATCH_HEADER = re.compile(r"\*\*\* (Add|Update|Delete) File: ")
+_PATCHED_FILE = re.compile(r"^[AM] (/\S{1,400})$", re.MULTILINE)
 _DEFINITION = re.compile(
     r"^[ \t]{0,8}(?:(?:export|default|pub|async) ){0,3}(?:def|class|function|func|fn|struct|interface|enum|trait)"
     r" (?:\([^)\n]{1,80}\) )?([A-Za-z_]\w{2,60})",
@@ -53,8 +53,9 @@ def find_edits(items: Sequence[Activity], commits: Sequence[Commit]) -> list[Edi
         for recorded, *change in _changes(item)
         if (path := _project_path(recorded, folders))
     ]
-    names = {posixpath.basename(edit.path) for edit in edits}
-    unseen = (Edit(c.at, path) for c in commits for path in c.paths if posixpath.basename(path) not in names)
+    # A path given to git may be relative to any folder.
+    seen = {"/".join(parts[i:]) for parts in (edit.path.split("/") for edit in edits) for i in range(len(parts))}
+    unseen = (Edit(commit.at, path) for commit in commits for path in commit.paths if path not in seen)
     return sorted([*edits, *unseen], key=lambda edit: edit.at)
 
 
@@ -76,7 +77,8 @@ def _changes(call: ToolCall) -> Iterator[tuple[str, str, str, str]]:
     patch = str(call.input.get("input", ""))
     pieces = _PATCH_HEADER.split(patch if patch.startswith("***") else patch.replace("\\n", "\n"))
     patched = {body.partition("\n")[0]: (action, body) for action, body in zip(pieces[1::2], pieces[2::2], strict=True)}
-    for path in call.paths:
+    listed = _PATCHED_FILE.findall(call.output) if call.name == "apply_patch" else []
+    for path in (*call.paths, *(each for each in listed if not any(map(each.endswith, call.paths)))):
         if path in patched:
             action, body = patched[path]
             old, new = ("\n".join(line[1:] for line in body.split("\n") if line[:1] == sign) for sign in "-+")

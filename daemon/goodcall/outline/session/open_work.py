@@ -12,9 +12,12 @@ from goodcall.turn import Turn
 _OPEN = ("pending", "in_progress", "blocked")
 _TASK_NUMBER = re.compile(r"Task #(\w{1,12})")
 _TURNS_UNTIL_STALE = 3
+_EVENTS_UNTIL_STALE = 60
+_EVENTS_TO_FINISH_A_TASK = 15
 _NEXT_HEADING = re.compile(
-    r"(?i)\bnext steps?\b|^\W*+(?:next|to-?do|remaining(?: work| items| tasks)?|follow[- ]ups?|what['’]s (?:next|left)"
-    r"|still (?:to do|open|needed)|manual (?:verification|testing)(?: needed| steps)?)\W*+$"
+    r"(?i)\bnext steps?\b|^\W*+(?:next|to-?do"
+    r"|remaining(?: work| items| tasks| (?:for|before|unchecked) .{1,60})?|follow[- ]ups?"
+    r"|what['’]s (?:next|left)|still (?:to do|open|needed)|manual (?:verification|testing)(?: needed| steps)?)\W*+$"
 )
 _NEXT_SENTENCE = re.compile(
     r"(?i)^(?:next(?: steps?)?|remaining|still to do|todo)[:,] \S|\b(?:next|remaining) step (?:is|would be) \S"
@@ -22,10 +25,12 @@ _NEXT_SENTENCE = re.compile(
 )
 _QUESTION_HEADING = re.compile(r"(?i)\b(?:open|unresolved|outstanding) questions?\b|^questions?\b")
 _PLEASANTRY = re.compile(
-    r"(?i)anything else|what(?:['’]s| would you like| do you want| should we)[\w ]{0,20} next|can i help"
+    r"(?i)anything else|what(?:['’]s| would you like| do you want| should we)[\w ]{0,20} (?:next|do\?)|can i help"
 )
 _STEP_HEADING = re.compile(r"(?i)\b(?:steps?|changes|implementation|plan|tasks|approach)\b")
 _NUMBERED_HEADING = re.compile(r"(?im)^#{2,4} (?:(?:step|phase|task) \d{1,2}[.:]?|\d{1,2}[.)]) (.{1,200})")
+_OPTION = re.compile(r"(?:Option )?[1-9A-D][.:)] ")
+_POINTS_BACK = re.compile(r"\b(?:that|this|it|these|those|them|both|instead)\b")
 _LONGEST = 260
 
 
@@ -82,11 +87,12 @@ def _open_tasks(items: Sequence[Activity], repository: Repository) -> Iterator[s
             tasks[key] = Task(str(call.input.get("subject") or task.text), str(call.input.get("status") or task.status))
     # Agents stop ticking a list off, so one that the work has left behind says nothing about what is open.
     later = items[updated_at:]
-    if sum(isinstance(item, Turn) for item in later) >= _TURNS_UNTIL_STALE:
+    if sum(isinstance(item, Turn) for item in later) >= _TURNS_UNTIL_STALE or len(later) > _EVENTS_UNTIL_STALE:
         return
     committed = any(commit.at > updated_at for commit in repository.commits)
+    worked_on = committed or (len(later) > _EVENTS_TO_FINISH_A_TASK and bool(closing_reply(items)))
     for task in tasks.values():
-        overtaken = committed and (task.status == "in_progress" or task.text.lower().startswith("commit"))
+        overtaken = (worked_on and task.status == "in_progress") or (committed and task.text.startswith("Commit"))
         if task.status in _OPEN and not overtaken:
             yield task.text
 
@@ -111,23 +117,24 @@ def _announced_steps(reply: list[Passage]) -> Iterator[str]:
 
 
 def _closing_questions(reply: list[Passage]) -> Iterator[str]:
-    """Questions that end a passage near the reply's end. One that the agent goes on to answer is rhetorical."""
-    last_statement = max(
-        (index for index, each in enumerate(reply) if not each.list_depth and "?" not in each.text), default=-1
-    )
+    """Questions at the reply's end, or listed as open. One that the agent goes on from is rhetorical."""
+    statements = [index for index, each in enumerate(reply) if not each.list_depth and "?" not in each.text]
     for index, passage in enumerate(reply):
-        said = sentences(passage.text)
         is_listed = passage.list_depth == 1 and _QUESTION_HEADING.search(passage.heading)
-        asks = [each for each in said if _is_question(each) and not _PLEASANTRY.search(each)]
-        if asks and (is_listed or index >= last_statement - 1):
-            question = " ".join(asks)
-            if len(question.split()) < 8:  # too short to stand alone
-                question = passage.text if len(said) > 1 else f"{question}{_options(reply[:index])}"
-            yield excerpt(question, 2 * _LONGEST)
+        is_closing = not statements or index > statements[-1] or index == len(reply) - 2
+        asks = [each for each in sentences(passage.text) if _is_question(each) and not _PLEASANTRY.search(each)]
+        if asks and (is_listed or is_closing):
+            yield excerpt(passage.text if is_listed else _in_context(asks, passage, reply[:index]), 2 * _LONGEST)
 
 
-def _options(before: list[Passage]) -> str:
-    options = [
-        each.text for each in before[-4:] if each.is_numbered or re.match(r"(?:Option )?[1-9A-D][.:)] ", each.text)
-    ]
-    return f" ({' / '.join(excerpt(each, 70) for each in options)})" if len(options) > 1 else ""
+def _in_context(asks: list[str], passage: Passage, before: list[Passage]) -> str:
+    """ "Want me to do that?" means nothing to someone who has not read what came before."""
+    question = " ".join(asks)
+    options = [each.text for each in before[-4:] if each.is_numbered or _OPTION.match(each.text)]
+    if question.startswith("Which") and len(options) > 1:
+        return f"{question} ({' / '.join(excerpt(each, 70) for each in options)})"
+    if not _POINTS_BACK.search(" ".join(question.split()[:8])):
+        return question
+    lead = passage.text.partition(asks[0])[0] or "".join(each.text for each in before[-1:] if not each.list_depth)
+    lead = " ".join(each for each in sentences(lead)[-2:] if not _is_question(each))
+    return f"{excerpt(lead, _LONGEST)} {question}".strip()

@@ -11,6 +11,7 @@ _LONGEST_READ = 20_000
 _HOST_NOTICE = re.compile(
     r"\s*+(?:No response requested|API Error|Prompt is too long|You've hit your|Please run /login)"
 )
+_DECORATION = re.compile(r"^(?:`[^`─\n]{0,20}─{5,}+`|::[a-z-]++\{.*)$", re.MULTILINE)  # banners and directives
 _FILE_LINK = re.compile(r" \((?:/|file:)[^()\s]{1,400}\)")
 
 
@@ -22,7 +23,7 @@ def is_notice(item: Activity) -> bool:
 def read_reply(text: str) -> list[Passage]:
     return [
         Passage(_FILE_LINK.sub("", each.text), each.heading, each.list_depth, each.is_numbered)
-        for each in passages(text[:_LONGEST_READ])
+        for each in passages(_DECORATION.sub("", text[:_LONGEST_READ]))
     ]
 
 

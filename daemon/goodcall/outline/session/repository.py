@@ -38,6 +38,7 @@ class Repository:
         self.branch = ""
         self.commits: list[Commit] = []
         self.requests: dict[str, Request] = {}  # by address, or by number where none is known
+        self.unsettled = ""  # the subject of a last commit whose result the transcript does not show
         self._staged: list[str] = []
         self._opening: Request | None = None
         recorded = None
@@ -77,6 +78,7 @@ class Repository:
         succeeded = call.ok or _FILES_CHANGED.search(call.output)
         if not made and succeeded and not _NOT_COMMITTED.search(call.output):
             made = [Commit(at, subject) for subject in subjects]
+        self.unsettled = "".join(subjects[-1:]) if not made and call.ok is None else ""
         if not made:
             return
         self.branch = next((branch for branch, _, _ in reversed(shown) if branch), self.branch)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from goodcall.transcripts.activity import ToolCall
 
@@ -56,4 +57,4 @@ def split_heredocs(command: str) -> tuple[str, list[tuple[str, list[str]]]]:
 
 def option(words: list[str], *names: str) -> str:
     """The value after the first of `names`."""
-    return next((value for name, value in zip(words, words[1:], strict=False) if name in names), "")
+    return next((value for name, value in pairwise(words) if name in names), "")

@@ -23,8 +23,10 @@ def state(items: Sequence[Activity], repository: Repository, last_edit: int) -> 
         yield _commits(commits)
         if last_edit > commits[-1].at:
             yield Node("part", "edited since the last commit")
-    elif last_edit >= 0:
+    elif last_edit >= 0 and not repository.unsettled:
         yield Node("part", "no commit seen")
+    if repository.unsettled:
+        yield explained("part", "commit started, result unknown", excerpt(repository.unsettled, 160))
     for key, request in repository.requests.items():
         about = " ".join(filter(None, (excerpt(request.title, 100), "" if key.isdigit() else key)))
         yield explained("part", f"PR #{key.rpartition('/')[2]} {request.status}", about)
@@ -32,10 +34,10 @@ def state(items: Sequence[Activity], repository: Repository, last_edit: int) -> 
         counts = f": {run.counts}" if run.counts else ""
         since = " Files were edited after it." if last_edit > run.at else ""
         yield explained(
-            "part", f"last test run {_VERDICTS[run.passed]}", f"`{excerpt(run.command, 120)}`{counts}.{since}"
+            "part", f"last test run {_VERDICTS[run.passed]}", f"Ran `{excerpt(run.command, 120)}`{counts}.{since}"
         )
     if plan := last_plan(items, last_edit):
-        status = "plan approved, not started" if plan.ok else "plan not approved"
+        status = "plan approved, no edits yet" if plan.ok else "plan proposed, no approval seen"
         yield explained("part", status, excerpt(plan.text.strip().partition("\n")[0].lstrip("# "), 160))
     yield from _ending(items)
 
@@ -70,5 +72,7 @@ def _ending(items: Sequence[Activity]) -> Iterator[Node]:
         last_words = next((item for item in reversed(items[-8:]) if isinstance(item, AgentText)), None)
         said = [passage.text for passage in closing_reply([last_words])] if last_words else []
         yield explained(
-            "part", "stopped mid-task", *(f"The agent last said: “{excerpt(each, 200)}”" for each in said[-1:])
+            "part",
+            "ends without a final reply",
+            *(f"The agent last said: “{excerpt(each, 200)}”" for each in said[-1:]),
         )

@@ -49,7 +49,7 @@ def summarize(activity: Iterable[Activity], decisions: Sequence[Decision]) -> li
 def _first_request(items: Sequence[Activity]) -> Iterator[Node]:
     """Only one that opens the session: after work has begun, a request is a detail and not the task."""
     for item in items:
-        if isinstance(item, ToolCall) and item.kind == "edit":
+        if isinstance(item, ToolCall):
             return
         if isinstance(item, Turn) and len((request := item.own_words or item.text).split()) >= _FEWEST_REQUEST_WORDS:
             yield Node("explanation", f"The user asked: “{excerpt(request, _LONGEST_REQUEST)}”")
@@ -57,7 +57,7 @@ def _first_request(items: Sequence[Activity]) -> Iterator[Node]:
 
 
 def _worded(decision: Decision) -> str:
-    words = excerpt(redact(decision.words), _LONGEST_DECISION)
+    words = excerpt(redact(decision.words).lstrip(")],;: "), _LONGEST_DECISION)
     return f"“{words}”" if decision.quoted else words
 
 

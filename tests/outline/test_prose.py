@@ -1,0 +1,166 @@
+import re
+
+import pytest
+
+from goodcall.outline.findings import audit_findings, text_findings
+from goodcall.outline.lint import lint
+from goodcall.outline.prose import outline_of
+from goodcall.outline.render import render
+from goodcall.outline.tree import walk
+from tests.support.mock_model import Http, MockModel
+
+CODE = "```make\nall:\n\tcc  -o x x.c\n```"
+TABLE = "| a | b |\n|---|---|\n| 1 | 2 |"
+WARNING = "**Warning:** this wipes the\nwhole disk."
+RECAP = f"""# Import job
+
+The job stalls because the queue may be full. That is only correlated with the deploy.
+
+{CODE}
+
+Run these:
+
+1. Drain the queue
+2. Restart the worker
+
+{TABLE}
+
+{WARNING}
+"""
+PLAIN = "The cache may be stale. The worker does not retry. It logs 3 errors."
+
+
+def answer(*texts):
+    parts = [{"depth": 1, "role": "part", "text": text} for text in texts]
+    return {"nodes": [{"depth": 0, "role": "concept", "text": "Worker"}, *parts]}
+
+
+FAITHFUL = answer("cache may be stale", "worker does not retry", "logs 3 errors")
+
+
+@pytest.mark.parametrize("mode", ["block", "responsive"])
+def test_no_word_is_lost_or_invented_and_carve_outs_are_untouched(home, mode):
+    outline = home.run("gist", mode, input=RECAP, check=0).stdout
+    assert all(block in outline for block in (CODE, TABLE, WARNING))
+    assert set(re.findall(r"\w{3,}", outline)) - {"text"} == set(re.findall(r"\w{3,}", RECAP))
+    assert "ii. Restart the worker" in outline
+    assert lint(outline) == []
+
+
+def test_json_is_the_tree(home):
+    [tree] = home.json("gist", input="# Job\n\nIt stalls because the queue may be full.")
+    assert tree["v"] == 1
+    [claim] = tree["nodes"][0]["children"]
+    assert claim["children"] == [{"role": "explanation", "text": "because the queue may be full", "children": []}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The build passes.\n",
+        "fix(queue): drain on exit\n\nIt hung. Now it does not.\n",
+        "def f(x):\n    y = x + 1\n    return y\n",
+        "This drops the table. It cannot be undone. Back it up.\n",
+        "```text\n- Bike\n    A. frame\n```\n",
+    ],
+)
+def test_what_must_not_be_outlined_passes_through(home, text):
+    done = home.run("gist", input=text, check=0)
+    assert done.stdout == text
+    assert done.stderr.startswith("goodcall: left as it is")
+
+
+def test_a_remark_after_steps_is_not_a_step():
+    nodes = walk(outline_of("1. Drain it\n2. Restart it\n\nThe rest can wait."))
+    assert [each.text for each in nodes if each.role == "step"] == ["Drain it", "Restart it"]
+
+
+def test_bad_input_is_named(home):
+    (home.path / "latin.txt").write_bytes(b"ok\ncaf\xe9")
+    assert "not UTF-8 text (line 2)" in home.run("gist", "latin.txt", check=2).stderr
+    assert "width" in home.run("gist", "--width", "wide", input=PLAIN, check=2).stderr
+    assert "too deeply" in home.run("gist", input="- " * 100 + "x", check=2).stderr
+
+
+def test_a_faithful_draft_is_used_and_the_model_sees_no_secret_or_code(home):
+    token = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    draft = answer("cache may be stale", "worker does not retry", "logs 3 errors", "Use [REDACTED-GITHUB-TOKEN]")
+    with MockModel().serve(home) as model:
+        model.answer = lambda call: (
+            {"nodes": [*draft["nodes"][:4], draft["nodes"][4] | {"text": re.search(r"Use \[\S+\]", call.prompt)[0]}]}
+        )
+        done = home.run("gist", input=f"{PLAIN} Use {token}.\n\n{CODE}", check=0)
+    assert "- Worker\n    A. cache may be stale" in done.stdout, done.stderr
+    assert CODE in done.stdout
+    assert token not in model.calls[0].prompt
+    assert "x.c" not in model.calls[0].prompt
+
+
+@pytest.mark.parametrize(
+    ("reply", "note"),
+    [
+        (answer("cache is stale", "worker does not retry", "logs 3 errors"), "a hedge lost"),
+        (answer("cache is stale", "worker may not retry", "logs 3 errors"), "a hedge lost"),
+        (answer("cache may be stale", "worker does retry", "logs 3 errors"), "a negation lost"),
+        (answer("cache may not be stale", "worker does not retry", "logs 3 errors"), "a negation added"),
+        (answer("Redis cache may be stale", "worker does not retry", "logs 3 errors"), "not in the text"),
+        (answer("cache may be stale → errors", "worker does not retry", "logs 3 errors"), "not in the text"),
+        (answer("cache may be stale", "worker does not retry"), "left out"),
+        ({"nodes": []}, "left out"),
+        (Http(500), "not reachable"),
+        ("sorry", "not JSON"),
+    ],
+)
+def test_a_failing_model_is_named_and_the_built_in_outline_given(home, reply, note):
+    with MockModel(reply).serve(home):
+        done = home.run("gist", input=PLAIN, check=0)
+    assert note in done.stderr
+    assert done.stdout == render(outline_of(PLAIN)) + "\n"
+
+
+def test_a_refused_draft_gets_one_more_try(home):
+    with MockModel(FAITHFUL).serve(home).script(answer("Redis")) as model:
+        assert "- Worker" in home.run("gist", input=PLAIN, check=0).stdout
+    assert "redis" in model.calls[1].prompt
+
+
+@pytest.mark.parametrize("rule", ["offline_repos", "skip_repos"])
+def test_nothing_is_sent_from_a_protected_folder_or_on_request(home, rule):
+    repo = home.repo("vault", "https://example.test/acme/vault.git")
+    (repo / "notes.md").write_text(PLAIN)
+    home.shared_config.parent.mkdir()
+    home.shared_config.write_text(f'{rule} = ["acme/vault"]\n')
+    with MockModel(FAITHFUL).serve(home) as model:
+        home.run("gist", input=PLAIN, cwd=repo, check=0)
+        home.run("gist", repo / "notes.md", check=0)
+        home.run("gist", "--no-model", input=PLAIN, check=0)
+        assert model.calls == []
+        home.run("gist", input=PLAIN, check=0)
+        assert len(model.calls) == 1
+
+
+def test_a_report_leads_with_the_finding_and_has_no_generic_heading():
+    [finding] = text_findings(
+        "## Background\nExports run nightly.\n\n## Method\n1. Profile it\n2. Read the plan\n\n"
+        "## Conclusion\nThe index is probably unused.\n\n## Next steps\n- Drop it\n"
+    )
+    assert finding.text == "The index is probably unused"
+    assert [each.text for each in finding.children] == ["Context", "Method", "Next"]
+    assert "    ↪ The index is probably unused\n    ▸ Context" in render([finding])
+
+
+def test_observation_and_inference_stay_apart_and_no_finding_is_invented():
+    [finding] = text_findings(
+        "I profiled it. Latency rose 40%. This is odd. The root cause is a lock. We should shard."
+    )
+    assert [each.text for each in finding.children] == ["Method", "Observed", "Next"]
+    assert text_findings("Hello there. The office is on the left.") == []
+
+
+def test_each_rule_of_an_audit_is_a_finding_with_its_receipts():
+    receipts = [{"session": name * 9, "date": "2026-03-01", "quote": "run it first"} for name in "ab"]
+    rule = {"rule": "Run the tests before calling work done.", "layer": "done", "confidence": "high"}
+    text = render(audit_findings({"passed": [rule | {"receipts": receipts}], "dropped": [{"rule": "Never"}]}))
+    assert text.count("“run it first”") == 2
+    assert "↪ Run the tests before calling work done" in text
+    assert "Never" not in text

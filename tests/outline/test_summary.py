@@ -1,0 +1,182 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from goodcall.outline.lint import lint
+from goodcall.outline.render import render
+from goodcall.outline.session.summary import summarize
+from goodcall.outline.tree import walk
+from goodcall.transcripts.activity import ToolCall, read_session
+from tests.support.sessions import GOOD_CALL, PROPOSAL, Session, stamp
+
+FIXTURES = Path(__file__).parent.parent / "fixtures/clients"
+
+
+class Work(Session):
+    def agent(self, text):
+        self.write(self.record("assistant", [{"type": "text", "text": text}]))
+        return self
+
+    def tool(self, name, output="", *, failed=False, **arguments):
+        id = f"toolu_{stamp()}"
+        self.write(self.record("assistant", [{"type": "tool_use", "id": id, "name": name, "input": arguments}]))
+        result = {"type": "tool_result", "tool_use_id": id, "content": output, "is_error": failed}
+        self.write(self.record("user", [result]))
+        return self
+
+    def edit(self, path, **options):
+        return self.tool("Edit", file_path=f"{self.cwd}/{path}", old_string="a", new_string="b", **options)
+
+    def shell(self, command, output="", **options):
+        return self.tool("Bash", output, command=command, **options)
+
+    def branches(self):
+        [summary] = summarize(read_session([str(self.file)]), [])
+        return {each.text: " | ".join(below.text for below in walk(each.children)) for each in summary.children}
+
+
+@pytest.fixture
+def work(home):
+    return Work(home).say("make the checkout safer")
+
+
+def test_a_summary_tells_what_a_successor_needs_and_stores_nothing(home, work):
+    work.say(GOOD_CALL, PROPOSAL).edit("src/pay.py").edit("src/never.py", failed=True)
+    todos = [{"content": "Drop the retry", "status": "completed"}, {"content": "Add a key", "status": "pending"}]
+    work.tool("TodoWrite", todos=todos).shell("pytest -q | tail -1", "1 failed, 7 passed in 2s")
+    work.shell('git commit -am "Stop retrying" && git push', "[fix/pay 1a2b3c4] Stop retrying")
+    work.shell('gh pr create --title "No retries"', "https://example.test/acme/shop/pull/12")
+    work.agent("- `src/pay.py` — charges once and reports a failure.\n\nShould refunds get the same treatment?")
+    outline = home.run("gist", "summary", work.file, "--width", "200", check=0).stdout
+    for expected in (
+        "a. `src/pay.py`\n            ↪ Charges once and reports a failure.",
+        f"▸ Decisions\n        ↪ “{GOOD_CALL}”",
+        "▸ Next\n        i. Add a key\n    ▸ State",
+        *("branch `fix/pay`", "1 commit, pushed", "1a2b3c4", "PR #12 opened", "failed", "7 passed, 1 failed"),
+        "▸ Open questions\n        ↪ Should refunds get the same treatment?",
+    ):
+        assert expected in outline
+    assert "never.py" not in outline
+    assert sorted(path.name for path in home.path.iterdir()) == [".claude"]
+
+
+def test_what_was_settled_is_not_open(work):
+    work.tool("TaskCreate", "Task #1 created", subject="Add a key").agent("Shall I go on?").say("yes, go on")
+    work.tool("TaskUpdate", taskId="1", status="completed").agent("Why was it slow? A lock.\n\nFixed.\n\nAll done.")
+    assert not {"Next", "Open questions", "Changed", "Decisions"} & work.branches().keys()
+
+
+def test_a_list_that_the_work_left_behind_is_not_next(work):
+    work.tool("TodoWrite", todos=[{"content": "Add a key", "status": "pending"}])
+    assert work.branches()["Next"] == "Add a key"
+    work.say("now the footer", "Done.").say("and the header", "Done.").say("and the menu", "Done.").agent("Done.")
+    assert "Next" not in work.branches()
+
+
+def test_an_approved_plan_is_next_until_an_edit(work):
+    work.tool("ExitPlanMode", "approved", plan="# Plan\n\n## Steps\n1. Add a key\n2. Log it")
+    assert work.branches()["Next"] == "Add a key | Log it"
+    assert "Next" not in work.edit("pay.py").branches()
+
+
+def test_failed_and_merely_mentioned_commands_leave_no_state(work):
+    work.shell('git commit -m "One"', "hook said no", failed=True).shell('echo "git commit -m Two; pytest"')
+    work.shell("cat <<EOF\ngit commit -m Three\nEOF").agent("Stopped.")
+    assert work.branches()["State"] == "branch `main` | agent's last reply | Stopped."
+
+
+def test_a_piped_test_run_is_not_taken_to_pass(work):
+    assert "result unknown" in work.shell("npm test | tail -1", "Done in 3s").branches()["State"]
+
+
+def test_secrets_are_redacted_everywhere(home):
+    token = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    work = Work(home).say(f"log in with {token} please")
+    work.tool("Edit", file_path="a.py", old_string="x", new_string=f"key = '{token}'")
+    work.tool("TodoWrite", todos=[{"content": f"Revoke {token}"}]).shell(f"pytest --key {token}")
+    work.shell(f"git commit -m 'Add {token}'").agent(f"Set. Keep {token}?")
+    outline = home.run("gist", "summary", work.file, "--json", check=0).stdout
+    assert "a1B2" not in outline
+    assert outline.count("REDACTED") >= 5
+
+
+def test_damage_and_wrong_paths_are_named(home, work):
+    work.write(b"{broken\n")
+    done = home.run("gist", "summary", work.say("and go on").file, check=3)
+    assert "Session summary" in done.stdout
+    assert f"{work.file}:2" in done.stderr
+    assert "no such file" in home.run("gist", "summary", "gone.jsonl", check=2).stderr
+    (home.path / "notes.txt").write_text("hello\n")
+    assert "not a transcript" in home.run("gist", "summary", "notes.txt", check=3).stderr
+
+
+def test_a_subagents_edits_count(home, work):
+    helper = Work(home)
+    helper.file = work.file.with_suffix("") / "subagents/agent-1.jsonl"
+    helper.edit("src/tax.py")
+    work.tool("Agent", "done", prompt="fix tax")
+    [call] = [item for item in read_session([str(work.file)]) if isinstance(item, ToolCall)]
+    helper.file.with_suffix(".meta.json").write_text(json.dumps({"toolUseId": call.id}))
+    assert "src/tax.py" in work.branches()["Changed"]
+
+
+def test_a_codex_command_gets_the_output_that_was_fetched_later(tmp_path):
+    def exchange(id, name, arguments, output):
+        yield {"type": "function_call", "call_id": id, "name": name, "arguments": json.dumps(arguments)}
+        yield {"type": "function_call_output", "call_id": id, "output": output}
+
+    payloads = [
+        *exchange("1", "exec_command", {"cmd": "cargo test"}, "Process running with session ID 7\n"),
+        *exchange("2", "write_stdin", {"session_id": 7}, "Process exited with code 0\n4 passed"),
+    ]
+    file = tmp_path / "rollout.jsonl"
+    file.write_text("".join(json.dumps({"type": "response_item", "payload": each}) + "\n" for each in payloads))
+    assert "4 passed" in render(summarize(read_session([str(file)]), []))
+
+
+@pytest.mark.parametrize("file", sorted(FIXTURES.rglob("*-*.jsonl")), ids=lambda file: file.name[-20:])
+def test_every_clients_summary_lints_clean(file):
+    summary = summarize(read_session([str(file)]), [])
+    assert lint(render(summary)) == lint(render(summary, "responsive")) == []
+
+
+def test_the_daemon_finds_a_session_by_prefix_or_folder_and_heeds_the_review(running):
+    repo = running.repo("shop", "https://example.test/acme/shop.git")
+    Work(running, repo, days_ago=1).say("an older piece of work")
+    work = Work(running, repo).say(GOOD_CALL, PROPOSAL).agent("Done.")
+    Work(running, running.path / "code/other").say("something else entirely")
+    running.caught_up()
+    (repo / "src").mkdir()
+
+    def summary(*args, **options):
+        return running.run("gist", "summary", "responsive", *args, check=0, **options).stdout
+
+    assert summary(cwd=repo / "src") == summary(work.id[:8])
+    assert "**Decisions**" in summary(work.id)
+    [moment] = running.json("queue")
+    running.run("review", "--edit", moment["id"], "summary=Refused to retry a payment call that can repeat", check=0)
+    assert "Refused to retry a payment call" in summary(work.id)
+    running.run("review", "--drop", moment["id"], check=0)
+    assert "**Decisions**" not in summary(work.id) + summary(work.file)
+    assert "no session" in running.run("gist", "summary", "zzzzzzzz", check=1).stderr
+    assert "no session" in running.run("gist", "summary", check=1).stderr
+
+
+def test_a_codex_session_is_read_from_all_its_files(home):
+    home.env["CODEX_HOME"] = str(FIXTURES / "codex")
+    home.setup()
+    home.start()
+    home.caught_up()
+    assert len(home.call("session", session="01a2ab9f")["files"]) == 2
+    assert "Session summary" in home.run("gist", "summary", "01a2ab9f", check=0).stdout
+
+
+def test_a_report_is_made_from_the_last_audit(running):
+    assert "no saved audit" in running.run("gist", "report", check=1).stderr
+    for days, words in enumerate(("Always run the tests before you commit.", "run the tests before committing"), 1):
+        Work(running, days_ago=days).say(words, "Done.")
+    [audit] = running.json("audit", "style", "all", "--all-projects")
+    outline = running.run("gist", "report", "responsive", check=0).stdout
+    assert audit["passed"][0]["receipts"][0]["quote"] in outline
+    assert lint(outline) == []
