@@ -1,5 +1,6 @@
 """The moments that have been found: which are captured, and which await review."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -28,8 +29,9 @@ _COLUMNS = "state, moments.category, moments.score, found_at, stage, review, wor
 
 # ?1 is the time before which candidates have expired, and ?2 is how much history is offered at once.
 _CURRENT = "(state != 'candidate' OR review != 'open' OR CASE WHEN live THEN ts ELSE found_at END >= ?1)"
-_OFFERED = f"""review = 'open' AND {_CURRENT} AND (live OR id IN (
-    SELECT id FROM moments JOIN turns USING (id) WHERE review = 'open' AND NOT live AND {_CURRENT}
+_HISTORY = "(NOT live AND state != 'live')"
+_OFFERED = f"""review = 'open' AND {_CURRENT} AND (NOT {_HISTORY} OR id IN (
+    SELECT id FROM moments JOIN turns USING (id) WHERE review = 'open' AND {_HISTORY} AND {_CURRENT}
     ORDER BY state = 'candidate', moments.score DESC, id LIMIT ?2))"""
 
 
@@ -71,7 +73,7 @@ class MomentQueue:
     def __init__(self, database: Database) -> None:
         self._db = database
         self._config: LiveConfig | None = None
-        self._counted: tuple[object, dict[str, int]] = (None, {})
+        self._counted: tuple[object, Counter[tuple[str, bool]]] = (None, Counter())
 
     def follow(self, config: LiveConfig) -> None:
         """Takes the limits on what is offered from the user's settings, rather than from the defaults."""
@@ -107,19 +109,16 @@ class MomentQueue:
         return self.select(f"{_OFFERED} ORDER BY ts", *self._limits())
 
     def count_awaiting_review(self) -> dict[str, int]:
-        """Counts again only after the database has changed, since `status` asks often."""
-        limits = self._limits()
-        version, counts = self._counted
-        if version != (now := (self._db.value("SELECT total_changes()"), limits)):
-            sql = f"SELECT state, count(*) FROM moments JOIN turns USING (id) WHERE {_OFFERED} GROUP BY state"
-            counts = {"live": 0, "swept": 0, "candidate": 0} | dict(self._db.rows(sql, *limits))
-            self._counted = now, counts
-        return dict(counts)
+        counts, room = self._count_open(), self._limits()[1]
+        offered = {}
+        for state in ("live", "swept", "candidate"):
+            from_history = min(counts[state, True], room)
+            offered[state], room = counts[state, False] + from_history, room - from_history
+        return offered
 
     def count_held_back(self) -> int:
         """The history that is not offered yet."""
-        sql = f"SELECT count(*) FROM moments JOIN turns USING (id) WHERE review = 'open' AND {_CURRENT}"
-        return max(int(self._db.value(sql, self._limits()[0])) - sum(self.count_awaiting_review().values()), 0)
+        return max(self._count_open().total() - sum(self.count_awaiting_review().values()), 0)
 
     def under_review(self) -> list[Moment]:
         """What awaits review, and what has been kept in sessions that are not finished."""
@@ -129,6 +128,20 @@ class MomentQueue:
         """All of a session that is still in its review window, however much other history is waiting."""
         condition = f"session = ?2 AND review != 'closed' AND {_CURRENT} ORDER BY ts, turns.rowid"
         return self.select(condition, self._limits()[0], session)
+
+    def _count_open(self) -> Counter[tuple[str, bool]]:
+        """By state, and by whether it is history. Counted again only after a change, since `status` asks often."""
+        version, counts = self._counted
+        cutoff = self._limits()[0]
+        if version != (now := (self._db.value("SELECT total_changes()"), cutoff)):
+            rows = self._db.rows(
+                f"SELECT state, {_HISTORY}, count(*) FROM moments JOIN turns USING (id)"
+                f" WHERE review = 'open' AND {_CURRENT} GROUP BY 1, 2",
+                cutoff,
+            )
+            counts = Counter({(state, bool(is_history)): count for state, is_history, count in rows})
+            self._counted = now, counts
+        return counts
 
     def _limits(self) -> tuple[str, int]:
         settings = self._config.last_good.settings.review if self._config else ReviewSettings()

@@ -44,8 +44,10 @@ def details(item: Item, form: Form | None, width: int, height: int, *, whole: bo
     left_width = (width - _GUTTER) * 11 // 20
     right_width = width - left_width - _GUTTER
     left, right = _user(item, left_width), _entry(item, form, right_width, height)
-    if whole or (room := height - len(left) - 2) >= _FEWEST_AGENT_LINES:
-        left = [*_agent(item, left_width, None if whole else min(room, _MOST_AGENT_LINES)), Text(), *left]
+    if whole:
+        left += [Text(), *_agent(item, left_width, None)]
+    elif (room := height - len(left) - 2) >= _FEWEST_AGENT_LINES:
+        left = [*_agent(item, left_width, min(room, _MOST_AGENT_LINES)), Text(), *left]
     elif (room := height - len(right) - 2) > 0:
         right += [Text(), *_agent(item, right_width, room)]
     return [
@@ -75,7 +77,8 @@ def _agent(item: Item, width: int, room: int | None) -> list[Text]:
     words = wrapped(Text(_prose(item["agent_words"]), "dim"), width, margin) if item["agent_words"] else []
     is_cut = room is not None and len(words) + len(actions) > room
     lines = actions + words[len(actions) - (room or 0) :] if is_cut else actions + words
-    heading = Text.assemble(("AGENT", "bold dim"), ("  … the end of its turn" if is_cut else "", "dim"))
+    note = "  just before" if room is None else "  … the end of its turn" if is_cut else ""
+    heading = Text.assemble(("AGENT", "bold dim"), (note, "dim"))
     return [heading, *(lines or [Text("│ nothing recorded before this turn", "dim")])]
 
 

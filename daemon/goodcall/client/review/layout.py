@@ -64,12 +64,10 @@ def _cut(lines: list[Text], room: int, advice: str) -> list[Text]:
 
 def _header(review: Review, width: int) -> Text:
     item, place = review.selected, review.position
-    if review.top:
-        count = f"best {review.top}"
-    else:
-        count = (
-            "" if place is None else f"{'session ' * (width >= _ROOMY_COLUMNS)}{place + 1} of {len(review.sessions)}"
-        )
+    count = f"best {review.top}" if review.top else ""
+    if place is not None:
+        count = f"{'session ' if width >= _ROOMY_COLUMNS else ''}{place + 1} of {len(review.sessions)}"
+        count = f"← {count} →" if len(review.sessions) > 1 else count
     left = Text.assemble((" goodcall ", "bold reverse cyan"), "  ") if width >= _ROOMY_COLUMNS else Text()
     if item:
         when = datetime.fromisoformat(item["ts"]).astimezone()
