@@ -22,7 +22,7 @@ _MOST_WORDS_ENCODED = 24
 _NARRATION = re.compile(
     r"\b(?:i(?: have|ve| just| already| also| will|ll| can| am|m| was| had| did| tried to| am going to|m going to)*"
     r"|(?:when|whenever|if|while|after) (?:i|we|you|they|users?)|(?:it|that|which|he|she|they|users?|how to) ?"
-    r"(?:will|can|would|could)?|let me) $"
+    r"(?:will|can|would|could)?|let me|makes|creates|does|has|had|runs|adds|uses|made|created) $"
 )
 _NARRATED = re.compile(r"\b(?:someone|the user|users? (?:decide|run|do|want|can|will)\w*|because|maybe if)\b")
 _REQUEST = re.compile(

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 from goodcall.models.language.gateway import Estimate, Gateway
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Contradiction, Dropped, Findings, Recurring, Rule
-from goodcall.style.mining.built_in import draft_built_in
+from goodcall.style.mining.built_in import Drafts, draft_built_in
 from goodcall.style.mining.habits import Draft, timed_wording
 from goodcall.style.mining.meaning import Reader, stop_if, with_best_reader
 from goodcall.style.mining.remarks import remarks_in
 from goodcall.style.mining.sayings import Group
+from goodcall.style.mining.with_model.drafter import Drafter, estimate
 from goodcall.style.receipts.gate import FEWEST_SESSIONS, Gate, best_of_each_session
+from goodcall.turn import Turn
 
 _METHODS: dict[Reader, str] = {
     "encoder": "built in: a catalogue of practices, matched by wording and the sentence encoder",
@@ -31,35 +33,76 @@ def mine(
     progress: Callable[[str], None] = lambda message: None,
     cancelled: Callable[[], bool] = lambda: False,
 ) -> Findings:
-    """Only what has evidence in `fresh_sessions` is reported; other sessions corroborate it."""
+    """Only what has evidence in `fresh_sessions` is reported; other sessions corroborate it.
+
+    Raises `ModelError` if the model fails, and `MiningCancelledError` once `cancelled` is true.
+    """
     gate = Gate(turns, known_texts)
+    if model and (sendable := _sendable(turns, model)):
+        items = {item.turn.id: item for item in turns}
+        drafter = Drafter(model, gate, sendable, lambda id: _may_send(items[id], model), progress, cancelled)
+        drafts, method = Drafts(drafter.drafts()), f"drafted, merged and checked by {model.describe()}"
+        if withheld := items.keys() - sendable.keys():
+            built_in, how = _built_in(turns, use_encoder, progress, cancelled)
+            drafts = _with_withheld(drafts, built_in, withheld, gate)
+            method += f"; for {len(withheld):,} messages that may not be sent to it, {how}"
+    else:
+        drafts, method = _built_in(turns, use_encoder, progress, cancelled)
+    progress("Checking receipts")
+    covered = {item.turn.id for item in turns if item.turn.session not in fresh_sessions}
+    passed, dropped, contradictions = [], [], []
+    for draft in drafts.worded:
+        stop_if(cancelled)
+        cited = {citation.turn_id for citation in draft.candidate.citations}
+        if cited and cited <= covered:
+            continue
+        verdict, contradiction = _judge(draft, gate)
+        if isinstance(verdict, Dropped):
+            dropped.append(verdict)
+        elif verdict.sessions & fresh_sessions:
+            passed.append(verdict)
+        else:
+            continue
+        contradictions += [contradiction] if contradiction else []
+    passed.sort(key=lambda rule: (-len(rule.sessions), rule.key))
+    recurring = sorted(_recurring(drafts.unworded, gate, fresh_sessions), key=lambda group: -len(group.receipts))
+    return Findings(passed, dropped, recurring, contradictions, len(passed) + len(dropped), method)
+
+
+def estimate_model_cost(turns: Sequence[IndexedTurn], model: Gateway) -> Estimate:
+    return estimate(_sendable(turns, model).values(), model)
+
+
+def _may_send(item: IndexedTurn, model: Gateway) -> bool:
+    return model.may_send(item.turn.host, item.place)
+
+
+def _sendable(turns: Iterable[IndexedTurn], model: Gateway) -> dict[str, Turn]:
+    return {item.turn.id: item.turn for item in turns if _may_send(item, model)}
+
+
+def _built_in(
+    turns: Sequence[IndexedTurn], use_encoder: bool, progress: Callable[[str], None], cancelled: Callable[[], bool]
+) -> tuple[Drafts, str]:
     progress(f"Reading {len(turns):,} messages")
     remarks = remarks_in(turns, cancelled)
     progress("Looking for habits")
     drafts, reader = with_best_reader(
         lambda meaning: draft_built_in(remarks, meaning, cancelled), use_encoder, cancelled
     )
-    progress("Checking receipts")
-    fresh_turns = {item.turn.id for item in turns if item.turn.session in fresh_sessions}
-    fresh = [
-        draft for draft in drafts.worded if any(cited.turn_id in fresh_turns for cited in draft.candidate.citations)
-    ]
-    passed, dropped, contradictions = [], [], []
-    for draft in fresh:
-        stop_if(cancelled)
-        verdict, contradiction = _judge(draft, gate)
-        contradictions += [contradiction] if contradiction else []
-        if isinstance(verdict, Dropped):
-            dropped.append(verdict)
-        elif verdict.sessions & fresh_sessions:
-            passed.append(verdict)
-    passed.sort(key=lambda rule: (-len(rule.sessions), rule.key))
-    recurring = list(_recurring(drafts.unworded, gate, fresh_sessions))
-    return Findings(passed, dropped, recurring, contradictions, len(passed) + len(dropped), _METHODS[reader])
+    return drafts, _METHODS[reader]
 
 
-def estimate_model_cost(turns: Sequence[IndexedTurn], model: Gateway) -> Estimate:
-    return model.estimate([item.turn.own_words for item in turns[:1]])
+def _with_withheld(by_model: Drafts, built_in: Drafts, withheld: set[str], gate: Gate) -> Drafts:
+    """Adds what rests on turns that the model never saw. Of two drafts of one practice, one that passes is kept."""
+    worded = {draft.candidate.key: draft for draft in by_model.worded}
+    for draft in built_in.worded:
+        rival = worded.get(draft.candidate.key)
+        unseen = any(citation.turn_id in withheld for citation in draft.candidate.citations)
+        if unseen and not (rival and isinstance(_judge(rival, gate)[0], Rule)):
+            worded[draft.candidate.key] = draft
+    groups = [group for group in built_in.unworded if any(it.citation.turn_id in withheld for it in group.members)]
+    return Drafts(list(worded.values()), groups)
 
 
 def _judge(draft: Draft, gate: Gate) -> tuple[Rule | Dropped, Contradiction | None]:

@@ -17,13 +17,14 @@ from goodcall.style.receipts.sentences import CONDITION
 _ALIKE = 0.7
 _SHARED_TERMS = 0.6
 _SHARED_TERMS_IF_ALIKE = 0.4
+_BULK = 0.7
 _MOST_SAYINGS = 1200
 _FEWEST_TERMS, _MOST_WORDS = 2, 30
 
 _OPENING = (
     r"(?:(?:ok|okay|no|yes|and|also|but|so|btw|again|please|remember|note|important|reminder)\b[\s,:!-]{1,4}){0,4}"
 )
-_FROM_NOW_ON = r"(?:from now on|going forward|in (?:the )?future|in general|as a rule|by default)[\s,:]{1,3}"
+_FROM_NOW_ON = r"(?:from now on|going forward|in (?:the )?future|in general|as a rule)[\s,:]{1,3}"
 _SUBJECT = (
     r"(?:please |(?:you|we) (?:should |must |need to |have to )?|i want you to |(?:make sure|remember) (?:to|you) )"
 )
@@ -34,11 +35,13 @@ _GENERAL = re.compile(
 _STEERS = re.compile(
     rf"(?:^|, ){_OPENING}(?:(?:you|we) (?:should|must)(?: not)?|dont(?! know| think| see| understand| worry)|do not"
     r"|stop|avoid|make sure|ensure|remember to|be sure|keep|prefer|i prefer|only use|use|i dont (?:want|like))\b"
+    r"|^(?:in general|as a rule|in (?:the )?future|whenever you)\b"
     r"|\b(?:always|never|instead of|rather than|from now on|going forward|every time you|i told you|as usual)\b"
 )
 _POINTS_ELSEWHERE = re.compile(
     r"(?i)\b(?:this|these|those|here|there|above|below)\b|^(?:\S+ ){1,3}(?:it|that|them)\b|\?"
 )
+_TELLS = re.compile(rf"{_OPENING}(?:the|it|its|this|that|they|i|why|what|how|where|when|is|are|does)\b")
 _CONTRAST = re.compile(r"\b(?:instead of|rather than|not|never|dont|over|avoid|stop|without)\b(.*?)(?:,|$)")
 _FILLER = frozenset(
     plain(
@@ -80,8 +83,7 @@ class Saying:
 
     @property
     def citation(self) -> Citation:
-        assert self.remark
-        return self.remark.cite(self.remark.clauses)
+        return self.remark.cite(self.remark.clauses) if self.remark else Citation("", "")
 
     @property
     def key(self) -> str:
@@ -110,9 +112,9 @@ class Saying:
         return len(self.terms & other.terms) >= _FEWEST_TERMS and self.overlap(other) >= needed
 
     def supports(self, rule: "Saying") -> bool:
-        """Whether it asks for the bulk of `rule`, and under no condition that the rule leaves out."""
+        """Whether it asks for nearly all of `rule`, and under no condition that the rule leaves out."""
         conditions = set(CONDITION.findall(self.plain)) & {"if", "unless", "except", "only"}
-        return 2 * len(self.terms & rule.terms) >= len(rule.terms) and conditions <= set(rule.plain.split())
+        return len(self.terms & rule.terms) >= _BULK * len(rule.terms) and conditions <= set(rule.plain.split())
 
 
 @dataclass(frozen=True)
@@ -123,13 +125,19 @@ class Group:
 
 
 def sayings_in(remarks: Iterable[Remark]) -> list[Saying]:
-    """The remarks that read as an instruction on how to work, oldest first."""
-    sayings = [
-        Saying(remark.plain, remark)
-        for remark in remarks
-        if remark.plain.count(" ") < _MOST_WORDS and _STEERS.search(remark.plain)
-    ]
-    return [saying for saying in sayings if len(saying.terms) >= _FEWEST_TERMS]
+    """The remarks that read as an instruction on how to work, or that repeat a general one. Oldest first."""
+    short = [Saying(remark.plain, remark) for remark in remarks if remark.plain.count(" ") < _MOST_WORDS]
+    steering = {saying for saying in short if _STEERS.search(saying.plain) and len(saying.terms) >= _FEWEST_TERMS}
+    general: dict[str, list[Saying]] = defaultdict(list)
+    for saying in filter(lambda saying: saying.general_wording, steering):
+        for term in saying.terms:
+            general[term].append(saying)
+
+    def repeats_one(saying: Saying) -> bool:
+        rules = (rule for term in saying.terms for rule in general.get(term, ()))
+        return not _TELLS.match(saying.plain) and any(map(saying.is_on_subject, rules))
+
+    return [saying for saying in short if saying in steering or (general and repeats_one(saying))]
 
 
 def group_sayings(sayings: Sequence[Saying], meaning: Meaning | None) -> Iterator[Group]:

@@ -37,6 +37,7 @@ class Candidate:
     citations: list[Citation] = field(default_factory=list)  # the most telling first
     dont: str | None = None
     discipline: str | None = None
+    objection: str | None = None  # a check by meaning may refuse a rule, but never pass one
 
 
 class Refusal(NamedTuple):
@@ -67,7 +68,7 @@ class Gate:
         if len(receipts) < FEWEST_SESSIONS:
             refusal = _why_too_few(receipts, refusals)
             return Dropped(wording, refusal.reason, refusal.code, candidate.layer)
-        if excess := overclaim(wording, [receipt.quote for receipt in receipts]):
+        if excess := candidate.objection or overclaim(wording, [receipt.quote for receipt in receipts]):
             return Dropped(wording, f"claims more than its quotes ({excess})", "overclaim", candidate.layer)
         return Rule(
             key=candidate.key,

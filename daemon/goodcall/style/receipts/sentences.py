@@ -19,7 +19,7 @@ CONDITION = re.compile(
 )
 _END = re.compile(
     r"(?<![.!?…])(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!^\d)(?<!\s\d)[.!?…]++[\"”')\]*]{0,3}+(?=\s|\Z)"
-    r"|(?<=[a-z]{2})\.{2,4}+(?=[A-Za-z]{2})|[。！？]++|\n|(?<=\s)(?=\d[.)] [A-Za-z])",
+    r"|(?<=[a-z]{2})\.{2,4}+(?=[A-Za-z]{2})|[。！？]++|\n\s*+|(?<=\s)(?=\d[.)] [A-Za-z])",
     re.MULTILINE,
 )
 # A sentence that stops on one of these words goes on, whatever the punctuation says.
@@ -101,7 +101,9 @@ def _with_leads(text: str, start: int, end: int) -> Iterator[Sentence]:
 def _split(text: str, start: int, end: int) -> Iterator[Span]:
     for mark in _END.finditer(text, start, end):
         stop = mark.end()
-        if _DANGLING.search(text, max(start, stop - 24), stop) or _CARRIES_ON.match(text, stop, end):
+        if _DANGLING.search(text, max(start, mark.start() - 24), mark.start() + 1) or _CARRIES_ON.match(
+            text, stop, end
+        ):
             continue
         if (span := _trimmed(text, start, stop))[0] < span[1]:
             yield span

@@ -1,0 +1,103 @@
+"""What is sent to the model, and the shapes of its answers."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from goodcall.privacy.redaction import redact
+from goodcall.style.findings import Layer
+from goodcall.style.mining.catalogue import Catalogue
+from goodcall.style.receipts.sentences import CUT
+from goodcall.turn import Turn
+
+_CHUNK_CHARACTERS = 30_000
+_HEAD, _TAIL = 1500, 500
+_SHORTEST = 10
+_FRAME = 40  # characters of JSON around a message
+
+
+class Quote(msgspec.Struct):
+    message: int
+    words: str
+
+
+class Habit(msgspec.Struct):
+    rule: str
+    layer: Layer
+    quotes: list[Quote]
+
+
+class Habits(msgspec.Struct):
+    habits: list[Habit]
+
+
+class Merger(msgspec.Struct):
+    drafts: list[int]
+    rule: str
+    layer: Layer
+    reverse: list[int] = []
+    dont: str | None = None
+    discipline: str | None = None
+    practice: str | None = None
+
+
+class Mergers(msgspec.Struct):
+    groups: list[Merger]
+
+
+class Verdict(msgspec.Struct):
+    rule: int
+    supporting: list[int]
+    opposing: list[int]
+    claims_more: bool
+
+
+class Verdicts(msgspec.Struct):
+    verdicts: list[Verdict]
+
+
+class Chunk(NamedTuple):
+    turns: list[Turn]  # a message's number is its index here
+    prompt: str
+
+
+def instructions(step: str) -> str:
+    return Path(__file__).with_name(f"{step}.txt").read_text("utf8")
+
+
+def merge_instructions(catalogue: Catalogue) -> str:
+    return instructions("merge") + "".join(f"{key}: {it.rule}\n" for key, it in catalogue.practices.items())
+
+
+def as_prompt(name: str, items: Iterable[object]) -> str:
+    return msgspec.json.encode({name: list(items)}).decode()
+
+
+def chunks_of(turns: Iterable[Turn]) -> Iterator[Chunk]:
+    """Only words that could be a receipt are sent: no pastes, no command arguments, nothing of the agent's."""
+    batch: list[tuple[Turn, str]] = []
+    size = 0
+    for turn in turns:
+        text = turn.own_words
+        if turn.via == "command_args" or len(text) < _SHORTEST:
+            continue
+        text = redact(text).encode(errors="replace").decode()
+        text = text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]} {CUT} {text[-_TAIL:]}"
+        if size + len(text) > _CHUNK_CHARACTERS:
+            yield _chunk(batch)
+            batch, size = [], 0
+        batch.append((turn, text))
+        size += len(text) + _FRAME
+    if batch:
+        yield _chunk(batch)
+
+
+def _chunk(batch: list[tuple[Turn, str]]) -> Chunk:
+    sessions: dict[str, int] = {}
+    messages = [
+        {"message": number, "session": sessions.setdefault(turn.session, len(sessions)), "text": text}
+        for number, (turn, text) in enumerate(batch)
+    ]
+    return Chunk([turn for turn, _ in batch], as_prompt("messages", messages))
