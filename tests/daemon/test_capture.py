@@ -190,3 +190,12 @@ def test_scan_shows_what_would_be_captured_and_stores_nothing(home):
     assert (row["line"], row["verdict"], row["text"]) == (3, "capture", GOOD_CALL)
     assert row["entry"].keys() >= MAIN_FIELDS
     assert set(home.path.rglob("*")) == before
+
+
+def test_a_prompt_sent_again_with_an_addition_is_captured_once(running):
+    session = Session(running).say(GOOD_CALL, agent=PROPOSAL).say(f"{GOOD_CALL}. Log the failure instead.")
+    running.caught_up()
+
+    assert [capture["user_verbatim"] for capture in running.captures()] == [GOOD_CALL]
+    assert [item["state"] for item in running.json("queue")] == ["live", "candidate"]
+    assert [row["verdict"] for row in running.json("scan", session.file)] == ["capture", "review"]

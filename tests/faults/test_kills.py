@@ -1,14 +1,13 @@
 """SIGKILL at each step of a write, and at random."""
 
 import contextlib
-import itertools
 import random
 import threading
 import time
 
 import pytest
 
-from tests.faults.checks import assert_all_captured, assert_stores_sound, ids_in
+from tests.faults.checks import assert_all_captured, assert_stores_sound, ids_in, whole_lines
 from tests.support import faulty
 from tests.support.home import wait_for
 from tests.support.sessions import GOOD_CALL, GOOD_CALLS, PROPOSAL, Session
@@ -17,7 +16,7 @@ from tests.support.sessions import GOOD_CALL, GOOD_CALLS, PROPOSAL, Session
 def kill_at_each_step(home, act, check):
     """Runs `act` with a kill at its first step, then its second, and so on until it gets through. Returns how many."""
     home.start(faulty.command())
-    for step in itertools.count(1):
+    for step in range(1, 100):
         with contextlib.suppress(OSError):  # the daemon dies under the request
             act(lambda step=step: faulty.arm(home, "kill", step))
         killed = faulty.has_fired(home)
@@ -30,6 +29,7 @@ def kill_at_each_step(home, act, check):
         check(step)
         if not killed:
             return step - 1
+    raise AssertionError("it never got through")
 
 
 @pytest.fixture
@@ -83,3 +83,35 @@ def test_random_kills_lose_and_double_nothing(ready):
 @pytest.mark.timeout(3600)
 def test_two_hundred_random_kills_lose_and_double_nothing(ready):
     kill_at_random(ready, kills=200, seed=2)
+
+
+@pytest.mark.parametrize("action", ["drop", "edit", "forget"])
+def test_a_kill_at_each_step_of_a_rewrite_leaves_it_done_or_undone(ready, action):
+    summary, state = "Stopped a second attempt at a payment", {}
+
+    def act(arm):
+        before = set(ids_in(ready.sidecar))
+        Session(ready).say(GOOD_CALL)
+        ready.caught_up()
+        (id,) = set(ids_in(ready.sidecar)) - before
+        state.update(id=id, others=before, acknowledged=False)
+        arm()
+        if action == "forget":
+            ready.call("forget", ids=[id], confirm=True)
+        else:
+            ready.call("review", **{"drop": {"drop": [id]}, "edit": {"edit": {id: {"summary": summary}}}}[action])
+        state["acknowledged"] = True
+
+    def check(_):
+        assert_stores_sound(ready)
+        entries = {entry["id"]: entry for entry in whole_lines(ready.store)}
+        assert entries.keys() == set(ids_in(ready.sidecar)) >= state["others"]
+        assert list(ready.path.glob(".agents*/.*goodcall-tmp")) == []
+        if action == "edit":
+            assert not state["acknowledged"] or entries[state["id"]]["summary"] == summary
+            assert state["id"] in entries
+        else:
+            assert not state["acknowledged"] or state["id"] not in entries
+            assert (state["id"] in entries) == (state["id"] in [item["id"] for item in ready.call("queue")])
+
+    assert kill_at_each_step(ready, act, check) >= 8

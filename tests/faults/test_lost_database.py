@@ -51,3 +51,24 @@ def test_a_database_from_a_newer_release_is_refused_and_left_alone(running):
 
     assert "newer goodcall" in running.run("run", check=1).stderr
     assert (running.state / "state.db").read_bytes() == before
+
+
+@pytest.mark.parametrize("lose", [delete, overwrite, damage_pages])
+def test_a_rebuild_doubles_nothing_and_brings_back_nothing_dropped_or_forgotten(running, lose):
+    sessions = [Session(running).say(text).say(CHORE, agent="Done.") for text in GOOD_CALLS[:4]]
+    running.caught_up()
+    dropped, forgotten, *kept = ids_in(running.sidecar)
+    running.run("review", "--drop", dropped, check=0)
+    running.run("forget", forgotten, "--yes", check=0)
+    turns = running.caught_up()["counts"]["turns"]
+    running.stop()
+    stores = running.store.read_bytes(), running.sidecar.read_bytes()
+    sessions[3].file.unlink()  # as the hosts do after 30 days; the backup has its turns
+
+    lose(running)
+    running.start()
+
+    assert running.caught_up()["counts"]["turns"] == turns
+    assert (running.store.read_bytes(), running.sidecar.read_bytes()) == stores
+    assert sorted(item["id"] for item in running.json("queue")) == sorted(kept)
+    assert (running.state / "state.db.corrupt").exists() == (lose is not delete)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _ERRORS = {kind.code: kind for kind in (UsageError, ConfigError, StoreError)}
 _versions_warned_of: set[str] = set()
+_envelope: dict[str, object] = {"v": PROTOCOL_VERSION}
 
 
 class DaemonError(GoodcallError):
@@ -50,6 +51,15 @@ def call(
     raise NotRunningError("the daemon stopped before it answered. See: goodcall logs")
 
 
+def speak_for(agent: str) -> None:
+    """From now on, the daemon answers only with what may be shown to that agent."""
+    _envelope["for_agent"] = agent
+
+
+def speaks_for_an_agent() -> bool:
+    return "for_agent" in _envelope
+
+
 def tell(method: str, params: dict[str, Any], *, timeout: float) -> None:
     """Sends a request, and does not stay for the answer."""
     request, connection = _request(method, params), _connect(timeout)
@@ -60,7 +70,7 @@ def tell(method: str, params: dict[str, Any], *, timeout: float) -> None:
 
 
 def _request(method: str, params: dict[str, Any] | None) -> bytes:
-    request = json.dumps({"v": PROTOCOL_VERSION, "method": method, "params": params or {}}).encode() + b"\n"
+    request = json.dumps(_envelope | {"method": method, "params": params or {}}).encode() + b"\n"
     if len(request) > MAX_REQUEST_BYTES:
         raise UsageError(f"the request is over the daemon's limit of {MAX_REQUEST_BYTES:,} bytes")
     return request

@@ -27,8 +27,7 @@ def show_status(*, as_json: bool) -> int:
         print_json(status)
         return EXIT_OK
     if status["version"] != __version__:
-        # Its reply may lack what this version shows.
-        say(f"The running daemon is version {status['version']}, and {__version__} is installed. Run: goodcall restart")
+        say(f"goodcall is running (pid {status['pid']})")  # its reply may lack what this version shows
         return EXIT_OK
     say(_headline(status))
     for label, lines in _rows(status):
@@ -63,11 +62,14 @@ def _rows(status: dict[str, Any]) -> list[tuple[str, list[str]]]:
     if counts["unsupported_language"]:
         indexed.append(f"{counts['unsupported_language']:,} in a language that the built-in detector cannot judge")
     waiting = f"{queue['live']:,} live, {queue['swept']:,} swept, {counted(queue['candidate'], 'candidate')}"
+    to_review = [f"{waiting} (`goodcall review`)" if any(queue.values()) else "nothing"]
+    if status["history_held_back"]:
+        to_review.append(f"{status['history_held_back']:,} more from your history follow as you decide")
     return [
         ("Watching", [_root(root) for root in status["roots"]] or ["no agent has written transcripts here yet"]),
         ("Indexed", indexed),
         ("Captured", [_captured(status)]),
-        ("To review", [f"{waiting} (`goodcall review`)" if any(queue.values()) else "nothing"]),
+        ("To review", to_review),
         ("Detector", [_DETECTORS[status["detector"]]]),
         ("Model", _model(status["model"])),
         ("Damaged", _damage(status)),

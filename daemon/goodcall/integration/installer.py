@@ -20,6 +20,10 @@ from goodcall.store.files import explaining, read_bytes, rewrite
 
 _SKILLS = ("audit", "review-judgment", "gist")
 _SKILL_MARK = "<!-- Installed by `goodcall integrate`, which also replaces and removes this file. -->"
+_SKILL_CAUTION = """\
+The command talks to a local Unix socket; if a sandbox blocks that, ask the user to approve running it outside.
+If it fails otherwise, show its message and stop. Do not read transcripts or goodcall's files, or run goodcall any
+other way: this command leaves out what the user has chosen to keep from you."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +113,10 @@ def _skill_change(agent: Agent, skill: str) -> Change:
         raise UsageError(f"{paths[-1]} is not goodcall's, so it was left alone")
     template = Template((resources.files(__package__) / "skills" / f"{skill}.md").read_text("utf-8"))
     text = template.substitute(
-        name=path.parent.name, relay=f"{goodcall_command()} relay {agent.name}", mark=_SKILL_MARK
+        name=path.parent.name,
+        relay=f"{goodcall_command()} relay {agent.name}",
+        mark=_SKILL_MARK,
+        caution=_SKILL_CAUTION,
     )
     return Change(path, lambda _: text)
 

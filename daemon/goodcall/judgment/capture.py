@@ -14,6 +14,7 @@ from goodcall.judgment.judge.intake import Intake, overruled
 from goodcall.judgment.judge.prompt import is_own_request
 from goodcall.judgment.moment import Assessment, Category, Wording
 from goodcall.judgment.queue import Moment, State
+from goodcall.judgment.resends import as_resend, is_resend
 from goodcall.judgment.review.decisions import gate_for
 from goodcall.judgment.screen import Screen
 from goodcall.judgment.workspace import Workspace
@@ -21,6 +22,7 @@ from goodcall.privacy.leaks import LeakContext
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.turn_index import IndexedTurn
+from goodcall.turn import Turn
 
 log = structlog.get_logger()
 
@@ -59,6 +61,8 @@ class Capture:
         for item, assessment in zip(items, self._screen.assess([item.turn for item in items]), strict=True):
             if is_own_request(item.turn):
                 assessment = Assessment("none")
+            elif assessment.verdict == "capture" and self._repeats_a_capture(item.turn):
+                assessment = as_resend(assessment)
             moment = self._first_moment(item, assessment, settings)
             with space.db.transaction():
                 present = space.turns.set_screened(
@@ -100,6 +104,11 @@ class Capture:
         if added and moment.state == "live":
             summary = wording.summary if wording else None
             self._announce(Notice(id, moment.turn.session, moment.turn.ts, moment.category, summary, gate.anonymized))
+
+    def _repeats_a_capture(self, turn: Turn) -> bool:
+        condition = "session = ? AND state = 'live' AND id != ? AND ts <= ? ORDER BY ts DESC LIMIT 1"
+        earlier = self._space.moments.select(condition, turn.session, turn.id, turn.ts)
+        return any(is_resend(turn, moment.turn) for moment in earlier)
 
     def _first_moment(self, item: IndexedTurn, assessment: Assessment, settings: Settings) -> Moment | None:
         if verdict := self._intake.verdicts.get(item.turn.id):  # from before the database was rebuilt

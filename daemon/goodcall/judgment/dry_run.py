@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from goodcall.judgment.drafting import draft
 from goodcall.judgment.entries import main_line
 from goodcall.judgment.moment import Assessment
+from goodcall.judgment.resends import as_resend, is_resend
 from goodcall.judgment.screen import Screen
-from goodcall.privacy.places import Places
+from goodcall.privacy.places import Place, Places
 from goodcall.privacy.redaction import redact_turn
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
@@ -29,14 +30,19 @@ def dry_run(turns: Iterable[Turn], settings: Settings, places: Places) -> Iterat
     """A finding for each turn outside the skipped repos, whatever its verdict."""
     placed = ((redact_turn(turn), places.find(turn.cwd, turn.remote)) for turn in turns)
     allowed = ((turn, place) for turn, place in placed if not policy_for(place, settings).skipped)
+    last_capture: Turn | None = None
     with Screen(use_encoder=settings.capture.encoder) as screen:
         while batch := list(itertools.islice(allowed, _BATCH)):
             for (turn, place), assessment in zip(batch, screen.assess([turn for turn, _ in batch]), strict=True):
-                is_moment = assessment.verdict in ("capture", "review")
-                if is_moment and (wording := draft(turn, place, assessment.category, settings)):
-                    anonymized = policy_for(place, settings).anonymized
-                    yield Finding(
-                        turn, assessment, main_line(turn, place, assessment.category, wording, anonymized=anonymized)
-                    )
-                else:
-                    yield Finding(turn, assessment)
+                if assessment.verdict == "capture" and last_capture and is_resend(turn, last_capture):
+                    assessment = as_resend(assessment)
+                elif assessment.verdict == "capture":
+                    last_capture = turn
+                yield Finding(turn, assessment, _entry(turn, place, assessment, settings))
+
+
+def _entry(turn: Turn, place: Place, assessment: Assessment, settings: Settings) -> Record | None:
+    is_moment = assessment.verdict in ("capture", "review")
+    if not (is_moment and (wording := draft(turn, place, assessment.category, settings))):
+        return None
+    return main_line(turn, place, assessment.category, wording, anonymized=policy_for(place, settings).anonymized)

@@ -101,10 +101,12 @@ def _clear_stores(space: Workspace) -> None:
     def unless_torn(line: re.Match[bytes]) -> bytes:
         return b"" if space.ledger.names("forget", line[1].decode()) and decode_line(line[0]) is None else line[0]
 
-    for store in (space.stores.sidecar, space.stores.main):
+    for store in (space.stores.main, space.stores.sidecar):  # so that a crash leaves no main line on its own
         if store.path.exists():
             store.revise(cleared)
             rewrite(store.path, lambda old: _OUR_LINE.sub(unless_torn, old))
+    if space.locations.torn_lines.exists():
+        rewrite(space.locations.torn_lines, lambda old: _OUR_LINE.sub(unless_torn, old))
 
 
 def _delete(path: Path) -> None:

@@ -1,6 +1,7 @@
-"""The client of one request, as a handler sees it."""
+"""One request and its client, as a handler sees them."""
 
 import socket
+from typing import Any
 
 import msgspec
 
@@ -8,13 +9,25 @@ from goodcall import __version__
 from goodcall.protocol import PROTOCOL_VERSION
 
 
+class Request(msgspec.Struct, forbid_unknown_fields=True):
+    v: int
+    method: str
+    params: dict[str, Any] = {}
+    for_agent: str | None = None  # the reply will reach this agent's vendor
+
+
 class CallerGoneError(Exception):
     """The client has disconnected, or has stopped reading."""
 
 
 class Caller:
-    def __init__(self, connection: socket.socket) -> None:
+    def __init__(self, connection: socket.socket, withheld_sessions: frozenset[str] = frozenset()) -> None:
         self._connection = connection
+        self.withheld_sessions = withheld_sessions
+
+    def without(self, sessions: frozenset[str]) -> "Caller":
+        """The same client, for a request that must not draw on these sessions."""
+        return Caller(self._connection, sessions)
 
     def send_event(self, event: object) -> None:
         """Sends progress or a notice ahead of the reply."""

@@ -6,7 +6,6 @@ import socket
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import structlog
@@ -14,23 +13,18 @@ import structlog
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.peer import peer_uid
 from goodcall.protocol import MAX_REQUEST_BYTES, PROTOCOL_VERSION, SocketAddress
-from goodcall.server.caller import Caller, CallerGoneError
+from goodcall.server.caller import Caller, CallerGoneError, Request
 from goodcall.server.logs import describe
 from goodcall.store.files import explaining
 
 log = structlog.get_logger()
-
-Dispatch = Callable[[str, dict[str, Any], Caller], object]
 
 _MAX_WAITING_CLIENTS = 32
 _STALL_SECONDS = 30
 _EXAMPLE = f'{{"v": {PROTOCOL_VERSION}, "method": "status"}}'
 
 
-class _Request(msgspec.Struct):
-    v: int
-    method: str
-    params: dict[str, Any] = {}
+Dispatch = Callable[[Request, Caller], object]
 
 
 class SocketServer:
@@ -98,7 +92,7 @@ class SocketServer:
     def _answer(self, line: bytes, caller: Caller) -> dict[str, object]:
         try:
             request = _parse(line)
-            result = msgspec.json.encode(self._dispatch(request.method, request.params, caller))
+            result = msgspec.json.encode(self._dispatch(request, caller))
             return {"ok": True, "result": msgspec.Raw(result)}
         except CallerGoneError:
             raise
@@ -109,9 +103,9 @@ class SocketServer:
             return _refusal(GoodcallError(f"the daemon failed ({describe(error)}). See: goodcall logs"))
 
 
-def _parse(line: bytes) -> _Request:
+def _parse(line: bytes) -> Request:
     try:
-        request = msgspec.json.decode(line, type=_Request)
+        request = msgspec.json.decode(line, type=Request)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise UsageError(f"not a request: {error}. Send one line such as {_EXAMPLE}") from None
     except RecursionError:

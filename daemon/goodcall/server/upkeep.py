@@ -7,10 +7,9 @@ from goodcall.judgment.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.backup import write_backup
+from goodcall.style.knowledge import lookback_days
 
 log = structlog.get_logger()
-
-_DEFAULT_LOOKBACK_DAYS = 90
 
 
 def apply_rules(space: Workspace, settings: Settings) -> None:
@@ -30,7 +29,7 @@ def daily_upkeep(space: Workspace) -> None:
     if (space.db.fact("last_upkeep") or "") > clock.ago(days=1):
         return
     settings = space.config.current()
-    days = max(settings.index.retention_days, settings.style.lookback_days or _DEFAULT_LOOKBACK_DAYS)
+    days = max(settings.index.retention_days, lookback_days(settings, space.locations))
     # A capture keeps its turn: that is what lets it be worded later.
     expired = space.db.rows(
         "SELECT id FROM turns WHERE ts < ? AND id NOT IN (SELECT id FROM moments WHERE stage != 'queued')",

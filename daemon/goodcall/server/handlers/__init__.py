@@ -15,7 +15,7 @@ import msgspec
 
 from goodcall.errors import UsageError
 from goodcall.server.app import App
-from goodcall.server.caller import Caller
+from goodcall.server.caller import Caller, Request
 
 
 class Params(msgspec.Struct, forbid_unknown_fields=True):
@@ -41,12 +41,20 @@ def load_handlers() -> None:
         importlib.import_module(f"{__name__}.{module.name}")
 
 
-def dispatch(app: App, name: str, params: dict[str, Any], caller: Caller) -> object:
-    if name not in _methods:
+def dispatch(app: App, request: Request, caller: Caller) -> object:
+    if request.method not in _methods:
         raise UsageError(f"no such method. The methods are: {', '.join(sorted(_methods))}")
-    kind, handler = _methods[name]
+    kind, handler = _methods[request.method]
     try:
-        checked = msgspec.convert(params, kind)
+        params = msgspec.convert(request.params, kind)
     except msgspec.ValidationError as error:
-        raise UsageError(f"bad params for {name}: {error}") from None
-    return handler(app, checked, caller)
+        raise UsageError(f"bad params for {request.method}: {error}") from None
+    if request.for_agent is None:
+        return handler(app, params, caller)
+
+    from goodcall.server.relay import Relay
+
+    def handle(narrowed: dict[str, Any], withheld: frozenset[str]) -> object:
+        return handler(app, msgspec.convert(narrowed, kind), caller.without(withheld))
+
+    return Relay(app.space, request.for_agent).answer(request.method, request.params, handle)

@@ -47,6 +47,7 @@ def status(app: App, params: StatusParams, caller: Caller) -> object:
         "last_capture": _last_capture(app),
         "counts": {"transcripts": pipeline.backlog.file_count, **space.turns.counts(), **_store_counts(app)},
         "queue": space.moments.count_awaiting_review(),
+        "history_held_back": space.moments.count_held_back(),
         "damaged_files": len({item["file"] for item in damage}),
         "damage": damage[:_MAX_LISTED_DAMAGE],
         "problems": app.problems.listed(),

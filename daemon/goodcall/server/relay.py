@@ -1,0 +1,110 @@
+"""Requests made for a coding agent. What they return reaches its vendor, so they obey the same rules as a model.
+
+A session is withheld whole if any of its turns is: the others, and the agent's words, would give that turn away.
+"""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from goodcall.errors import GoodcallError, UsageError
+from goodcall.integration.agents import AGENTS
+from goodcall.integration.record import read_installation
+from goodcall.judgment.review import listing
+from goodcall.judgment.review.lookup import find_id, find_session
+from goodcall.judgment.workspace import Workspace
+from goodcall.privacy.repo_rules import policy_for
+from goodcall.style.saved_runs import load_run
+from goodcall.terminal import counted
+
+Json = dict[str, Any]
+Handle = Callable[[Json, frozenset[str]], object]
+"""Runs the method with these params, leaving out these sessions."""
+
+
+class WithheldError(GoodcallError):
+    code = "withheld"
+
+
+class Relay:
+    def __init__(self, space: Workspace, agent_name: str) -> None:
+        if agent_name not in AGENTS:
+            raise UsageError(f"`for_agent` is one of: {', '.join(AGENTS)}")
+        self._space, self._agent = space, AGENTS[agent_name]
+        installation = read_installation(space.locations, self._agent)
+        if installation is None:
+            raise WithheldError(f"nothing may be shown to {self._agent.title} until: goodcall integrate {agent_name}")
+        settings = space.config.current()
+        offline = [place for place in space.turns.places() if policy_for(place, settings).offline]
+        self._withheld = frozenset(
+            [id for id, host in space.db.rows("SELECT id, host FROM sessions") if host not in installation.hosts]
+            + [session for place in offline for session in space.turns.sessions_at(place)]
+        )
+
+    def answer(self, method: str, params: Json, handle: Handle) -> object:
+        guards = {
+            "audit_style": self._audit,
+            "audit_last": self._saved_audit,
+            "audit_dispose": self._saved_audit,
+            "review": self._review,
+            "session": self._session,
+        }
+        if method not in guards:
+            raise WithheldError(f"for an agent, the methods are: {', '.join(guards)}")
+        return guards[method](params, lambda params: msgspec.to_builtins(handle(params, self._withheld)))
+
+    def _audit(self, params: Json, handle: Callable[[Json], Json]) -> Json:
+        run = _without_other_sources(handle(params))
+        if self._withheld:
+            left_out = counted(len(self._withheld), "indexed session")
+            run["health"]["warnings"] = [*run["health"]["warnings"], f"{left_out} may not be shown to this agent"]
+        return run
+
+    def _saved_audit(self, params: Json, handle: Callable[[Json], Json]) -> Json:
+        saved = load_run(self._space, params.get("run", "last"))
+        for id in saved.turn_ids:
+            self._check(self._space.db.value("SELECT session FROM turns WHERE id = ?", id), "that audit")
+        result = handle(params | {"run": saved.report.run})
+        return _without_other_sources(result) if "health" in result else result
+
+    def _review(self, params: Json, handle: Callable[[Json], Json]) -> Json:
+        space = self._space
+        if params.get("top") or params.get("only") is not None:
+            raise UsageError("an agent reviews one session at a time")
+        typed_ids = [id for action in ("keep", "drop", "promote", "edit") for id in params.get(action, ())]
+        for id in typed_ids:
+            turn = find_id(space, id, table="turns")
+            self._check(space.db.value("SELECT session FROM turns WHERE id = ?", turn), "that item")
+        if params.get("session"):
+            session = find_session(space, params["session"])
+        elif typed_ids or any(
+            params.get(action) for action in ("keep_confirmed", "drop_candidates", "repos", "finish")
+        ):
+            raise UsageError("name the session that the decisions are about")
+        else:
+            waiting = [summary.id for summary in listing.sessions(space, params.get("folder"))]
+            if not waiting:
+                return handle(params)
+            session = next((id for id in waiting if id not in self._withheld), waiting[0])
+        self._check(session, "what awaits review")
+        return handle(params | {"session": session})
+
+    def _session(self, params: Json, handle: Callable[[Json], Json]) -> Json:
+        result = handle(params)
+        self._check(result["session"], "that session")
+        return result
+
+    def _check(self, session: str | None, what: str) -> None:
+        if session in self._withheld:
+            raise WithheldError(
+                f"{what} holds words from an offline repo or another host, which may not be shown to "
+                f"{self._agent.title}. The user can see it by running goodcall in their own terminal."
+            )
+
+
+def _without_other_sources(run: Json) -> Json:
+    """The card and the follow-up also draw on memory files and earlier audits, and a path may name a project."""
+    damage = [item | {"file": os.path.basename(item["file"])} for item in run["health"]["damage"]]
+    return run | {"card": None, "follow_up": [], "health": run["health"] | {"damage": damage}}
