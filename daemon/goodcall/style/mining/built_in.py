@@ -22,7 +22,7 @@ class Drafts(NamedTuple):
 def draft_built_in(remarks: Sequence[Remark], meaning: Meaning | None, cancelled: Callable[[], bool]) -> Drafts:
     catalogue = Catalogue()
     matches = find_matches(remarks, catalogue, meaning, cancelled)
-    worded = draft_habits(matches, catalogue, len({remark.turn.id for remark in remarks}))
+    worded = draft_habits(matches, catalogue, {remark.turn.id: remark.turn for remark in remarks}.values())
     claimed = Counter(match.remark for match in matches if match.supports)
     by_citation = {match.citation: match.remark for match in matches}
     worded = [_in_own_words(draft, by_citation, claimed) for draft in worded]

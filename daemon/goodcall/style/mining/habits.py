@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from goodcall.style.findings import Receipt
@@ -11,14 +11,12 @@ from goodcall.style.mining.catalogue import Catalogue, Practice
 from goodcall.style.mining.matching import Match
 from goodcall.style.mining.remarks import plain
 from goodcall.style.receipts.gate import FEWEST_SESSIONS, Candidate, Citation
+from goodcall.turn import Turn
 
 # The more someone types, the likelier an everyday request comes up twice by chance. Each step asks one more session.
 _TURN_STEPS = (150, 1500, 4000)
+_CHORE_SHARE, _CHORE_SESSIONS = 1 / 3, 12  # either shows that a chore is a habit
 _STANDS_ALONE = 4
-_STANDING = re.compile(
-    r"\b(?:always|never|every time|whenever|each time|from now on|going forward|as usual|forg[eo]t|remember|again"
-    r"|too(?= ,| \?|$)|as well|before|first|make sure|ensure|dont|do not)\b"
-)
 _MOMENTS = {
     "committing": "commit",
     "pushing": "push",
@@ -36,10 +34,11 @@ class Draft(NamedTuple):
     timed: str | None = None  # a wording with room for a moment: "Run the tests before {}."
 
 
-def draft_habits(matches: list[Match], catalogue: Catalogue, turn_count: int) -> list[Draft]:
+def draft_habits(matches: list[Match], catalogue: Catalogue, turns: Collection[Turn]) -> list[Draft]:
     """A practice seen in one session is drafted too, so that the report can say why it fails."""
     support: dict[str, list[Match]] = defaultdict(list)
     reverse: dict[str, list[Match]] = defaultdict(list)
+    session_count = len({turn.session for turn in turns})
     anchored = {match.practice.key for match in matches if match.supports and match.is_plain}
     for match in matches:
         if not match.supports:
@@ -53,7 +52,7 @@ def draft_habits(matches: list[Match], catalogue: Catalogue, turn_count: int) ->
         Draft(
             _candidate(practice, support[key]),
             [match.citation for match in reverse[key]],
-            _sessions_needed(practice, support[key], turn_count),
+            _sessions_needed(practice, support[key], len(turns), session_count),
             practice.timed,
         )
         for key, practice in catalogue.practices.items()
@@ -84,11 +83,14 @@ def _merge_narrow_into_broad(support: dict[str, list[Match]], catalogue: Catalog
             support[broad] += [match for key in weak for match in support.pop(key)]
 
 
-def _sessions_needed(practice: Practice, matches: list[Match], turn_count: int) -> int:
-    standing = _sessions(match for match in matches if _STANDING.search(match.words))
+def _sessions_needed(practice: Practice, matches: list[Match], turn_count: int, session_count: int) -> int:
+    standing = _sessions(match for match in matches if match.is_standing)
     if standing >= FEWEST_SESSIONS or not (practice.routine or practice.chore):
         return FEWEST_SESSIONS
-    return FEWEST_SESSIONS + bisect(_TURN_STEPS, turn_count) + practice.chore
+    needed = FEWEST_SESSIONS + bisect(_TURN_STEPS, turn_count)
+    if practice.chore:
+        return max(needed + 1, min(round(_CHORE_SHARE * session_count), _CHORE_SESSIONS))
+    return needed
 
 
 def _candidate(practice: Practice, matches: list[Match]) -> Candidate:

@@ -13,16 +13,17 @@ from goodcall.style.receipts.gate import Citation
 # Cosines with a practice's nearest example.
 _ENOUGH_ALONE = 0.68
 _PLAIN_ALONE = 0.8
-_ENOUGH_WITH_CUE = 0.2
+_ENOUGH_WITH_CUE = 0.25
 _CLEAR_LEAD = 0.05
 _CUE_WORTH = 0.3
 _MOST_WORDS_ENCODED = 24
+_FEWEST_WORDS_TELLING = 5
 
 # The user tells what they did or will do themselves, or what something else does.
 _NARRATION = re.compile(
     r"\b(?:i(?: have|ve| just| already| also| will|ll| can| am|m| was| had| did| tried to| am going to|m going to)*"
     r"|(?:when|whenever|if|while|after) (?:i|we|you|they|users?)|(?:it|that|which|he|she|they|users?|how to) ?"
-    r"(?:will|can|would|could)?|let me|makes|creates|does|has|had|runs|adds|uses|made|created) $"
+    r"(?:will|can|would|could)?|let me|makes|creates|does|has|had|runs|adds|uses|made|created|supposed to|i (?:\w+ly )?\w+ed(?: the| a)?) $"
 )
 _NARRATED = re.compile(r"\b(?:someone|the user|users? (?:decide|run|do|want|can|will)\w*|because|maybe if)\b")
 _REQUEST = re.compile(
@@ -35,7 +36,11 @@ _REQUEST = re.compile(
 _REFUSAL = re.compile(
     r"\b(?:dont|do not|never|no need (?:to|for)|stop|skip|shouldnt|should not|lets not) (?:\S+ ){0,2}$"
 )
-_PUT_OFF = re.compile(r"\b(?:later|for now|this time|not yet|just this once)\b")
+_STANDING = re.compile(
+    r"\b(?:always|never|every time|whenever|each time|from now on|going forward|as usual|forg[eo]t|remember|again"
+    r"|too(?= ,| \?|$)|as well|before|first|make sure|ensure|dont|do not)\b"
+)
+_PUT_OFF = re.compile(r"\b(?:for now|this time|just this once)\b")
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,11 @@ class Match:
         return self.cued or self.strength >= _PLAIN_ALONE
 
     @property
+    def is_standing(self) -> bool:
+        """Whether it is put as a standing expectation, and not just as the next thing to do."""
+        return bool(_STANDING.search(self.words))
+
+    @property
     def examples(self) -> list[str]:
         """The encoder hardly hears a "not", so without a cue only examples of the same polarity count."""
         negated = is_negated(self.words)
@@ -74,14 +84,20 @@ class Match:
 def find_matches(
     remarks: Iterable[Remark], catalogue: Catalogue, meaning: Meaning | None, cancelled: Callable[[], bool]
 ) -> list[Match]:
-    """The strongest first. The same words never count for two practices."""
+    """The most telling first. The same words never count for two practices."""
     matches: list[Match] = []
     for remark in remarks:
         stop_if(cancelled)
         matches += _possible_matches(remark, catalogue, by_meaning=meaning is not None)
     if meaning:
         matches = list(_weighed(matches, meaning))
-    return _one_practice_each(matches)
+    return [match for match in _one_practice_each(matches) if not _is_incidental(match)]
+
+
+def _is_incidental(match: Match) -> bool:
+    """An everyday request beside pasted output, or within a long task description, is about that task alone."""
+    everyday = match.practice.routine or match.practice.chore
+    return everyday and not match.is_standing and (match.remark.in_brief or bool(match.remark.turn.pastes))
 
 
 def _possible_matches(remark: Remark, catalogue: Catalogue, by_meaning: bool) -> Iterator[Match]:
@@ -114,6 +130,10 @@ def _cued_match(practice: Practice, remark: Remark, cue: re.Match[str]) -> Itera
         return
     before = remark.plain[clauses[0].offset : cue.start()]
     if _NARRATION.search(before) or _NARRATED.search(before):
+        return
+    if _PUT_OFF.search(remark.plain, cue.end()) and not _PUT_OFF.search(" ".join(practice.says)):
+        return
+    if before.endswith("the ") and cue[0].split()[0].endswith("ed"):  # "the updated docs" asks for nothing
         return
     negated = is_negated(before + cue[0], before=len(before))
     if negated and (is_negated(cue[0]) or _PUT_OFF.search(remark.plain) or not _REFUSAL.search(before)):
@@ -153,7 +173,14 @@ def _one_practice_each(matches: list[Match]) -> list[Match]:
         if not any(_share_words(match, rival) for rival in rivals):
             rivals.append(match)
     kept = [match for rivals in taken.values() for match in rivals]
-    return sorted(kept, key=lambda match: (match.remark.in_brief, -match.strength, len(match.remark.plain)))
+    return sorted(kept, key=_weakness)
+
+
+def _weakness(match: Match) -> tuple[bool, bool, bool, bool, float]:
+    """The most telling quote is in a short turn that is all the user's own, and says more than the bare request."""
+    bare = match.remark.plain.count(" ") < _FEWEST_WORDS_TELLING - 1
+    aside = match.remark.in_brief or bool(match.remark.turn.pastes)
+    return not match.cued, aside, bare, not match.is_standing, -match.strength
 
 
 def _share_words(one: Match, other: Match) -> bool:

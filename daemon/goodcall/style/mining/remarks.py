@@ -26,7 +26,8 @@ _NEGATED = re.compile(
     r"|no(?= \w+s\b| more| new))\b"
 )
 _HARMLESS = re.compile(
-    r"\b(?:(?:dont|do not|never|not) (?:forget|skip|hesitate)|why (?:not|dont|didnt)|(?:you|we) (?:still )?(?:did|have) not"
+    r"\b(?:(?:dont|do not|never|not) (?:forget|skip|hesitate)|why (?:not|dont|didnt)"
+    r"|(?:you|we) (?:still )?(?:did|have) not"
     r"|if not|or not|not sure|dont stop|(?:shouldnt|should not|dont|do not) (?:we|you)|dont (?:know|think we have))\b"
 )
 

@@ -26,7 +26,8 @@ _OPENING = (
 )
 _FROM_NOW_ON = r"(?:from now on|going forward|in (?:the )?future|in general|as a rule)[\s,:]{1,3}"
 _SUBJECT = (
-    r"(?:please |(?:you|we) (?:should |must |need to |have to )?|i want you to |(?:make sure|remember) (?:to|you) )"
+    r"(?:please |(?:you|we) (?:should |must |need to |have to )?|i want you to "
+    r"|(?:make sure|remember) (?:to|you) )"
 )
 _GENERAL = re.compile(
     rf"(?i){_OPENING}(?:{_FROM_NOW_ON}{_SUBJECT}?(?P<after>.+)"
@@ -142,7 +143,7 @@ def sayings_in(remarks: Iterable[Remark]) -> list[Saying]:
 
 def group_sayings(sayings: Sequence[Saying], meaning: Meaning | None) -> Iterator[Group]:
     """Every member is close to its group's centre, so a group cannot drift from one subject to another."""
-    likeliest = sorted(reversed(range(len(sayings))), key=lambda index: not sayings[index].general_wording)
+    likeliest = sorted(range(len(sayings)), key=lambda index: (not sayings[index].general_wording, -index))
     sayings = [sayings[index] for index in sorted(likeliest[:_MOST_SAYINGS])]
     near: dict[int, list[int]] = defaultdict(list)
     for one, other in _on_one_subject(sayings, meaning):

@@ -18,7 +18,8 @@ _FEWEST_WORDS_COPIED = 4
 _FEWEST_WORDS_PASTED = 8
 _SLASH_COMMAND = re.compile(r"\s*+/[A-Za-z][\w:-]{0,80}+(?:\s|\Z)")
 _OUR_SHAPES = re.compile(
-    r"(?im)passed the receipts gate|distinct sessions? · confidence|\d sessions · (?:high|medium)|made by goodcall on |separate sessions (?:on|between) \d{4}|\d{4}-\d\d-\d\d: “|why it passed:"
+    r"(?im)passed the receipts gate|distinct sessions? · confidence|\d sessions · (?:high|medium)"
+    r"|made by goodcall on |separate sessions (?:on|between) \d{4}|\d{4}-\d\d-\d\d: “|why it passed:"
     r"|— dropped: |\[[\w-]{1,12} \d{4}-\d\d-\d\d\] [\"“]|<!-- (?:goodcall|emulo|ditto)\b|^### \d{4}-\d\d-\d\d — "
     r"|^\W{0,8}(?:your working style|reasoning type|how to work with me|anti-patterns i reject|you keep saying)"
     r"(?:[^\w\n]{0,8}$|\*{0,2}:)|^\W{0,8}your rules — "
