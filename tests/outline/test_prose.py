@@ -154,6 +154,7 @@ def test_observation_and_inference_stay_apart_and_no_finding_is_invented():
         "I profiled it. Latency rose 40%. This is odd. The root cause is a lock. We should shard."
     )
     assert [each.text for each in finding.children] == ["Method", "Observed", "Next"]
+    assert re.findall(r"▸ (\w+)", render([finding])) == ["Method", "Observed", "Next"]
     assert text_findings("Hello there. The office is on the left.") == []
 
 

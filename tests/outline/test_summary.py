@@ -180,3 +180,19 @@ def test_a_report_is_made_from_the_last_audit(running):
     outline = running.run("gist", "report", "responsive", check=0).stdout
     assert audit["passed"][0]["receipts"][0]["quote"] in outline
     assert lint(outline) == []
+
+
+def test_antigravitys_results_go_to_its_calls_in_order(tmp_path):
+    calls = [{"name": "write_to_file", "args": {"TargetFile": f"/shop/{name}.py"}} for name in ("kept", "failed")]
+    steps = [
+        {"source": "USER_EXPLICIT", "type": "USER_INPUT", "content": "<USER_REQUEST>write both files</USER_REQUEST>"},
+        {"source": "MODEL", "type": "PLANNER_RESPONSE", "tool_calls": calls},
+        {"source": "MODEL", "type": "CODE_ACTION", "content": "Created file"},
+        {"source": "MODEL", "type": "CODE_ACTION", "content": "Disk full", "status": "ERROR"},
+    ]
+    file = tmp_path / "transcript.jsonl"
+    common = {"status": "DONE", "created_at": "2026-03-01T09:00:00Z"}
+    file.write_text("".join(json.dumps(common | step | {"step_index": n}) + "\n" for n, step in enumerate(steps)))
+    outline = render(summarize(read_session([str(file)]), []))
+    assert "kept.py" in outline
+    assert "failed.py" not in outline

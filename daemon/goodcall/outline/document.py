@@ -95,7 +95,10 @@ class _Reader:
 
     def _source(self, block: SyntaxTreeNode) -> str:
         start, end = block.map or (0, 0)
-        return "\n".join(self._lines[start:end]).strip("\n")
+        source = "\n".join(self._lines[start:end]).strip("\n")
+        # A fence that was left open would swallow whatever is printed after it.
+        is_open = block.type == "fence" and not source.partition("\n")[2].rstrip().endswith(block.markup)
+        return f"{source}\n{block.markup}" if is_open else source
 
     def _items(self, items: SyntaxTreeNode) -> Iterator[Node]:
         role = _LISTS[items.type]
@@ -142,7 +145,7 @@ def _paragraph(paragraph: SyntaxTreeNode) -> list[Node]:
         return [head]
     claims: list[list[str]] = []
     for sentence in sentences(_words(paragraph)):
-        qualifies = len(sentence.split()) <= 6 and HEDGE.search(sentence) and "should" not in sentence
+        qualifies = len(sentence.split()) <= 4 and HEDGE.search(sentence) and "should" not in sentence
         if claims and (_FOLLOWS_ON.match(sentence) or qualifies) and not sentence.endswith(":"):
             claims[-1].append(sentence)
         else:

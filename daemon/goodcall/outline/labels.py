@@ -34,6 +34,11 @@ def masked(text: str) -> str:
     return INLINE_CODE.sub(lambda code: "x" * len(code[0]), text)
 
 
+def capitalized(text: str) -> str:
+    """Only an ordinary first word is changed, never a name such as iOS or read_file."""
+    return text[0].upper() + text[1:] if re.match(r"[a-z]++(?:-[a-z]++)?[ …]", text) else text
+
+
 def splits(text: str) -> Iterator[tuple[str, str]]:
     """Ways to cut `text` into a head and a tail that explains it. A relation's own words stay in the tail."""
     plain = masked(text[:_LOOKED_AT])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from goodcall.outline.labels import CONNECTIVE, openings, splits
+from goodcall.outline.labels import CONNECTIVE, capitalized, openings, splits
 from goodcall.outline.markers import LETTERS, NUMERALS, marker_for, split_marker
 from goodcall.outline.reading import unbolded
 from goodcall.outline.text_rules import is_chain, text_problems
@@ -18,6 +18,7 @@ AsRead = Callable[[int, str, str], str]
 
 _LABEL_WORDS = {"concept": 3, "attribute": 4}
 _ENUMERATOR_LABEL_WORDS = 5
+_MOST_RELABELLED = 6
 _LAST_RESORT = "Note"
 _SEMICOLON = re.compile(r"(`[^`]*+`)|; ([a-z](?=[a-z]*+ ))?")
 _ARROW = re.compile(r"(`[^`]*+`)|→")
@@ -53,14 +54,29 @@ def _tidied(nodes: Iterable[Node], at_top: bool = False) -> Iterator[Node]:
 
 
 def _repaired_concept(concept: Node, as_read: AsRead) -> Node:
-    """Explanations may not be the majority. Giving each a label of its own always ends that, so it is tried last."""
-    for labels_from in (math.inf, 2, 1):
-        repaired = _Pass(as_read, labels_from).place(concept, 0, 0)
+    for attempt, labels_from in _ever_more_labelled(concept):
+        repaired = _Pass(as_read, labels_from).place(attempt, 0, 0)
         below = list(walk(repaired.children))
-        leaves = sum(_is_leaf_explanation(each) for each in below)
-        if leaves <= sum(each.role != "explanation" for each in below):
+        if sum(map(_is_leaf_explanation, below)) <= sum(each.role != "explanation" for each in below):
             break
     return repaired
+
+
+def _ever_more_labelled(concept: Node) -> Iterator[tuple[Node, float]]:
+    """Explanations may not be the majority. Giving each a label of its own always ends that, so it is tried last."""
+    yield concept, math.inf
+    children = list(concept.children)
+    sizes = {
+        index: sum(len(each.text) for each in child.children)
+        for index, child in enumerate(children)
+        if child.role == "attribute" and child.children and all(map(_is_leaf_explanation, child.children))
+    }
+    for index in sorted(sizes, key=sizes.__getitem__)[:_MOST_RELABELLED]:
+        parts = tuple(replace(each, role="part") for each in children[index].children)
+        children[index] = replace(children[index], children=parts)
+        yield replace(concept, children=tuple(children)), math.inf
+    yield replace(concept, children=tuple(children)), 2
+    yield concept, 1
 
 
 def _is_leaf_explanation(node: Node) -> bool:
@@ -91,13 +107,14 @@ class _Pass:
 
     def _fits(self, text: str, depth: int, marker: str) -> bool:
         # Stricter than our linter about addresses and quotations, so that other linters of the format agree.
-        read = self._read(text, depth, marker).replace("://", ":")
+        read = self._read(text, depth, marker).replace("://", ":..")
         family, _, _ = split_marker(f"{marker} ") or ("", "", "")
         return not CONNECTIVE.search(read) and not any(text_problems(family, depth, read))
 
     def _shortened(self, node: Node, depth: int, marker: str) -> Node:
         most_words = _LABEL_WORDS.get(node.role, _ENUMERATOR_LABEL_WORDS)
-        choices = (*splits(node.text), *((label, node.text) for label in openings(node.text, most_words)))
+        labels = (capitalized(each) if depth == 0 else each for each in openings(node.text, most_words))
+        choices = (*splits(node.text), *((label, node.text) for label in labels))
         fitting = (choice for choice in choices if self._fits(choice[0], depth, marker))
         label, rest = next(fitting, (_LAST_RESORT, node.text))
         return Node(node.role, label, (Node("explanation", rest), *node.children))

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -39,6 +40,7 @@ class _Timeline:
         self._calls: dict[str, int] = {}
         self._links: set[str] = set()
         self._running: dict[str, int] = {}
+        self._nameless: deque[int] = deque()  # the latest record's calls without ids, which are answered in order
 
     def add(self, event: Event, line: int) -> None:
         if isinstance(event, ToolResult):
@@ -52,15 +54,20 @@ class _Timeline:
                 self.items.append(AgentText(event.text, line))
         elif not event.id or event.id not in self._calls:
             self._calls[event.id] = len(self.items)
+            if not event.id:
+                if self._nameless and self.items[self._nameless[0]].line != line:
+                    self._nameless.clear()
+                self._nameless.append(len(self.items))
             self.items.append(msgspec.structs.replace(event, line=line))
 
     def _settle(self, result: ToolResult, line: int) -> None:
-        index = self._calls.get(result.id)
+        index = self._nameless.popleft() if self._nameless and not result.id else self._calls.get(result.id)
         if index is None or not isinstance(call := self.items[index], ToolCall):
             return
         output = result.output
         handle = _HANDLE.search(str(call.input)) if call.kind == "other" and call.name in _FETCHES_OUTPUT else None
-        if handle and (index := self._running.get(handle[1] + handle[2], index)) != self._calls[result.id]:
+        if handle and handle[1] + handle[2] in self._running:
+            index = self._running[handle[1] + handle[2]]
             call = cast(ToolCall, self.items[index])
             output = f"{call.output}\n{output}"
         if call.kind == "shell" and (running := _STILL_RUNNING.search(result.output[:400])):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from goodcall.outline.labels import capitalized
 from goodcall.outline.markdown import Passage, passages
 from goodcall.transcripts.activity import Activity, AgentText, ToolCall
 from goodcall.turn import Turn
@@ -53,5 +54,4 @@ def excerpt(text: str, limit: int) -> str:
 
 def as_sentence(text: str) -> str:
     text = text.rstrip(" :,;—-")
-    opening = text[:1].upper() if re.match(r"[a-z]+(?:-[a-z]+)? ", text) else text[:1]
-    return opening + text[1:] + ("" if text.endswith((".", "!", "?", '."', "。", "…]")) else ".")
+    return capitalized(text) + ("" if text.endswith((".", "!", "?", '."', "。", "…]")) else ".")
