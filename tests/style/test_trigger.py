@@ -111,3 +111,15 @@ def test_during_an_audit_capture_goes_on_a_second_is_refused_and_ctrl_c_consumes
             assert terminal.finish() == 130
         assert (saved_runs(running), knowledge(running).exists()) == ([], False)
         assert audit(running)["health"]["sessions_scanned"] == 4
+
+
+def test_an_offline_repo_or_a_spent_budget_sends_nothing_and_the_user_is_told(running):
+    configure(running, 'offline_repos = ["acme/shop"]\n')
+    said(running, DOCS, running.repo("shop", "git@example.com:acme/shop.git"))
+    with MockModel().serve(running, daily_calls=0) as model:
+        run = audit(running, "--model")
+        assert (len(run["passed"]), run["health"]["model"]) == (1, None)
+        assert "not used" in run["health"]["warnings"][0]
+        said(running, TESTS, running.path / "elsewhere")
+        assert "daily budget" in running.run("audit", "style", "--all-projects", "--model", check=1).stderr
+    assert model.calls == []

@@ -52,8 +52,8 @@ class Audit:
         ]
 
     def model_cost(self, model: Gateway) -> ModelCost | None:
-        """None if there is no model, or nothing for it to read."""
-        if not (model.configured and self._turns):
+        """None if there is no model, or nothing that may be sent to it."""
+        if not self._has_work_for(model):
             return None
         estimate = estimate_model_cost(self._turns, model)
         return ModelCost(model.describe(), estimate.calls, estimate.tokens, estimate.fits, str(estimate))
@@ -71,7 +71,10 @@ class Audit:
             for id, match in zip((rule_id(rule.key) for rule in found.passed), matches, strict=True)
         ]
         report = build_report(self.scope, self._turns, findings, found, confirms)
-        report.health.model = model.describe() if model and self._turns else None
+        if model and self._has_work_for(model):
+            report.health.model = model.describe()
+        elif model and self._turns:
+            report.health.warnings.append("none of these sessions may be sent to the model, so it was not used")
         report.health.warnings += self.knowledge.warnings
         report.follow_up = follow_up(
             list(promoted.values()), self._turns, use_encoder=self._use_encoder, cancelled=cancelled
@@ -82,6 +85,9 @@ class Audit:
             self._add_card(report, found.passed, quiet)
         stop_if(cancelled)
         return self._save(report)
+
+    def _has_work_for(self, model: Gateway) -> bool:
+        return any(model.may_send(*origin) for origin in {(item.turn.host, item.place) for item in self._turns})
 
     def _mine(
         self, memory: Memory, model: Gateway | None, progress: Callable[[str], None], cancelled: Callable[[], bool]

@@ -111,7 +111,8 @@ def _follow_up(items: list[Json]) -> None:
             f"{item[it]['said']} of {counted(item[it]['sessions'], 'session')}" for it in ("before", "after")
         )
         write(item["rule"], _ITEM)
-        write(f"Said in {before} before {item['promoted']}, and {after} since. {_VERDICTS[item['verdict']]}", _DETAIL)
+        since = f"and {after} since" if item["after"]["sessions"] else "with no session since"
+        write(f"Said in {before} before {item['promoted']}, {since}. {_VERDICTS[item['verdict']]}", _DETAIL)
 
 
 def _health(health: Json, scope: Json) -> None:

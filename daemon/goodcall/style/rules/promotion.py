@@ -32,7 +32,8 @@ Target = Literal["memory", "user-rules", "project"]
 _LOADED_LINES = 200
 _LOADED_BYTES = 25_000
 _YOUR_RULES = "## Your Rules"
-_SLUG_WORDS = 6
+_SLUG_WORDS = 5
+_SMALL_WORDS = frozenset(["a", "an", "the", "of", "to", "on", "in", "and", "that", "their", "your", "its", "is"])
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def _write_memory(folder: Path, entry: Entry, done: Promotion) -> None:
     done.is_new |= edit_text(file, lambda text: text or body)
 
     # Only this line is loaded into a session, so it states the whole rule.
-    line = f"- [{name.replace('-', ' ').capitalize()}]({file.name}) — {markdown_text(entry.rule)}"
+    line = f"- [{markdown_text(entry.title)}]({file.name}) — {markdown_text(entry.rule)}"
     index = folder / "MEMORY.md"
 
     def list_it(text: str) -> str:
@@ -129,7 +130,7 @@ def _feedback_file(folder: Path, entry: Entry) -> Path:
         if entry.id in marked_rules(read_if_possible(file)):
             return file
     words = re.findall(r"[a-z0-9]+", re.sub("['’]", "", entry.rule.lower()))
-    slug = "_".join(words[:_SLUG_WORDS])[:60] or "rule"
+    slug = "_".join([word for word in words if word not in _SMALL_WORDS][:_SLUG_WORDS])[:60] or "rule"
     names = (f"feedback_{slug}{f'_{number}' if number > 1 else ''}.md" for number in range(1, 10_000))
     return next(folder / name for name in names if not os.path.lexists(folder / name))
 
