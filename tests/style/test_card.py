@@ -111,6 +111,7 @@ def test_the_reasoning_type_follows_the_top_rules_and_is_never_something_first(r
         ("Tell john before you change the schema.", "Tell […] before you change the schema."),
         ("Run the price-sync-check before a PR, I mean it.", "Run the […] before a PR, I mean it."),
         ("Don't push if it isn't green; I'll do it.", "Don't push if it isn't green; I'll do it."),
+        ("Never push to whole/sessions without asking.", "Never push to […] without asking."),
         ("Deploy zorblax to qwxy.", None),
     ],
 )

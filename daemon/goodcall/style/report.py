@@ -46,6 +46,7 @@ def sort_out(findings: Findings, ledger: Ledger) -> Sorted:
             found.dropped.append(DroppedRule(rule.rule, reason, "rejected", rule.layer))
         else:
             found.passed.append(rule)
+    found.dropped.sort(key=lambda item: item.code == "single_session")  # the near misses first
     for group in findings.recurring:
         id = rule_id(group.key)
         if not (id in rejected or ledger.names("rule_kept", id) or ledger.names("rule_promoted", id)):

@@ -70,6 +70,8 @@ class Discretion:
     def _may_identify(self, word: str, starts_sentence: bool) -> bool:
         if product_kinds().get(word.lower()):  # people and companies have no kind
             return False
+        if "/" in word:  # two plain words can be a branch, a folder or a repository
+            return word != "and/or"
         parts = re.findall(r"[^\W\d_]+", _CONTRACTION.sub("", word.lower()))
         if word.count("-") > 1 or any(not is_everyday(part) and dictionary.has_proper_noun(part) for part in parts):
             return word.removesuffix("s") not in word_list("acronyms")
