@@ -127,7 +127,7 @@ def test_a_recurring_instruction_with_no_wording_does_not_pass():
 
 
 def test_the_encoder_adds_a_paraphrase_that_no_cue_knows(real_encoder):
-    turns = sessions(DOCS[0], "are there any docs left for us to update?")
+    turns = sessions(DOCS[0], "make sure the documentation is refreshed for the change")
     assert not mined(turns).passed
     assert quotes(mined(turns, use_encoder=True).passed[0])[1] == turns[1].turn.text
 

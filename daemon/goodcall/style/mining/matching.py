@@ -22,9 +22,11 @@ _FEWEST_WORDS_TELLING = 5
 # The user tells what they did or will do themselves, or what something else does.
 _NARRATION = re.compile(
     r"\b(?:i(?: have|ve| just| already| also| will|ll| can| am|m| was| had| did| tried to| am going to|m going to)*"
-    r"|(?:when|whenever|if|while|after) (?:i|we|you|they|users?)|(?:it|that|which|he|she|they|users?|how to) ?"
-    r"(?:will|can|would|could)?|let me|makes|creates|does|has|had|runs|adds|uses|made|created|supposed to|i (?:\w+ly )?\w+ed(?: the| a)?) $"
+    r"|i (?:\w+ly )?\w+[^e]ed(?: the| a)?|(?:when|whenever|if|while|after) (?:i|we|you|they|users?)"
+    r"|(?:it|that|which|he|she|they|users?) (?:will|can|would|could)|he|she|they|users?|how to|let me|supposed to"
+    r"|makes|creates|does|has|had|runs|adds|uses|made|created) $"
 )
+_OPINION = re.compile(r"(?:dont|do not|didnt|did not|never|want|need|prefer|like)\b")
 _NARRATED = re.compile(r"\b(?:someone|the user|users? (?:decide|run|do|want|can|will)\w*|because|maybe if)\b")
 _REQUEST = re.compile(
     r"(?:(?:and|then|also|but|so|ok|okay|yes|yeah|no|now|just|first|please|maybe) )*+"
@@ -124,12 +126,16 @@ def _is_request(clause: Clause) -> bool:
     return clause.plain.count(" ") >= 2 and bool(_REQUEST.match(clause.plain)) and not _NARRATED.search(clause.plain)
 
 
+def _is_opinion(before: str, cued: str) -> bool:
+    return before.split()[-1:] == ["i"] and bool(_OPINION.match(cued))
+
+
 def _cued_match(practice: Practice, remark: Remark, cue: re.Match[str]) -> Iterator[Match]:
     clauses = remark.clauses_over(*cue.span())
     if not clauses:
         return
     before = remark.plain[clauses[0].offset : cue.start()]
-    if _NARRATION.search(before) or _NARRATED.search(before):
+    if (_NARRATION.search(before) and not _is_opinion(before, cue[0])) or _NARRATED.search(before):
         return
     if _PUT_OFF.search(remark.plain, cue.end()) and not _PUT_OFF.search(" ".join(practice.says)):
         return

@@ -82,7 +82,8 @@ def remarks_of(turn: Turn) -> Iterator[Remark]:
         forbidden = bool(_FORBIDDING_HEADING.search(heading))
         if len(text) > _LONGEST_SENTENCE or _CODE.search(text) or (is_negated(heading) and not forbidden):
             continue
-        clauses, whole, last_end = [], "", 0
+        clauses: list[Clause] = []
+        whole, last_end = "", 0
         for first, last in clauses_of(text):
             if words := plain(text[first:last]):
                 words = f"do not {words}" if forbidden and not clauses and not is_negated(words) else words

@@ -46,8 +46,8 @@ _TELLS = re.compile(rf"{_OPENING}(?:the|it|its|this|that|they|i|why|what|how|whe
 _CONTRAST = re.compile(r"\b(?:instead of|rather than|not|never|dont|over|avoid|stop|without)\b(.*?)(?:,|$)")
 _FILLER = frozenset(
     plain(
-        "a an the and or but so to of in on at for with from by as is are be been it its this that these those i you we "
-        "me my our your they them do does did dont not no never always ever please should must can could would will "
+        "a an the and or but so to of in on at for with from by as is are be been it its this that these those i you "
+        "we me my our your they them do does did dont not no never always ever please should must can could would will "
         "just also too again make sure ensure remember keep use using used now then when if ok okay yes all any every "
         "instead rather than stop avoid want like need prefer told going forward have has file link there here lets , ?"
     ).split()

@@ -25,7 +25,11 @@ def overclaim(rule: str, quotes: Sequence[str]) -> str | None:
         return None  # the checks below know only English
     if _ABSOLUTE.search(rule) and not _SAID_ABSOLUTELY.search(said):
         return "it says always or never, and no quote does"
-    if not NEGATION.search(rule) and all(map(_FORBIDS.match, quotes)) and _echoes_prohibition(rule, quotes):
+    if (
+        not (NEGATION.search(rule) or " only " in rule)
+        and all(map(_FORBIDS.match, quotes))
+        and _echoes_prohibition(rule, quotes)
+    ):
         return "its quotes forbid what it asks for"
     return None
 

@@ -19,6 +19,7 @@ _SHORTHANDS = {
 _SHORTHAND = re.compile("|".join(map(re.escape, _SHORTHANDS)))
 _TERM = re.compile(r"<([a-z]+)>")
 _SHORTEST_PREFIX = 4
+_ALSO = -1
 
 
 class Practice(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
@@ -29,6 +30,7 @@ class Practice(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
     about: str
     cues: list[str]
     says: list[str]
+    also: str = ""
     unless: str = ""
     unlike: list[str] = []
     against: list[str] = []
@@ -64,18 +66,18 @@ class Catalogue:
         }
         self._by_stem: dict[str, set[tuple[str, int]]] = defaultdict(set)
         for practice in self.practices.values():
-            for index, stems in enumerate(practice.subjects):
+            for index, stems in [*enumerate(practice.subjects), (_ALSO, practice.also.split())]:
                 for stem in stems:
                     self._by_stem[stem].add((practice.key, index))
         self._by_word: dict[str, set[tuple[str, int]]] = {}
 
     def mentioned_in(self, plain: str) -> dict[str, bool]:
-        """The practices whose first subject a text names, and whether it names all their subjects."""
+        """The practices whose cues a text could match, and whether it names all their subjects."""
         named: set[tuple[str, int]] = set().union(*map(self._subjects_of, plain.split()))
         return {
             key: all((key, other) in named for other in range(len(self.practices[key].subjects)))
             for key, index in sorted(named)
-            if index == 0
+            if index in (0, _ALSO)
         }
 
     def _subjects_of(self, word: str) -> set[tuple[str, int]]:

@@ -109,7 +109,7 @@ class Drafter:
             else:
                 reverse = self.gate.examine(draft.against)[0][: _QUOTES_PER_RULE // 4]
                 hopeful.append((draft, [*dict.fromkeys([*spread[::-1], *receipts])][:_QUOTES_PER_RULE] + reverse))
-        checked = []
+        checked: list[Draft] = []
         for batch in _batches(hopeful, _RULES_PER_CHECK):
             self.progress(f"The model is checking rule {len(checked) + 1} of {len(hopeful)}")
             rules = [
