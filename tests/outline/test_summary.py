@@ -86,6 +86,10 @@ def test_failed_and_merely_mentioned_commands_leave_no_state(work):
     assert work.branches()["State"] == "branch `main` | agent's last reply | Stopped."
 
 
+def test_a_file_removed_with_git_is_a_change(work):
+    assert work.shell("git rm -q old.py && git rm --cached kept.py").branches()["Changed"] == "`old.py` | Deleted."
+
+
 def test_a_piped_test_run_is_not_taken_to_pass(work):
     assert "result unknown" in work.shell("npm test | tail -1", "Done in 3s").branches()["State"]
 

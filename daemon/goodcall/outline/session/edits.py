@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from goodcall.outline.session.repository import Commit
-from goodcall.outline.session.shell import was_refused
+from goodcall.outline.session.shell import commands, was_refused
 from goodcall.transcripts.activity import Activity, ToolCall
 from goodcall.turn import Turn
 
@@ -53,10 +53,23 @@ def find_edits(items: Sequence[Activity], commits: Sequence[Commit]) -> list[Edi
         for recorded, *change in _changes(item)
         if (path := _project_path(recorded, folders))
     ]
+    edits += (
+        Edit(at, path, action="Delete")
+        for at, item in enumerate(items)
+        if isinstance(item, ToolCall) and item.ok
+        for removed in _removed_with_git(item)
+        if (path := _project_path(removed, folders))
+    )
     # A path given to git may be relative to any folder.
     seen = {"/".join(parts[i:]) for parts in (edit.path.split("/") for edit in edits) for i in range(len(parts))}
     unseen = (Edit(commit.at, path) for commit in commits for path in commit.paths if path not in seen)
     return sorted([*edits, *unseen], key=lambda edit: edit.at)
+
+
+def _removed_with_git(call: ToolCall) -> Iterator[str]:
+    for words in commands(call):
+        if words[:2] == ["git", "rm"] and {"--cached", "--dry-run", "-n"}.isdisjoint(words):
+            yield from (word for word in words[2:] if re.fullmatch(r"[\w./][\w./@+-]++", word))
 
 
 def _succeeded(call: ToolCall) -> bool:
