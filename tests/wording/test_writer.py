@@ -36,7 +36,7 @@ WORDED = {
     "We should pin the version, otherwise the next release could break our CI":
         "Proposed pinning the version. Otherwise the next release could have broken the CI.",
     "don't call fetchUser inside the loop, because that makes one query per row":
-        "Rejected calling a function inside the loop. That made one query per row.",
+        "Rejected calling a function for fetching the user inside the loop. That made one query per row.",
     "Don't put the API key in the frontend bundle, anyone can read it":
         "Asked that the API key not be put in the frontend bundle. Anyone could read it.",
     "don't share the client between threads because it isn't thread-safe":
@@ -61,6 +61,24 @@ WORDED = {
         "Raised the case where the package was built. In that case, it seemed that the fixtures were not shipped.",
     "Skip the Windows build for now since the runner is broken":
         "Called for skipping a particular build for the time being. The runner was broken.",
+    "zorp frob blarg, anyway dont log the reqest body, it contains passwords":
+        "Rejected logging the request body. It contained passwords.",
+    "the ids are not unique across shards":
+        "Flagged a problem with the IDs. They were not unique across shards.",
+    "I think the new index caused the slow inserts":
+        "Suggested a cause of the slow inserts. The new index seemed to have caused them.",
+    "you removed the null check but the field is optional in the schema":
+        "Pointed out that the agent had removed the null check. However, the field was optional in the schema.",
+    "what happens if two workers pick up the same job? I don't see any locking":
+        "Raised the case where two workers picked up the same job. There seemed to be no locking.",
+    "Can we split this into two PRs? The rename makes the diff impossible to review.":
+        "Suggested splitting the change into two PRs. The rename made the diff impossible to review.",
+    "let's make the flag opt-in, I don't want to change the default behavior for existing installs":
+        "Called for making the flag opt-in. The aim was to avoid changing the default behavior.",
+    "The health check shouldn't hit the database, because the orchestrator restarts slow pods":
+        "Rejected letting the health check hit the database. The orchestrator restarted slow pods.",
+    "don't edit Cargo.lock, because the bot rewrites it":
+        "Rejected editing the lock file. The bot rewrote it.",
 }  # fmt: skip
 
 
@@ -90,6 +108,15 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
         "show a banner saying frob zorp, some reports miss the totals so users can rebuild them",
         "don't cache the token\nunless frob zorps it, because anyone can forge it",
         "> don't cache the token, because it expires after five minutes",
+        "according to the frob bot, the parser is too slow for large files",
+        "the parser is no longer fragile on empty input",
+        "the cache key does not include the tenant id. That is intended.",
+        "should we drop the index? no, the planner still uses it",
+        "we could drop the index but the planner still uses it",
+        "for frob users only, skip the check, the token is already verified",
+        "switch to a set, this is too slow for large inputs",
+        "can we not log the token? anyone can read the logs",
+        "the flag is redundant",
         "キャッシュは追加しないでください。遅くなるからです。",
         "",
     ],
@@ -115,7 +142,12 @@ def test_a_plain_repo_keeps_names_but_not_never_mention_words():
     ("text", "decision", "reason"),
     [
         ("ok. don't cache the token, because it expires", "don't cache the token", "it expires"),
-        ("Zorp the flurb gently because blarg wibbles", "Zorp the flurb gently", "because blarg wibbles"),
+        ("Zorp the flurb gently because blarg wibbles", "Zorp the flurb gently", "blarg wibbles"),
+        (
+            "Please look at the zorp. Frob blarg isn't wibbled yet. Can we skip the flurb zorply?",
+            "Can we skip the flurb zorply?",
+            "Frob blarg isn't wibbled yet.",
+        ),
         ("blarg wibbles zorply, so let's zorp the flurb", "let's zorp the flurb", "blarg wibbles zorply"),
     ],
 )

@@ -10,6 +10,7 @@ from goodcall.judgment.wording.verb_grammar import VerbGrammar, prefixed
 
 _THERE = Noun(say("there"), pronoun="there")
 _DESCRIBING_VERBS = classes.words("use run contain hold wait point depend rely come list show")  # "jobs using it"
+_SETTING = classes.words("in on for with without during after at by under when while")
 _SINGULAR_VERBS = ("is", "was", "does", "has")
 _PLURAL_VERBS = ("are", "were", "do", "have")
 
@@ -18,8 +19,9 @@ class ClauseGrammar(VerbGrammar):
     @rule
     def clauses(self, at: int) -> Iterator[Parse[Clause]]:
         yield from self._plain_clauses(at)
-        if self.word(at) in ("in", "on", "for", "with", "without", "during", "after", "at", "by", "under"):
-            for after, cost, setting in self.prepositional(at):
+        if self.word(at) in _SETTING:
+            fixed = [Parse(at + 2, 0, say(phrase))] if (phrase := self.set_phrase(at)) else []
+            for after, cost, setting in (*fixed, *self.prepositional(at)):
                 for end, more, clause in self._plain_clauses(after + (self.word(after) == ",")):
                     yield Parse(end, cost + more + 1, clause._replace(setting=(*setting, *say(","))))
 
@@ -87,6 +89,8 @@ class ClauseGrammar(VerbGrammar):
         auxiliary = self.word(at)
         if auxiliary not in classes.AUXILIARIES:
             return
+        if auxiliary in ("can", "could") and {self.word(at + 1), self.word(at + 2)} & {"we", "you"}:
+            return  # a request
         leading = self.word(at + 1) == "not"
         start = at + 1 + leading
         there = [Parse(start + 1, 0, _THERE._replace(plural=auxiliary in _PLURAL_VERBS))] * (

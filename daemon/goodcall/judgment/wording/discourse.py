@@ -1,12 +1,13 @@
 """Reading a turn as a row of moves, each joined to the one before it by a link such as "because"."""
 
 import re
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, TypeVar
 
 from goodcall.judgment.wording import word_classes as classes
 from goodcall.judgment.wording.chart import Parse, TooTangledError
 from goodcall.judgment.wording.moves import Claim, Directive, MoveGrammar
-from goodcall.judgment.wording.phrases import Phrase
+from goodcall.judgment.wording.phrases import Action, Phrase, Piece, count, is_troubling
 from goodcall.judgment.wording.spans import sentences
 from goodcall.judgment.wording.tokens import tokenize
 from goodcall.privacy.leaks import LeakContext
@@ -25,7 +26,7 @@ _LINKS: dict[str, Link] = {
     "so that way": "so that", "so that": "so that", "that way": "so that", "this way": "so that", "then": "then",
     "which means that": "so", "which means": "so", "that means that": "so", "that means": "so", "this means that": "so",
     "this means": "so", "meaning": "so", "therefore": "so", "hence": "so", "so": "so", "that is why": "so",
-    "otherwise": "otherwise", "or else": "otherwise", "else": "otherwise",
+    "otherwise": "otherwise", "or else": "otherwise", "or": "otherwise", "else": "otherwise",
     "but": "but", "however": "but", "though": "but", "although": "but", "whereas": "but", "and": "and",
 }  # fmt: skip
 _OPENER = re.compile(
@@ -35,7 +36,10 @@ _OPENER = re.compile(
     r"|in the end|i mean|note(?: that)?(?! [a-z]+s )"
     r"|remember(?: that)?(?! to)|(?:we should )?(?:keep|bear|have) in mind(?: that)?|what i mean is(?: that)?"
     r"|(?:one |a )?question :"
-    r"|the (?:issue|problem|thing|point) is(?: that)?|i (?:just )?(?:noticed|realized|realised)(?: that)?"
+    r"|tbh|ugh|in general|overall|one (?:more )?thing(?: though)?|go ahead|before we merge|nit|careful|hold on"
+    r"|hang on|looks good|lgtm|sure|cool|great|thanks|plus|besides|additionally|oh no|hm+"
+    r"|the (?:real |main |other |only )?(?:issue|problem|thing|point) is(?: that)?|i (?:just )?(?:noticed|realized"
+    r"|realised)(?: that)?"
     r"|like(?! that| this)|no(?= (?:[,.!-]|i|we|it|they|this|that|the|do|let|you|just|there"
     r"|\w+ (?:the|this|that|those|it)) )|[,:.!-]|\d(?= [.)])|\)) "
 )
@@ -43,7 +47,8 @@ _TAG = re.compile(
     r"(?:, )?(?:right|no|or|correct|(?:is|does|will) not it) \? |, (?:i think|i guess|i believe|probably|maybe) "
 )
 _QUALIFIES = re.compile(
-    r"(?:[,-] )?(?:but )?(?:unless|except|only (?:if|when|in|on|for|after|with|where)|if|when|until|or(?! else)"
+    r"(?:[,-] )?(?:but )?(?:unless|except|only (?:if|when|in|on|for|after|with|where)|if|when|until|or(?! else"
+    r"| (?:\w+ ){1,3}(?:will|would) )"
     r"|provided|assuming|as long|\() "
 )
 # After these, the rest of the sentence is supposed, asked about or somebody else's.
@@ -51,14 +56,24 @@ _SUSPENDS = re.compile(
     r"\b(?:if|when|whenever|unless|whether|suppose|imagine|assuming|say|says|said|claims?|claimed|suggests?"
     r"|suggested|wrote"
     r"|told|tell|mentioned|wonder|wondering|not sure|not because|not that|not mean|not think|example|scenario"
-    r"|before|after|once)\b"
+    r"|before|after|once|according to|thought|only|false)\b"
 )
-_DISOWNS = re.compile(
-    r"\b(?:are you sure|not because|is not that|said|says|saying|claim(?:s|ed)|suggested that|told|i mean(?:t)?) "
+_DISOWNS = re.compile(r"\b(?:not because|is not that|said|says|saying|claim(?:s|ed)|suggested that|told|i mean(?:t)?) ")
+_TAIL = re.compile(
+    r"(?:in|on|at|for|with|from|via|through|during|inside|around|across|like|using|by|into|that|which|and) "
 )
+_TURNS_AROUND = re.compile(
+    r"\b(?:not|no|never|nothing|without|only|if|unless|when|except|than|instead|is|are|was|were|would|will|should"
+    r"|can)\b"
+)
+_LOST = Piece("", "lost")
 _RETRACTS = re.compile(
     r"(?i)\b(?:never ?mind|nvm|scratch that|on second thoughts?|ignore (?:that|this|me)|actually,? no"
     r"|forget (?:it|that)|just kidding)\b"
+)
+_WAVES_OFF = re.compile(
+    r"(?i)[ ,.-]{1,4}(?:(?:but |and )?(?:which|that|this)(?:['’]?s| is) (?:fine|ok|okay|intended|intentional|expected"
+    r"|by design|wrong|not true)|as (?:expected|intended)|on purpose|or so)\b|\? {0,2}(?:no|nope|nah|probably not)[,.!]"
 )
 _IMAGINES = re.compile(r"(?i)\b(?:let'?s say|following scenario|imagine|suppose|hypothetically)\b")
 _HANDS_OVER = re.compile(
@@ -105,13 +120,17 @@ def read_moves(turn: Turn, context: LeakContext) -> list[Move]:
             continue
         reader = _SentenceReader(tokenize(turn.text, span, context), effort)
         try:
-            moves += reader.moves(link, number)
+            moves += (_unless_waved_off(move, turn.text) for move in reader.moves(link, number))
         except TooTangledError:
             return moves
         effort = reader.effort_left
         if _HANDS_OVER.search(text):
             break
     return moves
+
+
+def _unless_waved_off(move: Move, text: str) -> Move:
+    return Move(move.link, move.span, move.sentence) if _WAVES_OFF.match(text, move.span[1]) else move
 
 
 class _SentenceReader(MoveGrammar):
@@ -157,6 +176,8 @@ class _SentenceReader(MoveGrammar):
                 )
             elif opener := _OPENER.match(self.ahead(at)):
                 at += opener[0].count(" ")
+                if link == "sentence" and opener[0].strip() in ("also", "anyway", "btw", "additionally"):
+                    link = "paragraph"  # a new subject
             elif self.word(at) == "?":
                 at += 1
             else:
@@ -169,6 +190,8 @@ class _SentenceReader(MoveGrammar):
             return None
         if found[0] == "so that" and self.word(at + 2) in classes.AUXILIARIES:
             return "so", at + 1
+        if found[0] == "or" and not any(p.value.predicate.auxiliary in ("will", "would") for p in self.clauses(at + 1)):
+            return None
         needs_clause = found[0] in ("as", "given", "since", "meaning", "else")
         clauses = [parse.value for parse in self.clauses(found[1])] if needs_clause else []
         if found[0] in ("as", "since") and at and self.word(at - 1) != ",":  # "since the release was cut" is about time
@@ -179,9 +202,13 @@ class _SentenceReader(MoveGrammar):
         purposes = self.infinitives(at) if at and self.token(at + 1).readings.verb in classes.PURPOSES else []
         directives, claims = self._sound(at, self.directives(at)), self._sound(at, self.claims(at))
         purposes = self._sound(at, purposes)
+        if blank.link == "and" and self.word(at) in classes.AUXILIARIES:  # "…and has no hook" asks nothing
+            claims = []
         end = max([0, *(p.end for p in directives), *(p.end for p in claims), *(p.end for p in purposes)])
         if not end:
             end = next(index for index in range(at + 1, len(self.tokens) + 1) if self._is_break(index))
+            directives = [Parse(end, *cut) for cut in self._cut_short(self.directives(at), at, end, _cut_directive)]
+            claims = [Parse(end, *cut) for cut in self._cut_short(self.claims(at), at, end, _cut_claim)]
         directive, claim, purpose = _only(directives, end), _only(claims, end), _only(purposes, end)
         if directive and claim and self._is_imperative(at):  # "cache misses cost time" cannot be both
             directive, claim = (directive, None) if directive.cost < claim.cost else (None, claim)
@@ -191,6 +218,16 @@ class _SentenceReader(MoveGrammar):
             claim=claim.value if claim else None,
             purpose=purpose.value if purpose else (),
         )
+
+    def _cut_short(
+        self, parses: list[Parse[T]], start: int, end: int, cut: Callable[[T], T | None]
+    ) -> Iterator[tuple[int, T]]:
+        """The readings of a clause's core, where the rest is a tail that only adds detail."""
+        for after, cost, value in parses:
+            tail = self.ahead(after, end - after)
+            is_sound = after < end and cost <= min(_MOST_STRAIN - 1, (after - start) // 2 + 1)
+            if is_sound and _TAIL.match(tail) and not _TURNS_AROUND.search(tail) and (core := cut(value)):
+                yield cost + end - after, core
 
     def _sound(self, at: int, parses: list[Parse[T]]) -> list[Parse[T]]:
         return [
@@ -205,13 +242,17 @@ class _SentenceReader(MoveGrammar):
     def _starts_afresh(self, at: int) -> bool:
         before = self.token(at - 1)
         leads_on = before.text in ("that", "not", "is") or before.readings.verb in classes.TAKES_CLAUSE
-        is_subject = self.word(at) in ("i", "we", "it", "this", "they") and self.word(at + 1) in classes.AUXILIARIES
+        is_subject = self.word(at) in ("it", "this") and self.word(at + 1) in classes.AUXILIARIES
+        is_subject = is_subject or self.word(at) in ("i", "they")
+        is_subject = is_subject or (self.word(at) in ("maybe", "perhaps") and not before.readings.verb)
+        follows_noun = before.readings.noun and self.word(at + 1) not in classes.AUXILIARIES  # "the files we need"
+        is_subject = is_subject or (self.word(at) == "we" and not follows_noun)
         return is_subject and not leads_on and self.tokens[-1].text != "?"
 
     def _may_end(self, at: int) -> bool:
         if self._is_break(at) or _TAG.match(self.ahead(at)):
             return True
-        if self.word(at) == "to":
+        if self.word(at) == "to" and self.word(at - 1) not in ("like", "want", "prefer", "need", "try"):
             return self.token(at + 1).readings.verb in classes.PURPOSES and bool(self.infinitives(at))
         link = self._link_at(at)
         start = link[1] if link else at
@@ -222,6 +263,33 @@ class _SentenceReader(MoveGrammar):
             return False
         following = [parse[:2] for parse in self.claims(start)] + [parse[:2] for parse in self.directives(start)]
         return any(cost < _MOST_STRAIN and self._is_break(end) for end, cost in following)
+
+
+def _cut_action(action: Action) -> Action | None:
+    is_whole = action.object and not action.object.pronoun and action.verb not in classes.NEEDS_MORE
+    is_described = action.verb == "be" and count(action.rest[-1:], "quality") and is_troubling(action.rest)
+    if (
+        action.then
+        or not (is_whole or is_described)
+        or (action.rest and not count(action.rest[-1:], "noun", "quality"))
+    ):
+        return None
+    return action._replace(rest=(*action.rest, _LOST))
+
+
+def _cut_directive(directive: Directive) -> Directive | None:
+    if directive.condition:
+        return None
+    action = directive.action and _cut_action(directive.action)
+    return directive._replace(action=action) if action else None
+
+
+def _cut_claim(claim: Claim) -> Claim | None:
+    clause = claim.clause
+    action = None if claim.condition or clause.more else _cut_action(clause.predicate.action)
+    return (
+        claim._replace(clause=clause._replace(predicate=clause.predicate._replace(action=action))) if action else None
+    )
 
 
 def _only(parses: list[Parse[T]], end: int) -> Parse[T] | None:

@@ -4,15 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise, takewhile
 
-from goodcall.judgment.wording.pairing import is_troubling
-from goodcall.judgment.wording.phrases import NARROWS, Phrase, Piece, count, lemmas
-from goodcall.judgment.wording.word_classes import PREPOSITIONS, words
+from goodcall.judgment.wording.phrases import NARROWS, Phrase, Piece, count, is_troubling, lemmas, plain
+from goodcall.judgment.wording.recasting import recasts
+from goodcall.judgment.wording.word_classes import LIGHT_VERBS, PREPOSITIONS, words
 
 _EMPTY_NOUNS = words(
     "thing stuff way issue problem case idea point one lot bit change approach option reason question sense part"
 )
-_EMPTY_VERBS = words("be have do get make go use need want seem look")
-_INESSENTIAL = words("new existing full original given initial final small little good general overall usual normal")
 _MOST_WORDS = 24
 
 
@@ -25,7 +23,7 @@ def is_specific_summary(phrase: Phrase) -> bool:
     dangles = first == "pronoun" or any(b.role == "pronoun" and a.text in PREPOSITIONS for a, b in pairwise(phrase))
     return (
         _is_sayable(phrase)
-        and bool(topics)
+        and bool(topics or count(phrase, "pointer"))
         and not dangles
         and _substance(phrase) >= 2 - (len(topics) > 0 and not count(phrase, "gap", "vague", "pronoun"))
     )
@@ -49,6 +47,13 @@ def is_specific_reason(phrase: Phrase, *, after_object: bool) -> bool:
     return _is_sayable(phrase) and _substance(phrase) >= needed and count(phrase, "pronoun") < 3
 
 
+def adds_to_remark(phrase: Phrase) -> bool:
+    """After "Questioned the need for the flag", "It was redundant" would only say the same again."""
+    said = [piece for piece in phrase if piece.text and piece.role != "spare" and piece.text not in ("seemed", "to")]
+    is_long = len(said) > 4 or count(phrase, "noun") or any(piece.text[:1].isdigit() for piece in said)
+    return is_specific_reason(phrase, after_object=True) and bool(is_long) and count(phrase, "pronoun") < 2
+
+
 def _is_sayable(phrase: Phrase) -> bool:
     if count(phrase, "unsayable") or count(phrase, "vague") > 1 or count(phrase, "gap") > 1:
         return False
@@ -56,37 +61,40 @@ def _is_sayable(phrase: Phrase) -> bool:
         return False
     supplied = sum(piece.lemma == "supplied" for piece in phrase)
     named = [piece.text for piece in phrase if piece.role == "noun" and piece.lemma in ("", "product")]
-    return supplied < 2 and len(named) == len(set(named)) and len(phrase) <= _MOST_WORDS
+    return supplied < 3 and len(named) == len(set(named)) and len(phrase) <= _MOST_WORDS
 
 
 def _substance(phrase: Phrase) -> int:
-    content = lemmas(phrase, "noun", "verb", "quality") - _EMPTY_NOUNS - _EMPTY_VERBS
-    return len(content) + bool(lemmas(phrase) & {"twice", "yet", "already", "never", "nobody", "too"})
+    content = lemmas(phrase, "noun", "verb", "quality") - _EMPTY_NOUNS - LIGHT_VERBS
+    has_number = any(piece.text[:1].isdigit() for piece in phrase)
+    return (
+        len(content)
+        + has_number
+        + bool(
+            lemmas(phrase)
+            & {
+                "twice",
+                "yet",
+                "already",
+                "never",
+                "nobody",
+                "too",
+                "nothing",
+                "only",
+                "anymore",
+                "the same",
+                "almost the same",
+            }
+        )
+    )
 
 
 def texts(phrases: Iterable[Phrase], is_specific: Callable[[Phrase], bool]) -> Iterator[str]:
-    """Each phrase in full, then without the words that it can spare, then without one of its circumstances."""
+    """Each phrase in full, then recast."""
     whole = [phrase for phrase in phrases if is_specific(phrase)]
-    lean = [tuple(piece for piece in phrase if piece.role != "spare") for phrase in whole]
-    for full, spared in zip(whole, lean, strict=True):
-        yield from dict.fromkeys((_text(full), _text(spared)))
+    yield from map(_text, whole)
     for phrase in whole:
-        if not NARROWS.search(_text(phrase)):
-            starts = [
-                at for at, piece in enumerate(phrase) if piece.adjunct and phrase[at - 1].role in ("noun", "pronoun")
-            ]
-            shorter = ((*phrase[:at], *phrase[at + phrase[at].adjunct :]) for at in reversed(starts))
-            yield from map(_text, filter(is_specific, (*_without_a_modifier(phrase), *shorter)))
-
-
-def _without_a_modifier(phrase: Phrase) -> Iterator[Phrase]:
-    """A reader who is told of "the existing retry loop" loses little with "the retry loop"."""
-    for at in range(1, len(phrase) - 1):
-        is_modifier = (
-            phrase[at].role == "quality" and phrase[at + 1].role == "noun" and not is_troubling(phrase[at : at + 1])
-        )
-        if is_modifier and phrase[at - 1].text in ("the", "a", "an") and phrase[at].text in _INESSENTIAL:
-            yield (*phrase[:at], *phrase[at + 1 :])
+        yield from map(_text, filter(is_specific, recasts(phrase)))
 
 
 def owning_up_to_gaps(phrase: Phrase, *, even_products: bool = True) -> Phrase:
@@ -106,7 +114,7 @@ def owning_up_to_gaps(phrase: Phrase, *, even_products: bool = True) -> Phrase:
 
 
 def _text(phrase: Phrase) -> str:
-    text = " ".join(piece.text for piece in phrase if piece.text).replace(" ,", ",")
+    text = plain(phrase).replace(" ,", ",")
     text = re.sub(r"\ban? (\w+)", lambda found: f"{_article(found[1])} {found[1]}", text)
     return text[:1].upper() + text[1:]
 

@@ -2,13 +2,19 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from goodcall.judgment.wording.word_classes import WEEKDAYS, words
 from goodcall.privacy.vocabulary import dictionary, is_everyday, word_list
 from goodcall.privacy.vocabulary.inflection import gerund, participle, past, stems, variants, with_s
 
-_SHORT_FORMS = {"db": "database", "dbs": "databases", "prod": "production", "deps": "dependencies", "dep": "dependency"}
+_SHORT_FORMS = {
+    "db": "database", "dbs": "databases", "prod": "production", "deps": "dependencies", "dep": "dependency",
+    "impl": "implementation", "attr": "attribute", "pkg": "package", "dir": "directory", "dirs": "directories",
+    "func": "function", "fn": "function", "msg": "message", "perf": "performance", "informations": "information",
+    "compat": "compatibility", "param": "parameter", "params": "parameters", "chars": "characters",
+}  # fmt: skip
 _ALSO_CONTENT = words("do does did done doing have has had having second")
 _PHRASAL_OPENERS = words("non re un pre post auto self cross per multi well sub over under")
 
@@ -43,7 +49,9 @@ def look_up(word: str) -> Readings:
         return Readings(word.capitalize(), noun=singular, plural=word != singular, mass=True)
     if word in word_list("function_words") and word not in _ALSO_CONTENT:
         return Readings(word)
-    for spelling in variants(word):
+    if word in word_list("adverbs") and not _listed(word).is_known:
+        return Readings(word, adverb=word.endswith("ly"))
+    for spelling in variants(word) if word != "readme" else ():
         if (found := _listed(spelling)).is_known:
             return found._replace(spelling=word)
     if acronym := _acronyms().get(word) or _acronyms().get(singular):
@@ -130,19 +138,23 @@ def _guessed(word: str) -> Readings:
     return found
 
 
+@lru_cache(maxsize=256)
 def corrected(word: str) -> str | None:
-    """The one everyday word that a misspelling could be."""
-    candidates = {guess for guess in _slips(word) if is_everyday(guess)} if 4 < len(word) < 20 else set()
-    return candidates.pop() if len(candidates) == 1 else None
+    """The everyday word that a misspelling must be: the only one that the likeliest kind of slip explains."""
+    if not (3 < len(word) < 20 and word.isascii() and word.isalpha()):
+        return None
+    for guesses in _slips(word):
+        if found := {guess for guess in guesses if is_everyday(guess)}:
+            return found.pop() if len(found) == 1 else None
+    return None
 
 
-def _slips(word: str) -> Iterator[str]:
-    """Two letters swapped or one doubled; in a long word, also a vowel missed or wrong, or a letter too many."""
-    for at in range(1, len(word) - 1):
-        yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
-        yield word[:at] + word[at] + word[at:]
-        if word[at] == word[at + 1]:
-            yield word[:at] + word[at + 1 :]
-        if len(word) > 6:
-            yield from (word[:at] + vowel + word[at + skip :] for vowel in "aeiou" for skip in (0, 1))
-            yield word[:at] + word[at + 1 :]
+def _slips(word: str) -> Iterator[list[str]]:
+    cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]
+    swapped = [left + right[1] + right[0] + right[2:] for left, right in cuts if len(right) > 1]
+    doubled = [left + rest for left, right in cuts for rest in (left[-1] + right, right.removeprefix(left[-1]))]
+    yield swapped + doubled
+    yield [left + letter + right for left, right in cuts for letter in ascii_lowercase]
+    if len(word) > 5:
+        yield [left + vowel + right[1:] for left, right in cuts if right[:1] in tuple("aeiou") for vowel in "aeiou"]
+        yield [left + right[1:] for left, right in cuts]

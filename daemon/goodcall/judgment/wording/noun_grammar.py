@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from goodcall.judgment.wording import word_classes as classes
 from goodcall.judgment.wording.chart import Chart, Parse, rule
-from goodcall.judgment.wording.phrases import Noun, Phrase, Piece, count, say
+from goodcall.judgment.wording.phrases import Noun, Phrase, Piece, count, lemmas, say
 from goodcall.judgment.wording.tokens import Token
 from goodcall.privacy.vocabulary import word_list
 from goodcall.privacy.vocabulary.inflection import with_s
@@ -14,6 +14,8 @@ from goodcall.privacy.vocabulary.inflection import with_s
 _MOST_MODIFIERS = 4
 _TERMS = classes.words("case pagination position function time scan search")
 _CONTAINERS = classes.words("table endpoint page api list file folder directory module package service queue array")
+_TAKE_KINDS = classes.words("use with than catch throw raise")
+_INTRODUCING = classes.words("not just be as like have has add create need needs spawn build")
 _REPORTED_PRONOUNS = {"this": "that", "these": "those", "us": "the project"}
 
 
@@ -24,10 +26,18 @@ class _Determiner(NamedTuple):
 
 def _determiners() -> dict[str, _Determiner]:
     reported = dict.fromkeys(("this", "that", "these", "those", "our"), "the") | dict.fromkeys(("my", "his"), "their")
-    reported |= {"your": "the agent's", "my own": "their own", "our own": "the project's own"}
+    reported |= {
+        "the following": "a particular",
+        "way too much": "far too much",
+        "way too many": "far too many",
+        "your": "the agent's",
+        "my own": "their own",
+        "our own": "the project's own",
+    }
     numbers = {
-        "one": "a|an|each|every|another|this|that|every single|such a",
-        "many": "these|those|both|many|several|few|a few|fewer|most|more|less|much|too many|too much|so many|enough"
+        "one": "a|an|each|every|another|this|that|every single|such a|the following",
+        "many": "these|those|both|many|not many|several|few|a few|fewer|most|more|less|much|too many|too much"
+        "|way too much|way too many|so many|enough"
         "|a lot of|lots of|a couple of|a bunch of|all",
         "": "the|our|my|his|my own|our own|your|their|its|no|any|some",
     }
@@ -36,7 +46,10 @@ def _determiners() -> dict[str, _Determiner]:
         for number, group in numbers.items()
         for typed in group.split("|")
     }
-    for whole in ("all", *(f"{share} of" for share in classes.words("all both most some none any half one each"))):
+    for whole in (
+        "all",
+        *(f"{share} of" for share in classes.words("all both most some none any half one two three each")),
+    ):
         for part in ("the", "these", "those", "our"):
             table[f"{whole} {part}"] = _Determiner(say(whole, "the"), "many")
     return dict(sorted(table.items(), key=lambda item: -len(item[0])))
@@ -67,6 +80,10 @@ class NounGrammar(Chart, ABC):
     @rule
     def nouns(self, at: int) -> Iterator[Parse[Noun]]:
         """A noun phrase, or two joined by "and" or "or"."""
+        if self.word(at) in ("only", "both", "even") and self.word(at + 1) not in ("only", "both", "even"):
+            for end, cost, noun in self.nouns(at + 1):
+                if not noun.pronoun and (self.word(at) != "both" or "and" in lemmas(noun.words)):
+                    yield Parse(end, cost + 1, noun._replace(words=(*say(self.word(at)), *noun.words)))
         for first in self._qualified_noun(at):
             yield first
             joiner = self.word(first.end)
@@ -121,6 +138,8 @@ class NounGrammar(Chart, ABC):
             yield Parse(found[1], 0, Noun(say(found[0]), word == "others"))
             if self.word(found[1]) == "else":
                 yield Parse(found[1] + 1, 0, Noun(say(found[0], "else")))
+            for end, cost, quality in self.qualities(found[1]) if found[0].endswith("thing") else ():
+                yield Parse(end, cost + 1, Noun((*say(found[0]), *quality)))
 
     @rule
     def simple_nouns(self, at: int) -> Iterator[Parse[Noun]]:
@@ -129,10 +148,13 @@ class NounGrammar(Chart, ABC):
         if token.kind == "name" and token.name.alone:
             piece = Piece(token.name.alone, "vague" if token.name.vague else "noun", "product" * token.name.product)
             yield from self._with_possession(Parse(at + 1, 1, Noun((piece,), token.name.plural)))
-        elif token.kind == "name" and self.word(at - 1) in ("use", "uses", "using", "install", "via"):
+        elif token.kind == "name" and (token.name.proper or self.word(at - 1) in ("use", "uses", "using", "via")):
             yield Parse(at + 1, 3, Noun((Piece("a particular tool", "vague"),)))
         if token.kind == "number" or token.text in classes.NUMBERS - {"one"}:
-            yield Parse(at + 1, 2, Noun(say(token.text)))
+            is_subject = at == 0 or self.word(at - 1) == ","  # "10k fails" does not say what there are 10k of
+            yield Parse(at + 1, 2, Noun((Piece(token.text, "unsayable" if is_subject else ""),)))
+        if token.text in ("version", "port", "step", "page", "line") and self.token(at + 1).kind == "number":
+            yield Parse(at + 2, 0, Noun((Piece(token.text, "noun"), *say(self.word(at + 1)))))
         options = [(at, _Determiner())]
         if token.text in _FIRST_WORDS and (found := self.phrase_at(at, _DETERMINERS)):
             points_back = found[0] == "that" and self.word(at - 1) in classes.PREPOSITIONS
@@ -157,7 +179,7 @@ class NounGrammar(Chart, ABC):
             piece, plural, mass, strain = head
             counted = any(word.text[:1].isdigit() or word.text in classes.NUMBERS for word in modifiers)
             agrees = {"one": counted or not plural, "many": plural or mass}.get(determiner.number, True)
-            if not agrees:
+            if not agrees or (mass and not (determiner.words or modifiers) and self._may_be_a_verb(end)):
                 continue
             opening = determiner.words
             if not (opening or plural or mass or counted or after == "per"):
@@ -170,22 +192,30 @@ class NounGrammar(Chart, ABC):
             noun = Noun((*opening, *modifiers, piece), plural and self.word(at - 2) not in ("one", "each"))
             yield Parse(end + 1, cost + strain, noun)
             if self.token(end + 1).kind == "name" and determiner.words and piece.role == "noun":  # "the option max_age"
-                yield Parse(
-                    end + 2, cost + strain + 2, noun._replace(words=(*opening, Piece("", "gap"), *modifiers, piece))
-                )
+                unnamed = noun._replace(words=(*opening, Piece("", "gap"), *modifiers, piece))
+                names_two = plural and self.word(end + 2) == "and" and self.token(end + 3).kind == "name"
+                yield Parse(end + 2 + 2 * names_two, cost + strain + 1, unnamed)
+
+    def _may_be_a_verb(self, at: int) -> bool:
+        """As in "it is not focus on speed"."""
+        return self.word(at - 1) in classes.BE | {"not", "be"} and "base" in self.token(at).readings.forms
 
     def _with_missing_article(self, at: int, bare: Parse[Phrase]) -> Iterator[Parse[Noun]]:
         """People drop articles. Supplying one is safe only where the words can be nothing but a noun phrase."""
         before, (*modifiers, head) = self.word(at - 1), bare.value
         readings = self.token(bare.end - 1).readings
-        if readings.guessed or before in classes.BE or before in ("not", "be", "just") or before.endswith("ing"):
+        follows_verb_slot = not modifiers and (before in ("not", "just", "be", "to") or before.endswith("ing"))
+        opens_as_verb = bare.value[0].role == "quality" and bare.value[0].text.endswith("ing")
+        if readings.guessed or head.lemma in classes.TIME_NOUNS or follows_verb_slot or opens_as_verb:
             return
-        if modifiers and not readings.verb:
-            yield Parse(bare.end, bare.cost + 2, Noun((Piece("the", lemma="supplied"), *bare.value)))
-        elif not modifiers and (
-            before in ("use", "with", "than", "catch", "throw", "raise") or self.ahead(at - 2, 2) == "instead of "
-        ):
+        if not modifiers and (before in _TAKE_KINDS or self.ahead(at - 2, 2) == "instead of "):
             yield Parse(bare.end, bare.cost + 2, Noun((head._replace(text=with_s(head.text)),), True))  # "use decimal"
+            return
+        is_framed = before in classes.PREPOSITIONS - {"to", "as", "like"} or self.word(bare.end) in classes.AUXILIARIES
+        if not readings.verb or is_framed or (modifiers and (self.token(at - 1).readings.verb or before == "and")):
+            article = "a" if before in _INTRODUCING or before in classes.BE else "the"
+            strain = 2 + (bool(readings.verb) and not is_framed)
+            yield Parse(bare.end, bare.cost + strain, Noun((Piece(article, lemma="supplied"), *bare.value)))
 
     @staticmethod
     def _head(token: Token, *, has_opening: bool) -> tuple[Piece, bool, bool, int] | None:
@@ -199,7 +229,7 @@ class NounGrammar(Chart, ABC):
             return Piece(token.text, "pronoun"), token.text == "ones", False, 1
         if "gerund" in readings.forms:
             return Piece(token.text, "noun", readings.verb), False, True, 3
-        if token.kind == "name" and token.name.alone.startswith(("the ", "a ")):
+        if token.kind == "name" and token.name.alone.startswith(("the ", "a ")) and " for " not in token.name.alone:
             piece = Piece(
                 token.name.alone.split(" ", 1)[1].removeprefix("particular "), "vague" if token.name.vague else "noun"
             )

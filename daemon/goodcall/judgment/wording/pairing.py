@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from goodcall.judgment.wording.discourse import Move
-from goodcall.judgment.wording.moves import AGAINST, Claim
-from goodcall.judgment.wording.phrases import Phrase, lemmas, say
+from goodcall.judgment.wording.moves import AGAINST, WHAT_HAPPENS, Claim
+from goodcall.judgment.wording.phrases import Phrase, is_troubling, lemmas, plain, say
+from goodcall.judgment.wording.remarks import remark_summary
 from goodcall.judgment.wording.reporting import reported
-from goodcall.judgment.wording.word_classes import words
+from goodcall.judgment.wording.word_classes import LIGHT_VERBS, REMOVING, TROUBLE, words
+from goodcall.turn import Span
 
-Tie = Literal["cause", "result", "aim", "otherwise", "case", "defect"]
+Tie = Literal["cause", "result", "aim", "otherwise", "case", "remark", "contrast", "wish"]
 
 _SHORT_TURN, _LONG_TURN = 3, 6  # sentences
 # The links by which a reason may go on, and the word for each in a report.
@@ -30,19 +32,7 @@ _CHORES = words(
     update run fix merge analyze rebase test search list
     """
 )
-TROUBLE = words(
-    """
-    break fail crash lose leak corrupt hang deadlock race overflow miss skip drop overwrite duplicate double twice
-    wrong stale slow expensive costly risky risk unsafe fragile brittle flaky confuse confusing confusion
-    complicated complicate complexity redundant unnecessary useless pointless overkill bloat noise noisy waste
-    wasteful misleading invalid incorrect inconsistent broken bad worse hard harder too block expire exceed conflict
-    collide pollute clutter hide swallow silently outdated obsolete unused dead dangerous insecure error bug forever
-    timeout overhead regression ignore limit impossible ambiguous unclear unreliable missing expose slower verbose
-    hack hacky dirty mess messy panic throw drift huge
-    """
-)
-_GROUNDS = words("not no never nobody none nothing only already yet anyway still always enough default")
-_GROUNDS |= {"no longer", "no one", "too much", "too many"}
+_GROUNDS = words("not no never nobody none nothing only already yet anyway still always enough default same")
 _BENEFITS = words("simpler easier faster cheaper safer cleaner clearer better smaller save avoid allow prevent ensure")
 _NO_GROUNDS = words("fine ok okay good great nice right correct perfect cool sure")
 
@@ -66,34 +56,40 @@ def move_words(move: Move) -> Phrase:
     return claim_words(move.claim) if move.claim else move.purpose
 
 
-def is_troubling(phrase: Phrase) -> bool:
-    return bool(lemmas(phrase) & TROUBLE)
+def find_pairs(moves: list[Move], likeliest: Span | None) -> list[Pair]:
+    """The ways to read a decision and a reason from the moves, surest first.
 
-
-def find_pairs(moves: list[Move]) -> list[Pair]:
-    """The ways to read a decision and a reason from the moves, surest first."""
+    `likeliest` is the clause that looks most like the turn's reason, by its words alone.
+    """
     found = [pair for index in range(len(moves)) for pair in _pairs_at(moves, index)]
     # In a long turn, two sentences that happen to fit together are seldom its point.
     length = moves[-1].sentence + 1 if moves else 0
-    needed = 6 if length > _LONG_TURN else 3 if length > _SHORT_TURN else 1
-    # What was not understood may have changed the sense of the rest of its sentence.
-    unsure = {move.sentence for move in moves if not move.is_understood}
-    sure = [pair for pair in found if unsure.isdisjoint((pair.decision.sentence, pair.reason.sentence))]
-    return sorted((pair for pair in sure if pair.strength >= needed), key=lambda pair: -pair.strength)
+    needed = 5 if length > _LONG_TURN else 3 if length > _SHORT_TURN else 1
+    weighed = (pair._replace(strength=pair.strength + 2 * _overlap(pair.reason.span, likeliest)) for pair in found)
+    return sorted((pair for pair in weighed if pair.strength >= needed), key=lambda pair: -pair.strength)
+
+
+def _overlap(first: Span, second: Span | None) -> bool:
+    return second is not None and first[0] < second[1] and second[0] < first[1]
 
 
 def _pairs_at(moves: list[Move], index: int) -> Iterator[Pair]:
     move = moves[index]
     after = moves[index + 1 : index + 4]
-    if move.claim and not _is_decision(move) and _is_a_case(move.claim):
-        for pair in _with_sequel(Pair(move, move, "case", 3), after):
+    if (
+        move.claim
+        and _is_a_case(move.claim)
+        and (not move.directive or move.directive.stance in ("reject", "discourage"))
+    ):
+        case = move._replace(directive=None)
+        for pair in _with_sequel(Pair(case, case, "case", 3), after):
             outcome = (*reported(move.claim.clause), *(move_words(pair.sequel) if pair.sequel else ()))
             if is_troubling(outcome) or move.claim.clause.predicate.negated or move.claim.force in _QUESTIONS:
                 yield pair
     if move.directive and move.directive.condition and move.directive.stance in ("doubt_need", "question"):
         yield Pair(move, move, "case", 4)
-    if _is_a_defect(move) and not (after and after[0].link == "but" and after[0].sentence == move.sentence):
-        yield from _with_sequel(Pair(move, move, "defect", 1), after)
+    if move.claim and _is_fact(move) and move.link not in ("so that", "then") and remark_summary(move.claim):
+        yield from _with_sequel(Pair(move, move, "remark", 1), after)
     yield from _distant_pairs(moves, index)
     if not after:
         return
@@ -130,44 +126,16 @@ def _distant_pairs(moves: list[Move], index: int) -> Iterator[Pair]:
                 yield from _with_sequel(Pair(decision, reason, "cause", 2), moves[at + 1 :])
 
 
-def _is_a_defect(move: Move) -> bool:
-    """A statement that a named thing goes wrong. The defect is its own reason."""
-    if (
-        not (move.claim and _is_fact(move))
-        or move.claim.force != "asserted"
-        or move.link in ("so that", "then", "because")
-    ):
-        return False
-    subject, predicate = move.claim.clause[:2]
-    said = predicate.action.words("base")
-    fails_to = (
-        predicate.negated
-        and predicate.action.verb not in ("need", "want", "have", "know", "use", "care")
-        and not predicate.auxiliary
-    )
-    goes_wrong = (
-        (not predicate.negated)
-        if is_troubling(said)
-        else fails_to and bool(lemmas(said[1:], "verb") or predicate.action.object)
-    )
-    is_named = (
-        subject.words[0].text == "the"
-        and not subject.words[0].lemma
-        and len(subject.words) < 5
-        and not lemmas(subject.words) & {"follow", "risk"}
-    )
-    if "fail" in lemmas(said):  # a symptom, not a diagnosis
-        return False
-    return goes_wrong and is_named and len(lemmas((*subject.words, *said), "noun", "verb", "quality")) > 3
-
-
 def _with_sequel(pair: Pair, after: list[Move]) -> Iterator[Pair]:
     following = after[0] if after else None
     goes_on = following and (following.sentence == pair.reason.sentence or following.link == "but")
     if following and goes_on and following.link in JOINERS and _is_fact(following):
         yield pair._replace(sequel=following, strength=pair.strength + 1)
+        if following.link in ("and", "but") and pair.tie == "cause" and _argues(following):
+            yield pair._replace(reason=following)
     # What comes before a "but" is conceded, and is not the reason.
-    if not (following and following.link == "but" and following.sentence == pair.reason.sentence):
+    concedes = following and following.link == "but" and following.sentence == pair.reason.sentence
+    if not concedes or (following and not following.is_understood and _argues(pair.reason)):
         yield pair
 
 
@@ -182,7 +150,8 @@ def _is_alternative(first: Move, second: Move) -> bool:
 
 
 def _is_a_case(claim: Claim) -> bool:
-    if claim.clause.predicate.action.verb == "mean":  # "if X, doesn't that mean Y?" draws a conclusion
+    # "If X, doesn't that mean Y?" draws a conclusion, and "it only works if X" is about every other case.
+    if claim.clause.predicate.action.verb == "mean" or "only" in lemmas(reported(claim.clause)):
         return False
     return bool(claim.condition and claim.condition[0] in ("if", "when", "whenever") and claim.force != "doubted")
 
@@ -207,25 +176,38 @@ def is_requirement(claim: Claim) -> bool:
     return predicate.auxiliary in ("should", "must") or (has_to and not predicate.auxiliary and not predicate.is_past)
 
 
+def is_own_deed(claim: Claim) -> bool:
+    """As in "I removed the retry"."""
+    subject, predicate = claim.clause[:2]
+    is_done = predicate.is_past and not (
+        predicate.negated or predicate.auxiliary or claim.condition or claim.clause.more
+    )
+    return subject.pronoun == "i" and is_done and claim.force == "asserted" and predicate.action.verb in REMOVING
+
+
 def _is_chore(move: Move) -> bool:
     directive = move.directive
     return bool(directive and directive.action and directive.stance not in AGAINST and directive.action.verb in _CHORES)
 
 
 def _shares_a_topic(first: Move, second: Move) -> bool:
-    return bool(lemmas(move_words(first), "noun") & lemmas(move_words(second), "noun"))
+    topics = lemmas(move_words(first), "noun", "verb") & lemmas(move_words(second), "noun", "verb")
+    return bool(topics - LIGHT_VERBS - {"", "product"})
 
 
 def _argues(move: Move) -> bool:
     """Whether a statement with no "because" reads as an argument."""
-    said = lemmas(move_words(move))
-    return bool(said & (TROUBLE | _GROUNDS | _BENEFITS) or "did not" in said) and not _approves(move)
+    said = lemmas(move_words(move)) | set(plain(move_words(move)).split())
+    return bool(said & (TROUBLE | _GROUNDS | _BENEFITS)) and not _approves(move)
 
 
 def _approves(move: Move) -> bool:
-    """A "that is fine" answers the agent, and argues nothing."""
+    """A "that is fine" answers the agent, and "this is the log" shows it something. Neither argues."""
     claim = move.claim
-    return bool(claim and claim.clause.subject.pronoun and lemmas(claim_words(claim)) & _NO_GROUNDS)
+    if not claim or not claim.clause.subject.pronoun:
+        return False
+    shows = plain(claim_words(claim)).startswith(("that was the", "that was from", "that was what", "those were the"))
+    return shows or bool(lemmas(claim_words(claim)) & _NO_GROUNDS)
 
 
 def _reason_follows(decision: Move, reason: Move) -> tuple[Tie, int] | None:
@@ -235,6 +217,8 @@ def _reason_follows(decision: Move, reason: Move) -> tuple[Tie, int] | None:
     weak = 3 * _is_chore(decision)
     if reason.purpose:
         return None if is_against or reason.link != "pause" else ("aim", 5 - weak)
+    if _is_a_wish(reason) and reason.link in ("because", "pause", "sentence") and not _is_a_wish(decision):
+        return "wish", {"because": 7, "pause": 4, "sentence": 2}[reason.link] - weak
     if not reason.claim or reason.claim.clause.subject.pronoun == "i":
         return None
     if reason.link in ("so", "so that", "then") and reason.claim.force != "asked":
@@ -243,11 +227,22 @@ def _reason_follows(decision: Move, reason: Move) -> tuple[Tie, int] | None:
             not auxiliary and (reason.link == "so that" or (reason.link == "so" and not reason.opens))
         )
         wants = reason.directive and reason.directive.stance not in ("suggest", "unneeded")
+        looks_ahead = looks_ahead and not reason.claim.clause.more
         return ("aim", 6 - weak) if looks_ahead and not wants and not (is_against and reason.link == "then") else None
     if reason.link in ("because", "otherwise") and reason.claim.force != "asked":
         is_premise_of_next = reason.opens and reason.link == "because"
         return None if is_premise_of_next else ("cause" if reason.link == "because" else "otherwise", 7 - weak)
+    if reason.link == "but" and not reason.opens and not decision.directive and _is_fact(reason):
+        return "cause", 4  # "it should not write anything, but it creates a folder"
     return None if weak or not _is_fact(reason) else _unmarked_reason(decision, reason)
+
+
+def _is_a_wish(move: Move) -> bool:
+    if not move.claim or move.claim.condition or move.claim.force != "asserted":
+        return False
+    subject, predicate = move.claim.clause[:2]
+    wants = predicate.action.verb == "want" and not predicate.action.object and predicate.action.rest[:1] == say("to")
+    return wants and subject.pronoun in ("i", "we") and (predicate.negated or move.link == "because")
 
 
 def _unmarked_reason(decision: Move, reason: Move) -> tuple[Tie, int] | None:
@@ -255,10 +250,10 @@ def _unmarked_reason(decision: Move, reason: Move) -> tuple[Tie, int] | None:
     is_related = refers_back or _shares_a_topic(decision, reason)
     if reason.link in ("pause", "which") and not _approves(reason):
         return "cause", 5 if _argues(reason) else 3
-    is_against = decision.directive and decision.directive.stance in AGAINST
+    is_against = decision.directive and decision.directive.stance in (*AGAINST, "raise")
     if reason.link == "sentence" and (_argues(reason) or (is_against and not _approves(reason))):
         return "cause", 4 if is_related else 2
-    return ("cause", 1) if reason.link == "sentence" and is_related and not _approves(reason) else None
+    return ("cause", 1 + is_related) if reason.link == "sentence" and not _approves(reason) else None
 
 
 def _explains_claim(first: Move, second: Move) -> tuple[Tie, int] | None:
@@ -266,13 +261,30 @@ def _explains_claim(first: Move, second: Move) -> tuple[Tie, int] | None:
         return None
     if second.link == "because" and not second.opens and first.claim.force != "asked":
         return "cause", 4
-    if second.link in ("so", "which") and _is_fact(first):
+    if _is_fact(first) and (second.link == "so" or (second.link == "which" and _is_an_outcome(second))):
         return "result", 4
-    is_finding = first.claim.force in _QUESTIONS or (_is_fact(first) and is_troubling(move_words(first)))
-    if is_finding and second.link in ("pause", "sentence", "paragraph") and _argues(second):
-        is_related = second.link == "pause" or first.claim.force == "leading" or _shares_a_topic(first, second)
-        return ("cause", 2) if is_related else None
+    if second.link == "but" and not second.opens and _is_fact(first) and first.claim.force == "asserted":
+        return None if lemmas(move_words(first)) & {*_NO_GROUNDS, "work"} else ("contrast", 1)
+    if first.claim.clause == WHAT_HAPPENS:
+        return ("cause", 3) if second.link in ("pause", "sentence") else None
+    is_denial = first.claim.clause.predicate.negated or first.claim.force in ("doubted", "disliked")
+    is_finding = first.claim.force == "leading" or (_is_fact(first) and (is_troubling(move_words(first)) or is_denial))
+    if (is_finding or first.claim.force == "asked") and second.link in ("pause", "sentence") and not _approves(second):
+        signs = (
+            second.link == "pause",
+            first.claim.force == "leading",
+            _shares_a_topic(first, second),
+            _argues(second),
+        )
+        return ("cause", 1 + sum(signs)) if sum(signs) > (not is_finding) else None
+    if second.link == "sentence" and _is_fact(first) and _is_fact(second) and _is_an_outcome(second):
+        return "result", 3
     return None
+
+
+def _is_an_outcome(move: Move) -> bool:
+    """As in "That is going to cause downtime"."""
+    return bool(move.claim and move.claim.clause.subject.pronoun in ("that", "this") and is_troubling(move_words(move)))
 
 
 def _reason_leads(reason: Move, decision: Move) -> int:
@@ -292,4 +304,5 @@ def _reason_leads(reason: Move, decision: Move) -> int:
         return 6
     if decision.link in ("pause", "sentence") and _argues(reason):
         return 4 if decision.link == "pause" or _shares_a_topic(reason, decision) else 2
-    return 2 if decision.link in ("pause", "sentence") and _shares_a_topic(reason, decision) else 0
+    is_adjacent = decision.link in ("pause", "sentence") and not _approves(reason)
+    return (2 if _shares_a_topic(reason, decision) else int(reason.is_first)) if is_adjacent else 0

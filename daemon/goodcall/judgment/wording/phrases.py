@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from goodcall.judgment.wording.word_classes import TROUBLE
 from goodcall.privacy.vocabulary.inflection import gerund, participle, past
 
 # With one of these, leaving out a circumstance would claim more: "not in tests" is not "never".
 NARROWS = re.compile(
     r"(?i)\b(?:no|not|none|nobody|nothing|never|only|too|rejected|against|questioned|doubted|instead|over|than"
-    r"|(?:leav|skipp|avoid|dropp|disabl|remov|delet)ing|every|all|any)\b"
+    r"|(?:leav|skipp|avoid|dropp|disabl|remov|delet)ing|every|all|any|same|different|case where|if|when|unless"
+    r"|replacing)\b"
 )
 
 Role = Literal[
@@ -18,6 +20,7 @@ Role = Literal[
     "verb",
     "quality",
     "pronoun",  # points at something outside the phrase
+    "pointer",  # "the change": clear to the reader, but it names nothing
     "vague",  # stands for a name, and says little
     "gap",  # a name was left out here; has no text
     "lost",  # a phrase such as "for Acme" was left out here
@@ -42,12 +45,20 @@ def say(*words: str) -> Phrase:
     return tuple(Piece(word) for word in words if word)
 
 
+def plain(phrase: Phrase) -> str:
+    return " ".join(piece.text for piece in phrase if piece.text)
+
+
 def lemmas(phrase: Phrase, *roles: Role) -> set[str]:
     return {piece.lemma or piece.text for piece in phrase if not roles or piece.role in roles}
 
 
 def count(phrase: Phrase, *roles: Role) -> int:
     return sum(piece.role in roles for piece in phrase)
+
+
+def is_troubling(phrase: Phrase) -> bool:
+    return bool(lemmas(phrase) & TROUBLE)
 
 
 class Noun(NamedTuple):

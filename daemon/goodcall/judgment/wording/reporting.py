@@ -46,6 +46,32 @@ def predicate_words(predicate: Predicate, plural: bool, unreal: bool = False) ->
     return (*adverbs, *action.words("past"))
 
 
+def in_its_time(clause: Clause) -> Clause:
+    """What was already past when the user spoke "had happened"."""
+    predicate = clause.predicate
+    if predicate.is_past and not (predicate.auxiliary or clause.more or predicate.action.verb in ("be", "have")):
+        return clause._replace(predicate=predicate._replace(auxiliary="have"))
+    return clause
+
+
+def in_simple_tense(clause: Clause) -> Clause | None:
+    """Says "it is only testing the parser" as "it only tests the parser"."""
+    predicate = clause.predicate
+    rest = predicate.action.rest
+    at = next((at for at, piece in enumerate(rest[:2]) if piece.role == "verb" and piece.text.endswith("ing")), None)
+    if (
+        predicate.action.verb != "be"
+        or at is None
+        or rest[at].lemma in ("go", "be", "miss")
+        or count(rest[at + 1 :], "verb") > 2
+    ):
+        return None
+    if clause.more or "and" in lemmas(rest) or "or" in lemmas(rest):
+        return None
+    action = Action(rest[at].lemma, None, rest[at + 1 :], rest[:at])
+    return clause._replace(predicate=predicate._replace(action=action))
+
+
 def passive(action: Action) -> tuple[Noun, Action] | None:
     """The object, and what is done to it, if the action can safely be said that way round."""
     noun = action.object
@@ -55,6 +81,8 @@ def passive(action: Action) -> tuple[Noun, Action] | None:
     is_placed = action.verb in _PLACING and following in ("in", "on", "inside", "against", "at", "under", "behind")
     is_placed = is_placed or [piece.text for piece in action.rest[1:3]] == ["the", "same"]
     if following not in _FOLLOWS_VERB and not following.endswith("ly") and not is_placed:
+        return None
+    if following == "to" and action.rest and noun.words[-1].lemma in ("change", "access", "link", "call", "reference"):
         return None
     if noun.pronoun or lemmas(noun.words[:1]) & {"any", "anything", "anyone", "no"} or len(noun.words) > 7:
         return None

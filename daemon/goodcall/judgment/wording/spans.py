@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 import msgspec
 
@@ -17,23 +17,38 @@ _SENTENCE = re.compile(
 )
 # A line break that only wraps a sentence: it comes before a lower-case word, and after a long line or before a link.
 _WRAPPED = re.compile(r"\n(?<=[^\n]{60}\n)(?= {0,4}[a-z])|\n(?= {0,4}(?:unless|except|because|otherwise|if|when|but) )")
-_REASON_LINK = re.compile(
-    r"\b(?:because|since|given that|otherwise|so that|that way|this way|or else|to avoid|to prevent"
-    r"|as (?:it|we|they))\b",
+_LONGEST_CLAUSE = 600  # characters that are weighed
+_BREAK = re.compile(
+    r",? (?=(?:because|since|given|otherwise|so|but|(?:that|this) way|to avoid|to prevent|as (?:it|we|they))\b)"
+    r"|(?:[,;:]| -|\.\.+) (?=(?:i|we|you|it|its|they|this|that|there|the|those|these|can|could|let'?s|nobody|no)\b)",
     re.IGNORECASE,
 )
-_RESULT_LINK = re.compile(r",? \b(?:so|therefore)\b(?= (?:we|i|let|no|do|just|it should|maybe|please))", re.IGNORECASE)
+_SUPPOSES = re.compile(r"(?i)(?:but |so |and )?(?:if|when|once)\b[^,]*$")
+_LEADS_IN = re.compile(r"(?i)(?:(?:so(?! that)|but|and|also|because|since|given(?: that)?|ok|no|yeah|yes),? )*")
 _DECIDING = re.compile(
     r"\b(?:don'?t|do not|never|instead|rather|should(?:n'?t)?|must|let'?s|no need|remove|revert|drop|keep|leave"
-    r"|skip|use"
-    r"|prefer|can we|could we|won'?t|wouldn'?t|what if|why)\b",
+    r"|skip|use|prefer|can we|could we|won'?t|wouldn'?t|what if|why)\b",
     re.IGNORECASE,
 )
-_EXPLAINING = re.compile(
-    r"\b(?:already|only|never|nobody|no one|not|isn'?t|doesn'?t|can'?t|won'?t|would|will|might|means|too|break"
-    r"|fail)s?\b|'d\b",
-    re.IGNORECASE,
+# Signs that a clause is the reason, and the weight of each.
+_SIGNS = tuple(
+    (re.compile(sign, re.IGNORECASE), weight)
+    for sign, weight in (
+        (r"^(?:because|since|given|otherwise|so that|(?:so )?(?:that|this) way|to avoid|to prevent|as )", 4),
+        (r"^but\b", 1),
+        (r"\b(?:already|only|anyway|anymore|yet|still|never|nobody|always|same|twice)\b", 1),
+        (r"\b(?:not|no|cannot)\b|n'?t\b", 1),
+        (r"\b(?:would|will|might|won'?t|means)\b|'d\b", 1),
+        (r"\b(?:too|break|fail|slow|risk|expensive|confus|wrong|stale|lost|leak|miss|redundant|duplicat|fragile)", 1),
+        (r"\b(?:is|are|has|have|does|it's|that's|there's|seems?|isn'?t|doesn'?t|aren'?t)\b", 1),
+        (r"\b(?:if|when)\b", 1),
+        (r"^(?:\S+ ){5}", 1),
+        (r"\b(?:(?:can|could) you|please|let'?s|here is|here's|do you think|take a look|i (?:want|wonder))\b", -2),
+        (r"\b(?:(?:can|could|should) we|we should|need to)\b", -1),
+        (r"^(?:\W*)(?:add|make|check|run|update|commit|fix|look|review|create|use|remove|keep|do not|don'?t)\b", -2),
+    )
 )
+_LEAST_WEIGHT = 2
 
 
 class Spans(msgspec.Struct, frozen=True):
@@ -62,35 +77,33 @@ def _trimmed(text: str, start: int, end: int) -> Span:
 
 
 def spans_from_cues(turn: Turn) -> Spans:
-    """A best guess from linking words, for a turn that the grammar does not understand."""
-    found = [span for span in sentences(turn) if span[1] - span[0] > 5]
+    """A best guess from the words of each clause, for a turn that the grammar does not understand."""
+    found = [clause for sentence in sentences(turn) for clause in _clauses(turn.text, sentence)]
     if not found:
         return Spans()
-    for index, sentence in enumerate(found):
-        if linked := _split_at_link(turn.text, sentence, found[index - 1] if index else None):
-            return linked
-    decision = max(found, key=lambda span: len(_DECIDING.findall(turn.text, *span)))
-    comma = turn.text.find(", ", decision[0] + 12, decision[1])
-    if (
-        comma > 0
-        and _EXPLAINING.search(turn.text, comma, decision[1])
-        and _DECIDING.search(turn.text, decision[0], comma)
-    ):
-        return Spans((decision[0], comma), _trimmed(turn.text, comma, decision[1]))
-    reasons = [span for span in found if span != decision and _EXPLAINING.search(turn.text, *span)]
-    return Spans(decision, min(reasons, key=lambda span: abs(span[0] - decision[0]), default=None))
+    said = {span: turn.text[span[0] : min(span[1], span[0] + _LONGEST_CLAUSE)] for span in found}
+    weights = {span: sum(weight for sign, weight in _SIGNS if sign.search(said[span])) for span in found}
+    for before, after in pairwise(found):
+        weights[before] += 2 * bool(said[after].lower().startswith("so ") and _DECIDING.search(said[after]))
+    reason = max(found, key=weights.__getitem__)
+    if weights[reason] < _LEAST_WEIGHT:
+        return Spans(_without_link(turn.text, max(found, key=lambda span: len(_DECIDING.findall(said[span])))))
+    nearest_first = sorted((span for span in found if span != reason), key=lambda span: abs(span[0] - reason[0]))
+    decision = max(nearest_first, key=lambda span: bool(_DECIDING.search(said[span])), default=reason)
+    return Spans(_without_link(turn.text, decision), _without_link(turn.text, reason))
 
 
-def _split_at_link(text: str, sentence: Span, previous: Span | None) -> Spans | None:
+def _clauses(text: str, sentence: Span) -> Iterator[Span]:
     start, end = sentence
-    if link := _REASON_LINK.search(text, start, end):
-        if link.start() - start > 8:
-            return Spans(_trimmed(text, start, link.start()), (link.start(), end))
-        comma = text.find(", ", link.end(), end)
-        if comma > 0 and link[0].lower() in ("because", "since", "given that"):
-            return Spans(_trimmed(text, comma, end), (link.start(), comma))
-        if previous:
-            return Spans(previous, sentence)
-    if (link := _RESULT_LINK.search(text, start, end)) and link.start() - start > 12:
-        return Spans(_trimmed(text, link.end(), end), _trimmed(text, start, link.start()))
-    return None
+    for link in islice(_BREAK.finditer(text, start, end), MAX_SENTENCES):
+        before = text[start : link.start()][:_LONGEST_CLAUSE]
+        if len(before.split()) > 2 and not _SUPPOSES.match(before):  # a condition stays with what it governs
+            yield start, link.start()
+            start = link.end()
+    if end - start > 5:
+        yield start, end
+
+
+def _without_link(text: str, span: Span) -> Span:
+    link = _LEADS_IN.match(text, *span)
+    return (link.end(), span[1]) if link and link.end() < span[1] else span

@@ -9,9 +9,28 @@ from goodcall.judgment.wording.noun_grammar import NounGrammar
 from goodcall.judgment.wording.phrases import Action, Form, Noun, Phrase, Piece, count, say
 
 _MOST_TRAILERS = 4
-_CIRCUMSTANCES = classes.words("in on at inside within during for via through across")
+_CIRCUMSTANCES = classes.words("in on at inside within during for via through across with")
 _BE_FORMS = {"be": "base", "been": "participle", "being": "gerund"}
-_TALK = ("at the moment", "right now", "at this point", "for example", "as well", "in the end")
+_TALK = (
+    "at the moment",
+    "right now",
+    "at this point",
+    "for example",
+    "as well",
+    "in the end",
+    "tbh",
+    "imo",
+    "btw",
+    "or something",
+    "somehow",
+    "out there",
+    "if possible",
+    "going forward",
+    "all the way",
+    "in there",
+    "in here",
+    "first of all",
+)
 _FIXED_ADVERBS = (
     "any more",
     "any longer",
@@ -19,6 +38,8 @@ _FIXED_ADVERBS = (
     "at a time",
     "more than once",
     "so far",
+    "somewhere else",
+    "anywhere else",
     "all the time",
     "a lot",
 )
@@ -39,7 +60,11 @@ class VerbGrammar(NounGrammar):
             if self.phrase_at(at, ("no longer",)):
                 found += say("no longer")
                 at += 2
-            elif self.word(at) in classes.MID_ADVERBS or self.token(at).readings.adverb:
+            elif (
+                self.word(at) in classes.MID_ADVERBS
+                or self.ahead(at - 1, 2) == "not yet "
+                or self.token(at).readings.adverb
+            ):
                 found += self._adverb(at)
                 at += 1
             else:
@@ -47,8 +72,18 @@ class VerbGrammar(NounGrammar):
 
     def _adverb(self, at: int) -> Phrase:
         word = self.word(at)
-        if self.word(at - 1) == "not" and word in ("just", "really", "completely", "totally", "directly", "simply"):
+        if self.word(at - 1) == "not" and word in (
+            "just",
+            "really",
+            "completely",
+            "totally",
+            "directly",
+            "simply",
+            "yet",
+        ):
             return say(word)  # "not just X" is not "not X"
+        if word == "just" and self.word(at - 1) in classes.BE:
+            return say("only")
         if word in classes.CHATTER or (word in ("just", "simply") and self.word(at - 1) in classes.MODALS):
             return ()
         return (Piece({"maybe": "perhaps"}.get(word, word), "spare" if word in classes.SPARE_ADVERBS else ""),)
@@ -123,6 +158,8 @@ class VerbGrammar(NounGrammar):
         if verb in classes.TAKES_RESULT:
             yield from self._described(at)
             yield from prefixed((), self.passives(at), 1)
+        if verb == "make" and self.ahead(at - 1, 3) in ("it clear that ", "it obvious that "):
+            yield from prefixed(say(self.word(at), "that"), self.embedded_clauses(at + 2))
         if verb in classes.TAKES_TWO:
             yield from (Parse(end, cost + 2, noun.words) for end, cost, noun in self._objects(at))
         if verb in classes.TAKES_BARE_VERB:
@@ -164,10 +201,13 @@ class VerbGrammar(NounGrammar):
     def after_be(self, at: int) -> Iterator[Parse[Phrase]]:
         at, adverbs = self.adverbs(at)
         nouns = [Parse(end, cost + 1, noun.words) for end, cost, noun in self._objects(at)]
-        for end, cost, complement in (*self._described(at), *nouns, *self.prepositional(at)):
+        places = [parse for parse in self.prepositional(at) if not count(parse.value, "lost")]
+        for end, cost, complement in (*self._described(at), *nouns, *places):
             yield from prefixed((*adverbs, *complement), self.trailers(end, _MOST_TRAILERS - 1), cost)
         if fixed := self.set_phrase(at):
             yield from prefixed((*adverbs, *say(fixed)), self.trailers(at + 2, 2))
+        if stale := self.phrase_at(at, ("out of date", "out of sync", "out of scope", "up to date")):
+            yield from prefixed((*adverbs, Piece(stale[0], "quality")), self.trailers(stale[1], 2))
         if self.word(at) in ("down", "up", "off", "on", "there", "gone", "enough"):
             yield from prefixed((*adverbs, *say(self.word(at))), self.trailers(at + 1, 2), 1)
         yield from prefixed(adverbs, self.passives(at))
@@ -216,6 +256,8 @@ class VerbGrammar(NounGrammar):
     def _times(self, at: int) -> Iterator[Parse[Phrase]]:
         if self.ahead(at, 2) in ("once a ", "once an ", "twice a ") and self.word(at + 2) in classes.TIME_NOUNS:
             yield Parse(at + 3, 0, say(*self.ahead(at, 3).split()))
+        if self.word(at) == "last" and self.word(at + 1) in ("week", "month", "year", "sprint", "quarter"):
+            yield Parse(at + 2, 0, say("the", self.word(at + 1), "before"))
         if self.word(at) == "this" and self.word(at + 1) in classes.TIME_NOUNS - {"way"}:
             yield Parse(at + 2, 1, say("that", self.word(at + 1)))
         if (
@@ -230,7 +272,9 @@ class VerbGrammar(NounGrammar):
     def prepositional(self, at: int) -> Iterator[Parse[Phrase]]:
         word = self.word(at)
         preposition, start = self.phrase_at(at, classes.LONG_PREPOSITIONS) or (word, at + 1)
-        if word in ("when", "while"):
+        if word == "like" and (self.token(start).kind == "number" or self.word(start) in classes.NUMBERS):
+            yield from prefixed(say("about"), self.after_preposition(start))
+        elif word in ("when", "while"):
             yield from prefixed(say(word), self.verbal(start, "gerund"))
         elif start > at + 1 or word in classes.PREPOSITIONS - {"since"}:
             for end, cost, phrase in self.after_preposition(start):

@@ -68,6 +68,7 @@ END_ADVERBS = words(
 
 INTRANSITIVE = words(
     """
+    await do
     abort accumulate agree appear apply arise arrive begin behave belong block boot break build care change charge
     clash collide come commit compile complain complete conflict connect continue converge count crash deadlock
     decrease deploy die differ disappear diverge drift end error exist exit expire explode fail finish fire fit
@@ -122,3 +123,21 @@ PURPOSES = words(
     "avoid prevent ensure keep save reduce make allow protect minimize stop speed simplify improve guarantee"
 )
 NO_PASSIVE = words("have be get become want need know let make go do mean cost lack fit")
+NEEDS_MORE = words(
+    "put keep leave move set turn let get give make take bring place treat mark see find call name consider want do"
+)
+TROUBLE = words(
+    """
+    break fail crash lose leak corrupt hang deadlock race overflow miss skip drop overwrite duplicate double twice
+    wrong stale slow expensive costly risky risk unsafe fragile brittle flaky confuse confusing confusion
+    complicated complicate complexity redundant unnecessary useless pointless overkill bloat noise noisy waste
+    wasteful misleading invalid incorrect inconsistent broken bad worse hard harder too block expire exceed conflict
+    collide pollute clutter hide swallow silently outdated obsolete unused dead dangerous insecure error bug forever
+    timeout overhead regression ignore limit impossible ambiguous unclear unreliable missing expose slower verbose
+    hack hacky dirty mess messy panic throw drift huge mask defeat surprise spam
+     downtime wipe flawed overly
+    over-engineered overengineered vague complex annoying painful expose
+    """
+) | {"out of date", "out of sync", "out of scope"}
+LIGHT_VERBS = words("be have do get make go use need want seem look")
+REMOVING = words("remove delete drop revert skip disable undo replace avoid stop deprecate fix")
