@@ -2,21 +2,23 @@
 
 import contextlib
 import random
+import shutil
 import threading
 import time
 
 import pytest
 
 from tests.faults.checks import assert_all_captured, assert_stores_sound, ids_in, whole_lines
+from tests.style.histories import DOCS, audit, audit_log, backlog, rule_quoting, said
 from tests.support import faulty
 from tests.support.home import wait_for
 from tests.support.sessions import GOOD_CALL, GOOD_CALLS, PROPOSAL, Session
 
 
-def kill_at_each_step(home, act, check):
-    """Runs `act` with a kill at its first step, then its second, and so on until it gets through. Returns how many."""
+def kill_at_each_step(home, act, check, stride=1):
+    """Runs `act` with a kill at step after step, until it gets through. Returns about how many steps it has."""
     home.start(faulty.command())
-    for step in range(1, 100):
+    for step in range(1, 200, stride):
         with contextlib.suppress(OSError):  # the daemon dies under the request
             act(lambda step=step: faulty.arm(home, "kill", step))
         killed = faulty.has_fired(home)
@@ -37,6 +39,12 @@ def ready(home):
     (home.path / ".claude/projects").mkdir(parents=True)
     home.setup()
     return home
+
+
+@pytest.fixture(params=[5, pytest.param(1, marks=[pytest.mark.soak, pytest.mark.timeout(900)])])
+def stride(request):
+    """Each kill costs a restart, so the quick run tries every fifth step."""
+    return request.param
 
 
 def test_a_kill_at_each_step_of_a_capture_leaves_it_there_once(ready):
@@ -86,7 +94,7 @@ def test_two_hundred_random_kills_lose_and_double_nothing(ready):
 
 
 @pytest.mark.parametrize("action", ["drop", "edit", "forget"])
-def test_a_kill_at_each_step_of_a_rewrite_leaves_it_done_or_undone(ready, action):
+def test_a_kill_at_each_step_of_a_rewrite_leaves_it_done_or_undone(ready, action, stride):
     summary, state = "Stopped a second attempt at a payment", {}
 
     def act(arm):
@@ -114,4 +122,40 @@ def test_a_kill_at_each_step_of_a_rewrite_leaves_it_done_or_undone(ready, action
             assert not state["acknowledged"] or state["id"] not in entries
             assert (state["id"] in entries) == (state["id"] in [item["id"] for item in ready.call("queue")])
 
-    assert kill_at_each_step(ready, act, check) >= 8
+    assert kill_at_each_step(ready, act, check, stride) >= 8
+
+
+@pytest.mark.parametrize("disposition", ["keep", "promote"])
+def test_a_disposition_that_is_killed_at_any_step_and_repeated_adds_each_rule_once(ready, disposition, stride):
+    said(ready, DOCS)
+    ready.start()
+    run = audit(ready)
+    ready.stop()
+    rule, pristine = rule_quoting(run, DOCS[0])["rule"], ready.path / "pristine"
+    folders = (".agents-local", ".claude")
+    for name in folders:
+        shutil.copytree(ready.path / name, pristine / name)
+
+    def act(arm):
+        arm()
+        ready.call("audit_dispose", run=run["run"], disposition=disposition)
+
+    def check(_):
+        ready.call("audit_dispose", run=run["run"], disposition=disposition)
+        if disposition == "keep":
+            assert backlog(ready).read_text().count("\n### ") == 1
+            assert rule in backlog(ready).read_text()
+        else:
+            (memory,) = ready.path.glob(".claude/projects/*/memory")
+            (feedback,) = memory.glob("feedback_*.md")
+            assert rule in feedback.read_text()
+            assert (memory / "MEMORY.md").read_text().count(feedback.name) == 1
+        assert audit_log(ready).read_text().count(run["run"]) == 1
+        assert ready.call("audit_last")["covered"]
+        ready.stop()
+        for name in folders:
+            shutil.rmtree(ready.path / name)
+            shutil.copytree(pristine / name, ready.path / name)
+        ready.start(faulty.command())
+
+    assert kill_at_each_step(ready, act, check, stride) >= 8

@@ -1,12 +1,15 @@
 """One request and its client, as a handler sees them."""
 
 import socket
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
 from goodcall import __version__
 from goodcall.protocol import PROTOCOL_VERSION
+
+Sessions = Callable[[], frozenset[str]]
 
 
 class Request(msgspec.Struct, forbid_unknown_fields=True):
@@ -21,11 +24,11 @@ class CallerGoneError(Exception):
 
 
 class Caller:
-    def __init__(self, connection: socket.socket, withheld_sessions: frozenset[str] = frozenset()) -> None:
+    def __init__(self, connection: socket.socket, withheld_sessions: Sessions = frozenset) -> None:
         self._connection = connection
         self.withheld_sessions = withheld_sessions
 
-    def without(self, sessions: frozenset[str]) -> "Caller":
+    def without(self, sessions: Sessions) -> "Caller":
         """The same client, for a request that must not draw on these sessions."""
         return Caller(self._connection, sessions)
 

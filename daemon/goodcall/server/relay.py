@@ -7,8 +7,6 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-import msgspec
-
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.integration.agents import AGENTS
 from goodcall.integration.record import read_installation
@@ -20,8 +18,7 @@ from goodcall.style.saved_runs import load_run
 from goodcall.terminal import counted
 
 Json = dict[str, Any]
-Handle = Callable[[Json, frozenset[str]], object]
-"""Runs the method with these params, leaving out these sessions."""
+Handle = Callable[[Json], Json]  # runs the method
 
 
 class WithheldError(GoodcallError):
@@ -36,10 +33,14 @@ class Relay:
         installation = read_installation(space.locations, self._agent)
         if installation is None:
             raise WithheldError(f"nothing may be shown to {self._agent.title} until: goodcall integrate {agent_name}")
-        settings = space.config.current()
+        self._hosts = installation.hosts
+
+    def withheld(self) -> frozenset[str]:
+        """Worked out anew each time, since turns are indexed while a request waits."""
+        space, settings = self._space, self._space.config.current()
         offline = [place for place in space.turns.places() if policy_for(place, settings).offline]
-        self._withheld = frozenset(
-            [id for id, host in space.db.rows("SELECT id, host FROM sessions") if host not in installation.hosts]
+        return frozenset(
+            [id for id, host in space.db.rows("SELECT id, host FROM sessions") if host not in self._hosts]
             + [session for place in offline for session in space.turns.sessions_at(place)]
         )
 
@@ -53,30 +54,26 @@ class Relay:
         }
         if method not in guards:
             raise WithheldError(f"for an agent, the methods are: {', '.join(guards)}")
-        return guards[method](params, lambda params: msgspec.to_builtins(handle(params, self._withheld)))
+        return guards[method](params, handle)
 
-    def _audit(self, params: Json, handle: Callable[[Json], Json]) -> Json:
-        run = _without_other_sources(handle(params))
-        if self._withheld:
-            left_out = counted(len(self._withheld), "indexed session")
+    def _audit(self, params: Json, handle: Handle) -> Json:
+        run = _without_other_sources(handle(params | {"use_model": False}))
+        self._check_run(run["run"])
+        if withheld := self.withheld():
+            left_out = counted(len(withheld), "indexed session")
             run["health"]["warnings"] = [*run["health"]["warnings"], f"{left_out} may not be shown to this agent"]
         return run
 
-    def _saved_audit(self, params: Json, handle: Callable[[Json], Json]) -> Json:
-        saved = load_run(self._space, params.get("run", "last"))
-        for id in saved.turn_ids:
-            self._check(self._space.db.value("SELECT session FROM turns WHERE id = ?", id), "that audit")
-        result = handle(params | {"run": saved.report.run})
+    def _saved_audit(self, params: Json, handle: Handle) -> Json:
+        result = handle(params | {"run": self._check_run(params.get("run", "last"))})
         return _without_other_sources(result) if "health" in result else result
 
-    def _review(self, params: Json, handle: Callable[[Json], Json]) -> Json:
+    def _review(self, params: Json, handle: Handle) -> Json:
         space = self._space
         if params.get("top") or params.get("only") is not None:
             raise UsageError("an agent reviews one session at a time")
         typed_ids = [id for action in ("keep", "drop", "promote", "edit") for id in params.get(action, ())]
-        for id in typed_ids:
-            turn = find_id(space, id, table="turns")
-            self._check(space.db.value("SELECT session FROM turns WHERE id = ?", turn), "that item")
+        self._check(self._sessions_of([find_id(space, id, table="turns") for id in typed_ids]), "that item")
         if params.get("session"):
             session = find_session(space, params["session"])
         elif typed_ids or any(
@@ -87,17 +84,26 @@ class Relay:
             waiting = [summary.id for summary in listing.sessions(space, params.get("folder"))]
             if not waiting:
                 return handle(params)
-            session = next((id for id in waiting if id not in self._withheld), waiting[0])
-        self._check(session, "what awaits review")
+            withheld = self.withheld()
+            session = next((id for id in waiting if id not in withheld), waiting[0])
+        self._check([session], "what awaits review")
         return handle(params | {"session": session})
 
-    def _session(self, params: Json, handle: Callable[[Json], Json]) -> Json:
+    def _session(self, params: Json, handle: Handle) -> Json:
         result = handle(params)
-        self._check(result["session"], "that session")
+        self._check([result["id"]], "that session")
         return result
 
-    def _check(self, session: str | None, what: str) -> None:
-        if session in self._withheld:
+    def _check_run(self, name: str) -> str:
+        saved = load_run(self._space, name)
+        self._check(self._sessions_of(saved.turn_ids), "that audit")
+        return saved.report.run
+
+    def _sessions_of(self, turns: list[str]) -> list[str]:
+        return [self._space.db.value("SELECT session FROM turns WHERE id = ?", id) for id in turns]
+
+    def _check(self, sessions: list[str], what: str) -> None:
+        if not self.withheld().isdisjoint(sessions):
             raise WithheldError(
                 f"{what} holds words from an offline repo or another host, which may not be shown to "
                 f"{self._agent.title}. The user can see it by running goodcall in their own terminal."

@@ -28,6 +28,7 @@ class Request:
     window_days: int | None = None
     again: bool = False  # treats covered sessions as fresh
     allow_damaged: bool = False
+    withheld: frozenset[str] = frozenset()  # sessions to leave out, which stay eligible
 
 
 @dataclass
@@ -92,7 +93,8 @@ def find_scope(space: Workspace, knowledge: Knowledge, request: Request, unreada
     recent_past = clock.ago(days=request.window_days or knowledge.lookback_days)
     # What an earlier audit left out stays eligible, however old it grows.
     since = recent_past if request.window_days else min(recent_past, coverage.since or recent_past)
-    in_project = [session for session in everything if not here or any(_is_in(at, here) for at in session.places)]
+    allowed = [session for session in everything if session.id not in request.withheld]
+    in_project = [session for session in allowed if not here or any(_is_in(at, here) for at in session.places)]
 
     def is_fresh(session: Session) -> bool:
         if request.again:

@@ -43,6 +43,9 @@ def show_report(run: Json) -> None:
     _in_session_only(run["health"], {rule["rule"]: rule["number"] for rule in run["passed"]})
     if run["card"]:
         _card(run["card"], run["card_files"])
+    elif run["card_files"]:
+        heading("Your Working Style")
+        write(f"The card is saved as {' and '.join(map(short_path, run['card_files']))}", "  ")
 
 
 def how_to_decide(run: Json) -> str:

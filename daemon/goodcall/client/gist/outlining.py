@@ -4,12 +4,12 @@ import argparse
 import os
 
 from goodcall.client.audit.flow import working_folder
-from goodcall.client.connection import call
+from goodcall.client.connection import call, speaks_for_an_agent
 from goodcall.client.gist.printing import Printer
 from goodcall.client.gist.text_input import STANDARD_INPUT, read_text
 from goodcall.client.output import warn
 from goodcall.client.transcript_input import DamageReport
-from goodcall.errors import EXIT_OK, GoodcallError
+from goodcall.errors import EXIT_OK, GoodcallError, UsageError
 from goodcall.outline.findings import audit_findings, text_findings
 from goodcall.outline.prose import outline_of, reason_to_leave
 from goodcall.outline.tree import Node
@@ -74,6 +74,8 @@ def show_summary(target: str | None, printer: Printer, args: argparse.Namespace)
 
     damage = DamageReport()
     if target and (os.path.exists(target) or os.sep in target or "." in target):
+        if speaks_for_an_agent():  # only the daemon knows what an agent may see
+            raise UsageError("an agent names a session by its id, not by a path")
         activity, decisions = read_transcript(target, damage)
     else:
         activity, decisions = read_known_session(target, damage)

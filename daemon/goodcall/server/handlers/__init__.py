@@ -54,7 +54,9 @@ def dispatch(app: App, request: Request, caller: Caller) -> object:
 
     from goodcall.server.relay import Relay
 
-    def handle(narrowed: dict[str, Any], withheld: frozenset[str]) -> object:
-        return handler(app, msgspec.convert(narrowed, kind), caller.without(withheld))
+    relay = Relay(app.space, request.for_agent)
 
-    return Relay(app.space, request.for_agent).answer(request.method, request.params, handle)
+    def handle(narrowed: dict[str, Any]) -> Any:
+        return msgspec.to_builtins(handler(app, msgspec.convert(narrowed, kind), caller.without(relay.withheld)))
+
+    return relay.answer(request.method, request.params, handle)

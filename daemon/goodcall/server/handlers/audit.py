@@ -154,7 +154,14 @@ def _prepare(app: App, params: ScopeParams, caller: Caller) -> "Audit":
 
     app.wait_until_caught_up(while_waiting)
     knowledge = current_knowledge(app)
-    request = Request(params.project, params.choice, params.window_days, params.again, params.allow_damaged)
+    request = Request(
+        params.project,
+        params.choice,
+        params.window_days,
+        params.again,
+        params.allow_damaged,
+        caller.withheld_sessions(),
+    )
     return Audit(
         app.space, knowledge, find_scope(app.space, knowledge, request, app.pipeline.backlog.unreadable.copy())
     )
