@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
+from goodcall.client.lifecycle.launchd import Launchd
+from goodcall.client.lifecycle.systemd import UNIT, Systemd
 from goodcall.errors import UsageError
-from goodcall.lifecycle.launchd import Launchd
-from goodcall.lifecycle.systemd import UNIT, Systemd
 from goodcall.locations import locate
 
 ANALYZE = shutil.which("systemd-analyze")

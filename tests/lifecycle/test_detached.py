@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from goodcall.client.lifecycle import process
 from goodcall.errors import GoodcallError
-from goodcall.lifecycle import process
 from goodcall.locations import locate
 
 

@@ -95,8 +95,8 @@ class DaemonDownError(NotRunningError):
     """Works out its advice only when shown, since a hook that ignores it must not pay for that."""
 
     def __str__(self) -> str:
-        from goodcall.consent import why_not_set_up
         from goodcall.locations import locate
+        from goodcall.store.consent import why_not_set_up
 
         try:
             reason = why_not_set_up(locate())

@@ -1,13 +1,13 @@
 """The open state that capture, review and the audit all work on."""
 
 from goodcall.config import LiveConfig
-from goodcall.consent import Consent
 from goodcall.judgment.forgotten import Forgotten, GuardedIndex
 from goodcall.judgment.queue import MomentQueue
 from goodcall.locations import Locations
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.checkpoints import Checkpoints
+from goodcall.store.consent import Consent
 from goodcall.store.database import Database
 from goodcall.store.known_places import KnownPlaces
 from goodcall.store.ledger import Ledger

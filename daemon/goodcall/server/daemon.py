@@ -13,7 +13,6 @@ from filelock import FileLock, Timeout
 
 from goodcall import __version__
 from goodcall.config import LiveConfig
-from goodcall.consent import has_consent
 from goodcall.errors import GoodcallError
 from goodcall.locations import Locations
 from goodcall.server.app import App
@@ -22,6 +21,7 @@ from goodcall.server.logs import start_logging
 from goodcall.server.recovery import open_workspace
 from goodcall.server.schedule import Schedule
 from goodcall.server.socket_server import SocketServer
+from goodcall.store.consent import has_consent
 from goodcall.store.files import explaining
 
 log = structlog.get_logger()

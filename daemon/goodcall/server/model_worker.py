@@ -2,10 +2,10 @@
 
 import threading
 
-from goodcall.consent import is_declined
 from goodcall.judgment.judge.judge import Judge
 from goodcall.locations import Locations
 from goodcall.server.problems import Problems
+from goodcall.store.consent import is_declined
 
 
 class ModelWorker:

@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from goodcall.consent import is_declined
 from goodcall.judgment.capture import Capture
 from goodcall.judgment.workspace import Workspace
 from goodcall.server.backlog import Backlog
 from goodcall.server.ingest import ingest
 from goodcall.server.problems import Problems
 from goodcall.server.watcher import Watcher
+from goodcall.store.consent import is_declined
 from goodcall.transcripts.roots import Root, candidate_roots
 
 

@@ -9,10 +9,10 @@ from datetime import UTC
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from goodcall.consent import is_declined
 from goodcall.judgment.sweep import end_quiet_sessions
 from goodcall.server.app import App
 from goodcall.server.upkeep import apply_rules, daily_upkeep
+from goodcall.store.consent import is_declined
 
 _POLL_SECONDS = 2.0
 

@@ -53,9 +53,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _plan(args: argparse.Namespace, locations: "Locations") -> "Plan":
-    from goodcall.consent import why_not_set_up
     from goodcall.integration.agents import AGENTS
     from goodcall.integration.installer import plan_install, plan_removal
+    from goodcall.store.consent import why_not_set_up
     from goodcall.transcripts.hosts import READERS
 
     if args.remove:

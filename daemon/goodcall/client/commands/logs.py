@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.lifecycle.log_reader import LogReader, format_entry
+    from goodcall.client.lifecycle.log_reader import LogReader, format_entry
     from goodcall.locations import locate
 
     if args.lines < 0:

@@ -59,9 +59,9 @@ def _set(rule: Any, typed: list[str]) -> Any:
         import msgspec
 
         from goodcall.config import load_config
-        from goodcall.consent import has_consent
         from goodcall.judgment.review.repos import describe_rule, full_name, set_rule
         from goodcall.locations import locate
+        from goodcall.store.consent import has_consent
 
         if not has_consent(locations := locate()):
             raise

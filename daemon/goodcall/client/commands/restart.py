@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.lifecycle.control import restart
+    from goodcall.client.lifecycle.control import restart
     from goodcall.locations import locate
 
     say(restart(locate()))

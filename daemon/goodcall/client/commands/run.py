@@ -17,9 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.consent import why_not_set_up
     from goodcall.locations import locate
     from goodcall.server.daemon import run_daemon
+    from goodcall.store.consent import why_not_set_up
 
     try:
         locations = locate()

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.lifecycle.control import install_and_start, uninstall
+    from goodcall.client.lifecycle.control import install_and_start, uninstall
     from goodcall.locations import locate
 
     action = install_and_start if args.action == "install" else uninstall

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.lifecycle.control import start
+    from goodcall.client.lifecycle.control import start
     from goodcall.locations import locate
 
     say(start(locate()))

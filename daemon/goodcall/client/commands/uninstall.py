@@ -12,9 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from goodcall.client.lifecycle.control import uninstall
     from goodcall.integration.agents import AGENTS
     from goodcall.integration.installer import plan_removal
-    from goodcall.lifecycle.control import uninstall
     from goodcall.locations import locate
 
     locations, status = locate(), EXIT_OK

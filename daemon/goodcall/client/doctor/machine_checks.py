@@ -8,8 +8,8 @@ from pathlib import Path
 
 from goodcall.client.doctor.finding import Finding, note, ok, problem, repairable
 from goodcall.config import load_config
-from goodcall.consent import why_not_set_up
 from goodcall.locations import Locations
+from goodcall.store.consent import why_not_set_up
 from goodcall.store.files import explaining
 from goodcall.store.ledger import Ledger
 from goodcall.terminal import counted

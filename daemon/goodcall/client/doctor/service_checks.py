@@ -10,13 +10,13 @@ from typing import Any
 from goodcall import __version__
 from goodcall.client.connection import call
 from goodcall.client.doctor.finding import Finding, note, ok, problem
+from goodcall.client.lifecycle import process
+from goodcall.client.lifecycle.control import installed_service
 from goodcall.config import load_config
 from goodcall.errors import GoodcallError
 from goodcall.integration.agents import AGENTS
 from goodcall.integration.hook_settings import hook_commands
 from goodcall.integration.record import read_installation
-from goodcall.lifecycle import process
-from goodcall.lifecycle.control import installed_service
 from goodcall.locations import Locations
 from goodcall.models import encoder_files
 from goodcall.models.language.choice import describe

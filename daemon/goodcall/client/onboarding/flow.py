@@ -3,17 +3,17 @@
 import os
 import sys
 
+from goodcall.client.lifecycle.control import install_and_start
 from goodcall.client.onboarding import consent_step
 from goodcall.client.onboarding.model_step import offer_model
 from goodcall.client.onboarding.repos_step import offer_skips
 from goodcall.client.output import say, warn
 from goodcall.client.prompts import has_terminal
 from goodcall.config import load_config
-from goodcall.consent import has_consent, is_declined, why_not_set_up
 from goodcall.errors import GoodcallError, UsageError
-from goodcall.lifecycle.control import install_and_start
 from goodcall.locations import Locations, locate
 from goodcall.models.encoder_files import fetch_encoder
+from goodcall.store.consent import has_consent, is_declined, why_not_set_up
 from goodcall.transcripts.roots import candidate_roots
 
 

@@ -7,9 +7,9 @@ import re
 import time
 from pathlib import Path
 
-from goodcall.lifecycle.launch import daemon_command, service_environment, stderr_file
-from goodcall.lifecycle.manager import ServiceManager, attempt, output_of, template
-from goodcall.lifecycle.process import wait_until
+from goodcall.client.lifecycle.launch import daemon_command, service_environment, stderr_file
+from goodcall.client.lifecycle.manager import ServiceManager, attempt, output_of, template
+from goodcall.client.lifecycle.process import wait_until
 
 LABEL = "goodcall.daemon"
 _UNLOAD_SECONDS = 25  # a little over the agent's ExitTimeOut

@@ -6,8 +6,8 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from goodcall.lifecycle.launch import daemon_command, service_environment
-from goodcall.lifecycle.manager import ServiceManager, attempt, output_of, template
+from goodcall.client.lifecycle.launch import daemon_command, service_environment
+from goodcall.client.lifecycle.manager import ServiceManager, attempt, output_of, template
 from goodcall.store.files import explaining
 
 UNIT = "goodcall.service"

@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable
 
 from goodcall.client.connection import DaemonDownError, call
+from goodcall.client.lifecycle.launch import daemon_command, stderr_file
 from goodcall.errors import GoodcallError, NotRunningError
-from goodcall.lifecycle.launch import daemon_command, stderr_file
 from goodcall.locations import Locations
 from goodcall.peer import peer_pid
 from goodcall.protocol import SocketAddress

@@ -3,15 +3,15 @@
 import shutil
 from collections.abc import Callable
 
-from goodcall.consent import why_not_set_up
+from goodcall.client.lifecycle import process
+from goodcall.client.lifecycle.launch import settings_left_behind, stderr_file
+from goodcall.client.lifecycle.launchd import Launchd
+from goodcall.client.lifecycle.log_reader import LogReader, format_entry
+from goodcall.client.lifecycle.manager import ManagerError, ServiceManager
+from goodcall.client.lifecycle.systemd import Systemd
 from goodcall.errors import GoodcallError
-from goodcall.lifecycle import process
-from goodcall.lifecycle.launch import settings_left_behind, stderr_file
-from goodcall.lifecycle.launchd import Launchd
-from goodcall.lifecycle.log_reader import LogReader, format_entry
-from goodcall.lifecycle.manager import ManagerError, ServiceManager
-from goodcall.lifecycle.systemd import Systemd
 from goodcall.locations import Locations
+from goodcall.store.consent import why_not_set_up
 from goodcall.store.files import read_bytes
 
 _START_SECONDS = 45
