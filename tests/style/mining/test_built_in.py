@@ -66,6 +66,10 @@ def test_a_contradiction_is_shown_and_an_even_one_drops_the_rule():
     assert (keys(even), [it.code for it in even.dropped]) == ([], ["contradicted"])
 
 
+def test_a_complaint_is_no_contradiction():
+    assert not mined(sessions(*DOCS, "the last two changes do not update the docs")).contradictions
+
+
 def test_one_sessions_habit_is_dropped_by_name():
     findings = mined([said(1, text) for text in DOCS])
     assert [(it.rule, it.code) for it in findings.dropped] == [
@@ -111,6 +115,8 @@ def test_own_words_replace_the_catalogues_only_where_every_session_says_as_much(
     (broad,) = mined(sessions(general, "no mocks please")).passed
     assert (narrow.rule, narrow.dont, narrow.key) == (general, "Don't use mocks in the billing tests.", broad.key)
     assert broad.origin == "catalogue"
+    pasted = sessions(general, "don't use mocks in billing tests", "no mocks for billing tests")
+    assert [rule.origin for rule in mined(pasted, known_texts=[general]).passed] == ["catalogue"]
 
 
 def test_own_words_keep_their_sides_apart(use_encoder):

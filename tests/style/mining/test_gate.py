@@ -144,6 +144,15 @@ def test_an_entangled_secret_is_refused_and_the_count_taken_again():
     assert quotes(judge(sessions(ASKED, entangled, AGAIN))) == [ASKED, AGAIN]
 
 
+def test_a_wording_that_holds_part_of_a_secret_is_refused_and_not_shown():
+    verdict = judge(sessions(ASKED, AGAIN), rule="Squash migrations with [REDACTED-API-KEY]x9Qf2.")
+    assert (verdict.code, "x9Qf2" in verdict.rule) == ("unredactable", False)
+
+
+def test_the_reason_given_is_the_one_that_cost_a_session():
+    assert refusal([said(1, ASKED), said(1, "squash")]) == "single_session"
+
+
 def test_a_clean_redaction_stays_in_its_quote():
     text = "squash the migrations and mail [REDACTED-EMAIL] when done"
     assert quote_of(text, "squash the migrations") == text

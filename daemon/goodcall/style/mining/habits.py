@@ -16,6 +16,7 @@ from goodcall.turn import Turn
 # The more someone types, the likelier an everyday request comes up twice by chance. Each step asks one more session.
 _TURN_STEPS = (150, 1500, 4000)
 _CHORE_SHARE, _CHORE_SESSIONS = 1 / 3, 12  # either shows that a chore is a habit
+_FEW_SESSIONS = 10  # in more than these, two are too small a share, however short the sessions
 _STANDS_ALONE = 4
 _MOMENTS = {
     "committing": "commit",
@@ -87,7 +88,7 @@ def _sessions_needed(practice: Practice, matches: list[Match], turn_count: int, 
     standing = _sessions(match for match in matches if match.is_standing)
     if standing >= FEWEST_SESSIONS or not (practice.routine or practice.chore):
         return FEWEST_SESSIONS
-    needed = FEWEST_SESSIONS + bisect(_TURN_STEPS, turn_count)
+    needed = FEWEST_SESSIONS + max(bisect(_TURN_STEPS, turn_count), int(session_count > _FEW_SESSIONS))
     if practice.chore:
         return max(needed + 1, min(round(_CHORE_SHARE * session_count), _CHORE_SESSIONS))
     return needed

@@ -11,7 +11,7 @@ from goodcall.style.mining.remarks import Clause, Remark, is_negated, plain
 from goodcall.style.receipts.gate import Citation
 
 # Cosines with a practice's nearest example.
-_ENOUGH_ALONE = 0.68
+_ENOUGH_ALONE = 0.72
 _PLAIN_ALONE = 0.8
 _ENOUGH_WITH_CUE = 0.25
 _CLEAR_LEAD = 0.05
@@ -24,7 +24,7 @@ _NARRATION = re.compile(
     r"\b(?:i(?: have|ve| just| already| also| will|ll| can| am|m| was| had| did| tried to| am going to|m going to)*"
     r"|i (?:\w+ly )?\w+[^e]ed(?: the| a)?|(?:when|whenever|if|while|after) (?:i|we|you|they|users?)"
     r"|(?:it|that|which|he|she|they|users?) (?:will|can|would|could)|he|she|they|users?|how to|let me|supposed to"
-    r"|makes|creates|does|has|had|runs|adds|uses|made|created) $"
+    r"|makes|creates|does|has|had|runs|adds|uses|made|created|\w+[^e]ed to \w+) $"
 )
 _OPINION = re.compile(r"(?:dont|do not|didnt|did not|never|want|need|prefer|like)\b")
 _NARRATED = re.compile(r"\b(?:someone|the user|users? (?:decide|run|do|want|can|will)\w*|because|maybe if)\b")
@@ -35,8 +35,10 @@ _REQUEST = re.compile(
     r"|make|keep|use|add|write|create|run|check|verify|test|try|update|remove|delete|fix|put|split|follow|show|give"
     r"|explain|review|look|read|find|ask|leave|do|open|commit|document|reuse|move|tell|start|get|go|cover|bring)\b"
 )
+# An order not to. "They don't follow it" is a complaint, and no refusal.
 _REFUSAL = re.compile(
-    r"\b(?:dont|do not|never|no need (?:to|for)|stop|skip|shouldnt|should not|lets not) (?:\S+ ){0,2}$"
+    r"(?:^(?:(?:and|but|so|no|ok|please|also|just|we|i) )*+(?:dont|do not|never|stop|skip)|\bno need (?:to|for)"
+    r"|\b(?:shouldnt|should not|lets not|(?:dont|do not) (?:need|have|want) to)) (?:\S+ ){0,2}$"
 )
 _STANDING = re.compile(
     r"\b(?:always|never|every time|whenever|each time|from now on|going forward|as usual|forg[eo]t|remember|again"

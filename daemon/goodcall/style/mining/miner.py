@@ -43,11 +43,11 @@ def mine(
         drafter = Drafter(model, gate, sendable, lambda id: _may_send(items[id], model), progress, cancelled)
         drafts, method = Drafts(drafter.drafts()), f"drafted, merged and checked by {model.describe()}"
         if withheld := items.keys() - sendable.keys():
-            built_in, how = _built_in(turns, use_encoder, progress, cancelled)
+            built_in, how = _built_in(turns, gate, use_encoder, progress, cancelled)
             drafts = _with_withheld(drafts, built_in, withheld, gate)
             method += f"; for {len(withheld):,} messages that may not be sent to it, {how}"
     else:
-        drafts, method = _built_in(turns, use_encoder, progress, cancelled)
+        drafts, method = _built_in(turns, gate, use_encoder, progress, cancelled)
     progress("Checking receipts")
     covered = {item.turn.id for item in turns if item.turn.session not in fresh_sessions}
     passed, dropped, contradictions = [], [], []
@@ -82,13 +82,17 @@ def _sendable(turns: Iterable[IndexedTurn], model: Gateway) -> dict[str, Turn]:
 
 
 def _built_in(
-    turns: Sequence[IndexedTurn], use_encoder: bool, progress: Callable[[str], None], cancelled: Callable[[], bool]
+    turns: Sequence[IndexedTurn],
+    gate: Gate,
+    use_encoder: bool,
+    progress: Callable[[str], None],
+    cancelled: Callable[[], bool],
 ) -> tuple[Drafts, str]:
     progress(f"Reading {len(turns):,} messages")
     remarks = remarks_in(turns, cancelled)
     progress("Looking for habits")
     drafts, reader = with_best_reader(
-        lambda meaning: draft_built_in(remarks, meaning, cancelled), use_encoder, cancelled
+        lambda meaning: draft_built_in(remarks, gate, meaning, cancelled), use_encoder, cancelled
     )
     return drafts, _METHODS[reader]
 

@@ -65,6 +65,10 @@ class Gate:
         receipts, refusals = self.examine(candidate.citations)
         receipts = best_of_each_session(receipts)
         wording = redact(" ".join(candidate.rule.split()))
+        if is_entangled(wording):
+            return Dropped(
+                "(a rule whose wording holds a secret)", _UNREDACTABLE.reason, "unredactable", candidate.layer
+            )
         if len(receipts) < FEWEST_SESSIONS:
             refusal = _why_too_few(receipts, refusals)
             return Dropped(wording, refusal.reason, refusal.code, candidate.layer)
@@ -83,21 +87,23 @@ class Gate:
         )
 
     def examine(self, citations: Sequence[Citation]) -> tuple[list[Receipt], list[Refusal]]:
-        """A receipt for each turn whose citation holds, in the order given, and why the others do not."""
+        """A receipt for each turn whose citation holds, in the order given, and why other sessions have none."""
         held: dict[str, Receipt] = {}
-        refusals: list[Refusal] = []
+        refusals: list[tuple[str | None, Refusal]] = []
         for citation in citations:
             outcome = held.get(citation.turn_id) or self._receipt(citation)
             if isinstance(outcome, Refusal):
-                refusals.append(outcome)
+                item = self._turns.get(citation.turn_id)
+                refusals.append((item.turn.session if item else None, outcome))
             else:
                 held[citation.turn_id] = outcome
         repeats = Repeats()
         for turn in sorted((self._turns[id].turn for id in held), key=lambda turn: (turn.ts, turn.id)):
             if repeats.is_repeat(turn, held[turn.id].quote):
                 del held[turn.id]
-                refusals.append(_REPEATED)
-        return list(held.values()), refusals
+                refusals.append((turn.session, _REPEATED))
+        counted = {receipt.session for receipt in held.values()}
+        return list(held.values()), [refusal for session, refusal in refusals if session not in counted]
 
     def _receipt(self, citation: Citation) -> Receipt | Refusal:
         item = self._turns.get(citation.turn_id)
