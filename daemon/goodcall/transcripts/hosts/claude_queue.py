@@ -43,7 +43,9 @@ class PromptQueue:
         repeated = exact or [entry for entry in self.waiting if f"\n{self._text(entry)}\n" in f"\n{typed.text}\n"]
         for entry in repeated:
             self.waiting.remove(entry)
-        return not (exact and exact[0].counted)
+        if exact:
+            return not exact[0].counted
+        return typed.text != "\n".join(self._text(entry) for entry in repeated if entry.counted)
 
     def agent_spoke(self, stamp: str) -> None:
         """Whatever was handed over before this reply has had its chance of a record."""
@@ -53,16 +55,18 @@ class PromptQueue:
         self._count([entry for entry in self.waiting if entry.removed_at is not None])
         for entry in self.waiting:
             entry.turn_ended = True
+            # Counted here, not at the end of the file, so that its id does not depend on where a read stopped.
+            if not entry.dequeued:
+                self._add_turn(entry)  # it stays listed, in case a record repeats it after all
 
     def moved_on(self) -> None:
         """The user typed a fresh prompt, so the host will not deliver what it held through an earlier turn."""
         self._count([entry for entry in self.waiting if entry.turn_ended or entry.removed_at is not None])
 
     def reach_end(self, final: bool) -> None:
-        for entry in self.waiting:
-            delivered = entry.dequeued or entry.removed_at is not None
-            if (entry.turn_ended and not delivered) or (final and (delivered or entry.turn_ended)):
-                self._add_turn(entry)  # it stays listed, in case a record repeats it after all
+        for entry in self.waiting if final else ():
+            if entry.dequeued or entry.removed_at is not None:
+                self._add_turn(entry)
 
     def _count(self, entries: list[Queued]) -> None:
         for entry in entries:
