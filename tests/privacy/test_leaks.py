@@ -26,6 +26,8 @@ PLAIN = context_for(TURN, anonymized=False, repo="bluebird-labs/harvest", never_
         "A read/write lock wouldn't have helped: the behaviour was nondeterministic",
         "The bank's settlements arrive on Mondays, e.g. after 3 days or 50% of 2GB at 4MB/s",
         "Chose to stay with the next node in the list, as the mortgage was already paid",
+        "The REST handler made N+1 queries, so a POST took O(n) disk I/O",
+        "A schemaless change was unreviewable, and the result not runnable",
         "It can't be re-run, and won't be user-facing",
     ],
 )

@@ -57,6 +57,10 @@ _IDENTIFIER = re.compile(
 _QUANTITY = re.compile(
     r"\d{1,7}(?:[kmgt]i?b?|[xshd]|ms|ns|st|nd|rd|th|xx|px|am|pm)?|utf8|base64|sha\d+|[il]1[08]n|a11y|p\d\d|ipv[46]|v\d"
 )
+# Generic, though they look like code or hold a name.
+_TERM_OF_ART = re.compile(
+    r"\b(?:O\((?:1|n|n\^?2|(?:n )?log n)\)|(?:N\+1|A/B|I/O|OAuth|DoS|WebSockets?|NaN|Markdown|Unicode|English)\b)"
+)
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 _WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?")
 _LONGEST_CHUNK = 80
@@ -109,14 +113,18 @@ def _leaks(text: str, context: LeakContext) -> Iterator[Leak]:
     yield from (Leak("redaction", marker) for marker in _MARKER.findall(plain))
     for secret in find_secrets(plain):
         yield Leak("secret", plain[secret.start : secret.start + 4])
-    chunks = [chunk.lstrip("(\"'“").rstrip(".,;:!?)\"'”") for chunk in re.split(r"[\s—–]+", plain)]
-    yield from _addresses(chunks, context)
+    yield from _addresses(_chunks(plain), context)
     if word := mentions(text, context.never_mention):
         yield Leak("never_mention", word)
     yield from _quotations(plain, context)
     if context.anonymized:
-        yield from (Leak("identifier", chunk) for chunk in chunks if _is_identifier(chunk))
-        yield from _names(plain, context)
+        prose = _TERM_OF_ART.sub("term", plain)
+        yield from (Leak("identifier", chunk) for chunk in _chunks(prose) if _is_identifier(chunk))
+        yield from _names(prose, context)
+
+
+def _chunks(text: str) -> list[str]:
+    return [chunk.lstrip("(\"'“").rstrip(".,;:!?)\"'”") for chunk in re.split(r"[\s—–]+", text)]
 
 
 def _addresses(chunks: list[str], context: LeakContext) -> Iterator[Leak]:

@@ -3,6 +3,7 @@
 The `.txt` files beside this one are goodcall's own lists: words separated by white space, with `#` comment lines.
 """
 
+import re
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from goodcall.privacy.vocabulary import dictionary
 from goodcall.privacy.vocabulary.inflection import stems, variants
 
 _EVERYDAY_LISTS = ("nouns", "mass_nouns", "verbs", "adjectives", "adverbs", "function_words", "acronyms", "folders")
+_DOUBLED = re.compile(r"(.)\1$")
 _PREFIXES = ("re", "un", "de", "pre", "non", "sub", "mis", "over", "under", "auto", "multi")
 
 
@@ -48,8 +50,17 @@ def is_generic(word: str) -> bool:
     """Whether a lower-case word is ordinary English. It may still be somebody's name for something."""
     if is_everyday(word) or any(dictionary.has_common_word(spelling) for spelling in variants(word)):
         return True
-    roots = (word.removeprefix(prefix) for prefix in _PREFIXES if word.startswith(prefix))
-    return any(len(root) > 3 and is_everyday(root) for root in roots)
+    roots = [word.removeprefix(prefix) for prefix in _PREFIXES if word.startswith(prefix)]
+    return any(len(root) > 3 and is_everyday(root) for root in roots) or any(map(_is_derived, (word, *roots)))
+
+
+def _is_derived(word: str) -> bool:
+    """Such as "mergeable", "reviewability" and "schemaless"."""
+    for ending in ("able", "ability", "less", "ness"):
+        root = word.removesuffix(ending)
+        if root != word and len(root) > 3 and any(map(is_everyday, (root, root + "e", _DOUBLED.sub(r"\1", root)))):
+            return True
+    return False
 
 
 def is_well_known_name(word: str) -> bool:
