@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from goodcall.judgment.wording import word_classes as classes
 from goodcall.judgment.wording.chart import Parse, rule
-from goodcall.judgment.wording.phrases import Action, Clause, Noun, Phrase, Predicate, say
+from goodcall.judgment.wording.phrases import Action, Clause, Noun, Phrase, Predicate, count, say
 from goodcall.judgment.wording.reporting import predicate_words, reported
 from goodcall.judgment.wording.verb_grammar import VerbGrammar, prefixed
 
@@ -22,6 +22,8 @@ class ClauseGrammar(VerbGrammar):
         if self.word(at) in _SETTING:
             fixed = [Parse(at + 2, 0, say(phrase))] if (phrase := self.set_phrase(at)) else []
             for after, cost, setting in (*fixed, *self.prepositional(at)):
+                if count(setting, "pronoun"):  # "for the ones that are fixed" does not say that "that" is fixed
+                    continue
                 for end, more, clause in self._plain_clauses(after + (self.word(after) == ",")):
                     yield Parse(end, cost + more + 1, clause._replace(setting=(*setting, *say(","))))
 

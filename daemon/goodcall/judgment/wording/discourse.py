@@ -1,13 +1,12 @@
 """Reading a turn as a row of moves, each joined to the one before it by a link such as "because"."""
 
 import re
-from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, TypeVar
 
 from goodcall.judgment.wording import word_classes as classes
 from goodcall.judgment.wording.chart import Parse, TooTangledError
 from goodcall.judgment.wording.moves import Claim, Directive, MoveGrammar
-from goodcall.judgment.wording.phrases import Action, Phrase, Piece, count, is_troubling
+from goodcall.judgment.wording.phrases import Phrase
 from goodcall.judgment.wording.spans import sentences
 from goodcall.judgment.wording.tokens import tokenize
 from goodcall.privacy.leaks import LeakContext
@@ -32,7 +31,7 @@ _LINKS: dict[str, Link] = {
 _OPENER = re.compile(
     r"(?:also|ok|okay|yes|yeah|yep|nope|nah|oh|hm+|well|wait|actually|please|now|btw|fyi|alright|hey|sorry"
     r"|basically|honestly"
-    r"|currently|still|ideally|especially|right now|at the moment|again|anyway|instead(?! of)|for example"
+    r"|currently|still|ideally|especially|right now|at the moment|again|anyway|instead(?! of)|for example|for instance"
     r"|in the end|i mean|note(?: that)?(?! [a-z]+s )"
     r"|remember(?: that)?(?! to)|(?:we should )?(?:keep|bear|have) in mind(?: that)?|what i mean is(?: that)?"
     r"|(?:one |a )?question :"
@@ -59,14 +58,6 @@ _SUSPENDS = re.compile(
     r"|before|after|once|according to|thought|only|false)\b"
 )
 _DISOWNS = re.compile(r"\b(?:not because|is not that|said|says|saying|claim(?:s|ed)|suggested that|told|i mean(?:t)?) ")
-_TAIL = re.compile(
-    r"(?:in|on|at|for|with|from|via|through|during|inside|around|across|like|using|by|into|that|which|and) "
-)
-_TURNS_AROUND = re.compile(
-    r"\b(?:not|no|never|nothing|without|only|if|unless|when|except|than|instead|is|are|was|were|would|will|should"
-    r"|can)\b"
-)
-_LOST = Piece("", "lost")
 _RETRACTS = re.compile(
     r"(?i)\b(?:never ?mind|nvm|scratch that|on second thoughts?|ignore (?:that|this|me)|actually,? no"
     r"|forget (?:it|that)|just kidding)\b"
@@ -207,8 +198,6 @@ class _SentenceReader(MoveGrammar):
         end = max([0, *(p.end for p in directives), *(p.end for p in claims), *(p.end for p in purposes)])
         if not end:
             end = next(index for index in range(at + 1, len(self.tokens) + 1) if self._is_break(index))
-            directives = [Parse(end, *cut) for cut in self._cut_short(self.directives(at), at, end, _cut_directive)]
-            claims = [Parse(end, *cut) for cut in self._cut_short(self.claims(at), at, end, _cut_claim)]
         directive, claim, purpose = _only(directives, end), _only(claims, end), _only(purposes, end)
         if directive and claim and self._is_imperative(at):  # "cache misses cost time" cannot be both
             directive, claim = (directive, None) if directive.cost < claim.cost else (None, claim)
@@ -218,16 +207,6 @@ class _SentenceReader(MoveGrammar):
             claim=claim.value if claim else None,
             purpose=purpose.value if purpose else (),
         )
-
-    def _cut_short(
-        self, parses: list[Parse[T]], start: int, end: int, cut: Callable[[T], T | None]
-    ) -> Iterator[tuple[int, T]]:
-        """The readings of a clause's core, where the rest is a tail that only adds detail."""
-        for after, cost, value in parses:
-            tail = self.ahead(after, end - after)
-            is_sound = after < end and cost <= min(_MOST_STRAIN - 1, (after - start) // 2 + 1)
-            if is_sound and _TAIL.match(tail) and not _TURNS_AROUND.search(tail) and (core := cut(value)):
-                yield cost + end - after, core
 
     def _sound(self, at: int, parses: list[Parse[T]]) -> list[Parse[T]]:
         return [
@@ -263,33 +242,6 @@ class _SentenceReader(MoveGrammar):
             return False
         following = [parse[:2] for parse in self.claims(start)] + [parse[:2] for parse in self.directives(start)]
         return any(cost < _MOST_STRAIN and self._is_break(end) for end, cost in following)
-
-
-def _cut_action(action: Action) -> Action | None:
-    is_whole = action.object and not action.object.pronoun and action.verb not in classes.NEEDS_MORE
-    is_described = action.verb == "be" and count(action.rest[-1:], "quality") and is_troubling(action.rest)
-    if (
-        action.then
-        or not (is_whole or is_described)
-        or (action.rest and not count(action.rest[-1:], "noun", "quality"))
-    ):
-        return None
-    return action._replace(rest=(*action.rest, _LOST))
-
-
-def _cut_directive(directive: Directive) -> Directive | None:
-    if directive.condition:
-        return None
-    action = directive.action and _cut_action(directive.action)
-    return directive._replace(action=action) if action else None
-
-
-def _cut_claim(claim: Claim) -> Claim | None:
-    clause = claim.clause
-    action = None if claim.condition or clause.more else _cut_action(clause.predicate.action)
-    return (
-        claim._replace(clause=clause._replace(predicate=clause.predicate._replace(action=action))) if action else None
-    )
 
 
 def _only(parses: list[Parse[T]], end: int) -> Parse[T] | None:

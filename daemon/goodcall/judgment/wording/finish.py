@@ -44,7 +44,8 @@ def is_specific_reason(phrase: Phrase, *, after_object: bool) -> bool:
         and (is_troubling(phrase) or len(phrase) > 4 or NARROWS.search(_text(phrase)))
     )
     needed = 1 if stands_alone or refers_back or (is_troubling(phrase) and len(phrase) > 4) else 2
-    return _is_sayable(phrase) and _substance(phrase) >= needed and count(phrase, "pronoun") < 3
+    dangles = phrase[-1].role == "pronoun" and phrase[-1].text in ("that", "those")
+    return _is_sayable(phrase) and _substance(phrase) >= needed and count(phrase, "pronoun") < 3 and not dangles
 
 
 def adds_to_remark(phrase: Phrase) -> bool:
@@ -55,9 +56,9 @@ def adds_to_remark(phrase: Phrase) -> bool:
 
 
 def _is_sayable(phrase: Phrase) -> bool:
-    if count(phrase, "unsayable") or count(phrase, "vague") > 1 or count(phrase, "gap") > 1:
+    if count(phrase, "unsayable") or count(phrase, "vague", "gap") > 1:
         return False
-    if count(phrase, "lost") and NARROWS.search(_text(phrase)):
+    if count(phrase, "lost") and (NARROWS.search(_text(phrase)) or _substance(phrase) < 3):
         return False
     supplied = sum(piece.lemma == "supplied" for piece in phrase)
     named = [piece.text for piece in phrase if piece.role == "noun" and piece.lemma in ("", "product")]

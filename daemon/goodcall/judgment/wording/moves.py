@@ -206,9 +206,18 @@ class MoveGrammar(ClauseGrammar):
                         Parse(end, cost, Directive(stance, thing=thing)) for end, cost, thing in self._things(start)
                     )
                 else:
-                    yield from (
-                        Parse(end, cost, Directive(stance, action)) for end, cost, action in self.actions(start, form)
-                    )
+                    for end, cost, action in self.actions(start, form):
+                        if (
+                            self.word(at) != "i" or action.verb not in classes.MENTAL
+                        ):  # "I wouldn't expect" asks nothing
+                            yield Parse(end, cost, Directive(stance, action))
+        yield from self._about_things(at)
+        if self._is_imperative(at):
+            yield from (
+                Parse(end, cost + 1, Directive("order", action)) for end, cost, action in self.actions(at, "base")
+            )
+
+    def _about_things(self, at: int) -> Iterator[Parse[Directive]]:
         for after, cost, subject in self.subjects(at):
             if not subject.pronoun and (verdict := _VERDICT.match(self.ahead(after))):
                 stance = "discourage" if verdict["against"] else "suggest"
@@ -219,10 +228,6 @@ class MoveGrammar(ClauseGrammar):
         for end, cost, thing in self._things(at + 2) if self.ahead(at, 2) == "what about " else ():
             if thing[0].role != "verb":
                 yield Parse(end, cost, Directive("raise", thing=thing))
-        if self._is_imperative(at):
-            yield from (
-                Parse(end, cost + 1, Directive("order", action)) for end, cost, action in self.actions(at, "base")
-            )
 
     def _is_imperative(self, at: int) -> bool:
         start, _ = self.adverbs(at)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from goodcall.judgment.wording.discourse import Move
 from goodcall.judgment.wording.moves import AGAINST, WHAT_HAPPENS, Claim
-from goodcall.judgment.wording.phrases import Phrase, is_troubling, lemmas, plain, say
+from goodcall.judgment.wording.phrases import Phrase, count, is_troubling, lemmas, plain, say
 from goodcall.judgment.wording.remarks import remark_summary
 from goodcall.judgment.wording.reporting import reported
 from goodcall.judgment.wording.word_classes import LIGHT_VERBS, REMOVING, TROUBLE, words
@@ -151,7 +151,9 @@ def _is_alternative(first: Move, second: Move) -> bool:
 
 def _is_a_case(claim: Claim) -> bool:
     # "If X, doesn't that mean Y?" draws a conclusion, and "it only works if X" is about every other case.
-    if claim.clause.predicate.action.verb == "mean" or "only" in lemmas(reported(claim.clause)):
+    if claim.clause.predicate.action.verb == "mean" or lemmas(reported(claim.clause)) & {"only", "always"}:
+        return False
+    if claim.clause.subject.pronoun in ("these", "those"):
         return False
     return bool(claim.condition and claim.condition[0] in ("if", "when", "whenever") and claim.force != "doubted")
 
@@ -216,7 +218,8 @@ def _reason_follows(decision: Move, reason: Move) -> tuple[Tie, int] | None:
     is_against = bool(decision.directive and decision.directive.stance in AGAINST)
     weak = 3 * _is_chore(decision)
     if reason.purpose:
-        return None if is_against or reason.link != "pause" else ("aim", 5 - weak)
+        is_idle = reason.purpose[1].lemma == "make" and not count(reason.purpose, "quality")  # "to make changes"
+        return None if is_against or is_idle or reason.link != "pause" else ("aim", 5 - weak)
     if _is_a_wish(reason) and reason.link in ("because", "pause", "sentence") and not _is_a_wish(decision):
         return "wish", {"because": 7, "pause": 4, "sentence": 2}[reason.link] - weak
     if not reason.claim or reason.claim.clause.subject.pronoun == "i":

@@ -5,7 +5,7 @@ from goodcall.judgment.wording.moves import AGAINST, Claim
 from goodcall.judgment.wording.pairing import Pair, claim_words
 from goodcall.judgment.wording.phrases import Noun, Piece, count, is_troubling, lemmas
 from goodcall.judgment.wording.remarks import said_again
-from goodcall.judgment.wording.word_classes import REMOVING, words
+from goodcall.judgment.wording.word_classes import INTRANSITIVE, LIGHT_VERBS, LINKING, REMOVING, words
 
 _THE_CHANGE = Noun((Piece("the change", "pointer"),))
 _DONE_TO_CHANGES = words("split put keep move revert merge ship land hide gate document")
@@ -22,10 +22,19 @@ def resolved(pair: Pair) -> Pair | None:
             return None
         if decision.directive and pair.tie == "cause" and _blames_what_is_chosen(pair):
             return None
+    if reason.claim and pronoun == "they" and _lacks_object(reason.claim):
+        return None
     action = decision.directive.action if decision.directive else None
     if reason.claim and action and action.object == reason.claim.clause.subject and not action.object.pronoun:
         reason = reason._replace(claim=said_again(reason.claim))
     return pair._replace(decision=decision, reason=reason)
+
+
+def _lacks_object(claim: Claim) -> bool:
+    """As in "they can generate manually", where neither who nor what is said."""
+    action = claim.clause.predicate.action
+    is_complete = action.verb in {"be", *INTRANSITIVE, *LINKING, *LIGHT_VERBS}
+    return not action.object and not is_complete
 
 
 def _is_a_dummy(claim: Claim) -> bool:

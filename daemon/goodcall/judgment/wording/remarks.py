@@ -24,7 +24,8 @@ _KINDS = tuple(
          "Flagged a problem with"),
         (_NOT + r"(?:check|test|cover|verif|validat|handl|includ|support|sav|updat|account|respect)",
          "Flagged a gap in"),
-        (_NOT + r"(?:work|match|run|fire|apply|reset|clos|clear)", "Flagged a problem with"),
+        (_NOT + r"(?:match|run|fire|apply|reset|clos|clear)", "Flagged a problem with"),
+        (r"\bnever worked", "Flagged a problem with"),
         (r"\b(?:not|never|no|nothing|without|less|avoid|prevent)", ""),  # any other denial may be good news
         (r"^duplicated |\btwice\b", "Spotted duplication in"),
         (r"\b(?:redundant|unnecessary|unused|pointless|useless|overkill|obsolete)\b", "Questioned the need for"),

@@ -40,7 +40,6 @@ _SHAPES = tuple(
         (r"[a-z][\w-]* [\w./<-].*(?<![;{)])", "a command"),
         (r"[A-Z][A-Z0-9]*_[A-Z0-9_]+", "a setting"),
         (r"[\w.@~/-]+/", "a folder"),
-        (r"[A-Za-z]\w*(?:[_:.][A-Za-z]|[a-z][A-Z])\w*", "one part of the code"),
     )
 )
 
@@ -112,11 +111,14 @@ def _from_its_words(code: str, context: LeakContext) -> Name:
         return Name(f"the {code[2:]} flag")
     if kind == "a command" and _is_plain(verb := code.split()[1], context) and "base" in look_up(verb).forms:
         return Name(f"the {verb} command")
-    if kind in ("a setting", "one part of the code", "") and "/" not in code and (subject := _subject(code, context)):
+    if kind in ("a setting", "") and "/" not in code and (subject := _subject(code, context)):
         plural = look_up(subject.rpartition(" ")[2].lower()).plural
         return Name(f"the {subject}", "" if plural else subject, plural=plural)
     is_a_proper_name = (
-        code.isalpha() and not kind and not is_generic(code.lower()) and code.lower() not in product_kinds()
+        (code.islower() or code.istitle() or code.isupper())
+        and code.isalpha()
+        and not is_generic(code.lower())
+        and code.lower() not in product_kinds()
     )
     return Name(kind, vague=True, proper=is_a_proper_name)
 

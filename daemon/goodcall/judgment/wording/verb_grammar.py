@@ -16,6 +16,7 @@ _TALK = (
     "right now",
     "at this point",
     "for example",
+    "for instance",
     "as well",
     "in the end",
     "tbh",

@@ -123,9 +123,7 @@ PURPOSES = words(
     "avoid prevent ensure keep save reduce make allow protect minimize stop speed simplify improve guarantee"
 )
 NO_PASSIVE = words("have be get become want need know let make go do mean cost lack fit")
-NEEDS_MORE = words(
-    "put keep leave move set turn let get give make take bring place treat mark see find call name consider want do"
-)
+MENTAL = words("prefer like love expect think say assume guess imagine hope suggest recommend argue agree bet")
 TROUBLE = words(
     """
     break fail crash lose leak corrupt hang deadlock race overflow miss skip drop overwrite duplicate double twice
