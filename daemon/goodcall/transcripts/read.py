@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from goodcall.errors import UsageError
 from goodcall.transcripts.feed import Options
+from goodcall.transcripts.parallel import map_files
 from goodcall.transcripts.roots import walk_transcripts
 from goodcall.transcripts.source import open_source
 from goodcall.transcripts.tail import Batch, Damage, read_new
@@ -17,10 +19,13 @@ _PEEK_STEPS = 16
 _TIME = re.compile(rb'"(?:timestamp|created_at|startTime)": ?"(\d{4}-[^"]{1,40})"')
 
 
-def read_turns(paths: Iterable[str], on_damage: Callable[[Damage], None], *, text_only: bool = False) -> Iterator[Turn]:
+def read_turns(
+    paths: Iterable[str], on_damage: Callable[[Damage], None], *, text_only: bool = False, parallel: bool = False
+) -> Iterator[Turn]:
     """The human turns in files and folders. A turn that was replayed comes once, from its earliest file.
 
     `text_only` is much quicker: it leaves out the agent's move, and pastes that the host did not mark.
+    `parallel` shares a large input among processes, with the same result. It is for a caller that has no threads.
     """
     named: set[str] = set()
     files: set[str] = set()
@@ -35,7 +40,8 @@ def read_turns(paths: Iterable[str], on_damage: Callable[[Damage], None], *, tex
             on_damage(Damage(path, 1, "cannot be read: Permission denied"))
     ordered = originals_first(files | named)
     options = Options(final=True, text_only=text_only)
-    return without_replays(turn for path in ordered for turn in _file_turns(path, on_damage, path in named, options))
+    read = partial(_read_file, named=named, options=options)
+    return without_replays(_reporting(map_files(read, ordered) if parallel else map(read, ordered), on_damage))
 
 
 def without_replays(turns: Iterable[Turn]) -> Iterator[Turn]:
@@ -66,6 +72,18 @@ def peek_folders(path: str) -> list[tuple[str, str | None]]:
     except OSError:
         pass
     return []
+
+
+def _read_file(path: str, named: set[str], options: Options) -> tuple[list[Turn], list[Damage]]:
+    damage: list[Damage] = []
+    return list(_file_turns(path, damage.append, path in named, options)), damage
+
+
+def _reporting(files: Iterable[tuple[list[Turn], list[Damage]]], on_damage: Callable[[Damage], None]) -> Iterator[Turn]:
+    for turns, damaged_lines in files:
+        for damage in damaged_lines:
+            on_damage(damage)
+        yield from turns
 
 
 def _file_turns(path: str, on_damage: Callable[[Damage], None], named: bool, options: Options) -> Iterator[Turn]:

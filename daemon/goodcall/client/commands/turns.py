@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     from goodcall.transcripts.read import read_turns
 
     damage, previous = DamageReport(), None
-    for turn in map(redact_turn, read_turns(args.paths, damage, text_only=not args.context)):
+    for turn in map(redact_turn, read_turns(args.paths, damage, text_only=not args.context, parallel=True)):
         if args.json:
             context = {"pastes": turn.pastes, "agent": {"words": turn.agent.words, "actions": turn.agent.actions}}
             print_json(turn_fields(turn) | (context if args.context else {}))
