@@ -128,8 +128,9 @@ class StoreReader(Generic[_Line]):
 
     def _parse(self, data: bytes) -> _Line | str | None:
         """Our line, the reason that it is damaged, or None for a blank line or another tool's."""
+        data = data.removeprefix(_BOM)
         try:
-            return self._decoder.decode(data.removeprefix(_BOM))
+            return self._decoder.decode(data)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             record = decode_line(data)
             if record is None:

@@ -20,7 +20,7 @@ _REFERENCE = (
 )
 _PLACEHOLDER = r"(?i)(?:^|[_-])(?:your|xxx+|here$|placeholder)|^\W*$|^//\w?$|^.{0,12}(?:\*{3}|\.{3}|…)$|\[REDACTED"
 _CODE = r"[A-Za-z_][\w.:?]*+[(\[<]|[*&]?[A-Za-z_]\w*+(?:\??\.[A-Za-z_]\w*+)++!?$|[A-Z]++(?:_[A-Z0-9]++)++$"
-_KEY_DIGITS = r"\d{9}|[a-z][A-Z].*\d|\d.*[a-z][A-Z]"  # a long number, or a digit among mixed case
+_KEY_DIGITS = r"\d{9}|\A(?=.*[a-z][A-Z]).*\d"  # a long number, or a digit among mixed case
 _INNER_SYMBOL = r"\w[!@#$%^&*+]+\w"
 _DESCRIBING_WORD = (
     r"(?i)(?:ed|ing|ly|ble|al|ive|ory|ent|ant|ous|less|tion|text)$|^(?:(?:in|un)?(?:secure|safe|known)|public|private"

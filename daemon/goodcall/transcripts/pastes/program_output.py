@@ -25,7 +25,7 @@ _LIKELY = re.compile(
 )
 _LAYOUT = re.compile(r"[\u2500-\u259f\x1b]|\S {5,}+\S|\S\t++\S|\S {6}\s*+$|(?:\b\w{1,40}=\S{1,200}+ ){3}")
 _HANDOVER = re.compile(rf"[:?.] ?(?=\S)|\s(?={_PROMPT}|{{\"\w)")
-_SENTENCE_END = re.compile(r"[.?!:](?:\s++|$)| {6}\s*+$")
+_SENTENCE_END = re.compile(r"[.?!:](?:\s++|$)|(?<=\S) {6}\s*+$")
 _REQUEST = re.compile(
     r"(?i)(?<=[.\d\])] )(?:investigate|analy[sz]e|fix|can you|could you|why|what|how|i think|i want|don't|let's)\b"
 )

@@ -15,10 +15,11 @@ _SHORTEST_ECHO = 40
 _MARKUP = re.compile(r"[\W_]++")
 _SENTENCE = re.compile(r"(?:[^.?!:]|[.?!:](?!\s))++[.?!:]?")
 _OUR_LINE = re.compile(r"^[^\n]{0,20}📌 Captured judgment[^\n]*+", re.MULTILINE)
-_OUR_HINTS = ("audit style", "receipts gate", "Working Style", "orking style", "goodcall")
+_OUR_OUTLINE = re.compile(r"^(?: {2,40}↪ |[-•] \*{0,2}Session summary\b)[^\n]*+(?:\n  [^\n]*+)*+", re.MULTILINE)
+_OUR_HINTS = ("audit style", "receipts gate", "Working Style", "orking style", "goodcall", "Judgment evidence")
 _OUR_HEADING = re.compile(
     r"^[^\w\n]{0,12}(?:(?:goodcall )?audit style [—·]|Passed the receipts gate|(?:Your |My )?Working [Ss]tyle\W{0,9}$)"
-    r"|<!-- goodcall",
+    r"|^(?:📌|#) Judgment evidence\b|<!-- goodcall",
     re.MULTILINE,
 )
 
@@ -69,6 +70,8 @@ def goodcall_output(text: str) -> Iterator[Span]:
     """Our own reports quote the user. Pasted into a session, they must not count as said again."""
     if "📌" in text:
         yield from (line.span() for line in _OUR_LINE.finditer(text))
+    if "↪" in text or "Session summary" in text:
+        yield from (outline.span() for outline in _OUR_OUTLINE.finditer(text))
     if any(hint in text for hint in _OUR_HINTS) and (heading := _OUR_HEADING.search(text)):
         last = text.rfind("\n\n", heading.end())
         remark = text[last:].strip() if last >= 0 else ""
