@@ -220,7 +220,7 @@ class MoveGrammar(ClauseGrammar):
     def _about_things(self, at: int) -> Iterator[Parse[Directive]]:
         for after, cost, subject in self.subjects(at):
             if not subject.pronoun and (verdict := _VERDICT.match(self.ahead(after))):
-                stance = "discourage" if verdict["against"] else "suggest"
+                stance: Stance = "discourage" if verdict["against"] else "suggest"
                 yield Parse(after + verdict[0].count(" "), cost, Directive(stance, thing=subject.words))
         for after, cost, subject in self.subjects(at + 1) if self.word(at) in ("is", "are") else ():
             if not subject.pronoun and (end := self._after(_NEEDED, after)):

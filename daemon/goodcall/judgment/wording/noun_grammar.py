@@ -221,7 +221,7 @@ class NounGrammar(Chart, ABC):
     def _head(token: Token, *, has_opening: bool) -> tuple[Piece, bool, bool, int] | None:
         """The piece, whether it is plural, whether it needs no article, and the cost."""
         readings = token.readings
-        if readings.noun:
+        if readings.noun and token.text != "ones":
             return Piece(readings.spelling, "noun", readings.noun), readings.plural, readings.mass, 2 * readings.guessed
         if not has_opening:
             return None
