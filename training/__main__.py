@@ -12,9 +12,9 @@ from goodcall.judgment.screen.reading import read
 from goodcall.models.encoder import Encoder
 from goodcall.models.encoder_files import fetch_encoder
 from training.corpus import read_corpus, read_made_up
-from training.measure import Aims, figures, train
+from training.measure import Aims, mean_figures, train
 
-_AIMS = {"lexical": Aims(0.07, 0.82), "encoder": Aims(0.22, 0.85)}
+_AIMS = {"lexical": Aims(0.10, 0.82), "encoder": Aims(0.26, 0.85)}
 
 
 def main() -> None:
@@ -39,9 +39,9 @@ def main() -> None:
             fetch_encoder(progress=True)
             encoder = Encoder()
         aims = _AIMS[name]._replace(capture=arguments.capture_recall or _AIMS[name].capture)
-        model, verdicts = train([(example, read(example.passage, encoder)) for example in examples], aims)
+        model, splits = train([(example, read(example.passage, encoder)) for example in examples], aims)
         model.save(arguments.out / f"{name}.npz")
-        print(json.dumps({"model": name, **figures(verdicts + settled)}), flush=True)
+        print(json.dumps({"model": name, **mean_figures([verdicts + settled for verdicts in splits])}), flush=True)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import solve_triangular  # type: ignore[import-untyped,unused-ignore]
 from scipy.optimize import minimize  # type: ignore[import-untyped,unused-ignore]
 
 from goodcall.judgment.moment import CONFIRMED_CATEGORIES
@@ -20,43 +22,63 @@ Sample = tuple[Example, Reading]
 # What a second grade of 0 to 9 says about being a candidate or better, and about being confirmed.
 _WORTHY = (0.03, 0.2, 0.55, 0.8, 0.92, 1, 1, 1, 1, 1)
 _CONFIRMED = (0, 0, 0.04, 0.13, 0.35, 0.65, 0.88, 1, 1, 1)
-_MADE_UP_WEIGHT = 0.25
+_MADE_UP_WEIGHT = 0.25  # except for the category, where made-up turns count in full
 
 # The prior spread of a weight, by the kind of input. Smaller means more firmly held to zero.
 _NAMED, _VECTOR, _CROSSED, _STRETCH_VECTOR, _PERSON, _BIAS = 0.35, 1.9, 4.0, 1.6, 0.8, 5.0
 _CROSSED_WIDTH = 8192
 
 
-def fit_heads(samples: Sequence[Sample]) -> tuple[Inputs, Heads]:
-    inputs = _fit_inputs(samples)
-    examples = [example for example, _ in samples]
-    laid_out = [inputs.rows(reading) for _, reading in samples]
-    whole = np.array([row for row, _ in laid_out])
-    width = inputs.centres.shape[1]
-    priors = np.r_[
-        np.full(len(inputs.names), _NAMED), _BIAS, np.full(2 * width, _VECTOR), np.full(_CROSSED_WIDTH, _CROSSED)
-    ]
-    weights = np.array([1.0 if example.person else _MADE_UP_WEIGHT for example in examples])
-    worthy, confirmed = np.array([_targets(example) for example in examples]).T
+class Fitter:
+    """Lays the samples out once, which takes no label, and then fits heads to any choice of them."""
 
-    # A column for each person soaks up how often they reason at all, which says nothing about a stranger's turn.
-    people = np.array([example.person or "" for example in examples])
-    by_person = np.hstack([whole, people[:, None] == np.unique(people)])
-    person_priors = np.r_[priors, np.full(by_person.shape[1] - len(priors), _PERSON)]
-    likely = worthy > 0.1
-    first = fit_logistic(by_person, worthy, weights, person_priors)
-    second = fit_logistic(
-        by_person[likely], confirmed[likely] / worthy[likely], (weights * worthy)[likely], person_priors
-    )
+    def __init__(self, samples: Sequence[Sample]) -> None:
+        self.samples = samples
+        self.inputs = _fit_inputs(samples)
+        self.rows = [self.inputs.rows(reading) for _, reading in samples]
+        width, names = self.inputs.centres.shape[1], len(self.inputs.names)
+        priors = np.r_[np.full(names, _NAMED), _BIAS, np.full(2 * width, _VECTOR), np.full(_CROSSED_WIDTH, _CROSSED)]
+        people = np.array([example.person or "" for example, _ in samples])
+        self._turns = _Turns(np.array([whole for whole, _ in self.rows]), priors, people)
+        self._stretches = np.vstack([rows for _, rows in self.rows])
+        signals = len(self.inputs.signal_centres)
+        self._stretch_priors = np.r_[np.full(signals, _NAMED), _BIAS, np.full(width, _STRETCH_VECTOR)]
 
-    stretches = np.vstack([rows for _, rows in laid_out])
-    stretch = fit_logistic(
-        stretches,
-        np.concatenate([_stretch_targets(*sample) for sample in samples]),
-        np.repeat(weights, [len(rows) for _, rows in laid_out]),
-        np.r_[np.full(stretches.shape[1] - width - 1, _NAMED), _BIAS, np.full(width, _STRETCH_VECTOR)],
-    )
-    return inputs, Heads(first[: len(priors)], second[: len(priors)], stretch, _fit_categories(whole, examples, priors))
+    def heads(self, chosen: NDArray[np.bool_]) -> Heads:
+        examples = [example for example, _ in self.samples]
+        weights = chosen * [1 if example.person else _MADE_UP_WEIGHT for example in examples]
+        worthy, confirmed = np.array([_targets(example) for example in examples]).T
+        categories = np.array([example.category for example in examples])
+        categorised = chosen & np.isin(categories, CONFIRMED_CATEGORIES)
+        stretch = fit_logistic(
+            self._stretches,
+            np.concatenate([_stretch_targets(*sample) for sample in self.samples]),
+            np.repeat(weights, [len(rows) for _, rows in self.rows]),
+            self._stretch_priors,
+        )
+        return Heads(
+            self._turns.fit(worthy, weights),
+            self._turns.fit(confirmed / np.maximum(worthy, 0.1), weights * worthy * (worthy > 0.1)),
+            stretch,
+            np.array([self._turns.fit(categories == each, categorised) for each in CONFIRMED_CATEGORIES]),
+        )
+
+
+class _Turns:
+    """Rows far wider than they are many. A square matrix with the same inner products gives the same fit, sooner."""
+
+    def __init__(self, rows: Floats, priors: ArrayLike, people: NDArray[np.str_]) -> None:
+        self._priors = np.asarray(priors, np.float32)
+        self._rows = rows * self._priors
+        # A term for each person soaks up how often they reason at all, which says nothing about a stranger's turn.
+        products = self._rows @ self._rows.T + _PERSON**2 * (people[:, None] == people)
+        self._square = np.linalg.cholesky(products + 0.01 * np.eye(len(rows))).astype(np.float32)
+
+    def fit(self, targets: NDArray[Any], weights: NDArray[Any]) -> Floats:
+        used = weights > 0
+        found = fit_logistic(self._square[used], targets[used], weights[used], 1)
+        shares = solve_triangular(self._square.T, found, check_finite=False)
+        return np.asarray(shares @ self._rows * self._priors, np.float32)
 
 
 def fit_logistic(rows: Floats, targets: ArrayLike, weights: ArrayLike, priors: ArrayLike) -> Floats:
@@ -90,14 +112,6 @@ def _fit_inputs(samples: Sequence[Sample]) -> Inputs:
         np.array([vectors.std(axis=0) + 0.01 for vectors in kinds]),
         np.array([[reading.named.get(name, 0) for name in signals] for _, reading in samples], np.float32).mean(axis=0),
         np.random.default_rng(0).standard_normal((2, _CROSSED_WIDTH), np.float32),
-    )
-
-
-def _fit_categories(whole: Floats, examples: Sequence[Example], priors: ArrayLike) -> Floats:
-    known = [row for row, example in enumerate(examples) if example.category in CONFIRMED_CATEGORIES]
-    rows, categories = whole[known], np.array([examples[row].category for row in known])
-    return np.array(
-        [fit_logistic(rows, categories == each, np.ones(len(rows)), priors) for each in CONFIRMED_CATEGORIES]
     )
 
 

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, compress
+from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +14,14 @@ from goodcall.judgment.moment import Assessment
 from goodcall.judgment.screen.model import Model, Policy
 from goodcall.models.encoder import Floats
 from training.corpus import CONFIRMED, NONE, Example
-from training.fit import Sample, fit_heads, fit_logistic
+from training.fit import Fitter, Sample, fit_logistic
 
 FOLDS = 6
-_BLENDS = np.array([[1, 0.4, 0.5, 0], [1, 0.3, 0.1, 0]], np.float32)  # of the evidence, for the two scores
+SPLITS = 3
+
+# Of the evidence, for the two scores. Cue phrases pile up in any long turn, so the lexical model discounts length.
+_BLENDS = np.array([[1, 0.4, 0.5, 0, 0], [1, 0.3, 0.1, 0, 0]], np.float32)
+_LEXICAL_BLENDS = np.array([[1, 0.4, 0.25, -0.2, 0], _BLENDS[1]], np.float32)
 
 
 class Aims(NamedTuple):
@@ -29,34 +35,55 @@ class Aims(NamedTuple):
     ask: float = 0.91
 
 
-def train(samples: Sequence[Sample], aims: Aims) -> tuple[Model, list[tuple[Example, Assessment]]]:
-    """The model fitted to everything, and a verdict on each corpus sample from a model that never saw its person.
-
-    That model's thresholds come from an inner cross-validation over the other folds.
-    """
-    fold_of = _deal([example for example, _ in samples])
-    folds = sorted(set(fold_of.values()))
-    members = {fold: [s for s in samples if s[0].person and fold_of[s[0].person] == fold] for fold in folds}
-    left_out = [frozenset(chosen) for size in range(3) for chosen in combinations(folds, size)]
-    fitted = {out: fit_heads([s for s in samples if fold_of.get(s[0].person or "") not in out]) for out in left_out}
-
-    def model_without(out: frozenset[int]) -> Model:
-        evidence, grades = [], []
-        for fold in sorted(set(folds) - out):
-            inputs, heads = fitted[out | {fold}]
-            evidence += [heads.evidence(*inputs.rows(reading)) for _, reading in members[fold]]
-            grades += [example.grade for example, _ in members[fold]]
-        return Model(*fitted[out], _fit_policy(np.array(evidence), np.array(grades), aims))
-
-    verdicts = []
-    for fold in folds:
-        model = model_without(frozenset({fold}))
-        verdicts += [(example, model.assess(reading)) for example, reading in members[fold]]
-    return model_without(frozenset()), verdicts
+Verdicts = list[tuple[Example, Assessment]]
 
 
-def figures(verdicts: Sequence[tuple[Example, Assessment]]) -> dict[str, float]:
-    def share(among: list[tuple[Example, Assessment]], count: int) -> float:
+class Split:
+    """One way to deal the people into folds, with heads fitted without each fold and without each pair of folds."""
+
+    def __init__(self, fitter: Fitter, seed: int) -> None:
+        self._fitter = fitter
+        fold_of = _deal([example for example, _ in fitter.samples], seed)
+        self._folds = sorted(set(fold_of.values()))
+        self._fold = np.array([fold_of.get(example.person or "", -1) for example, _ in fitter.samples])
+        left_out = [chosen for size in (1, 2) for chosen in combinations(self._folds, size)]
+        self._heads = {frozenset(out): fitter.heads(~np.isin(self._fold, out)) for out in left_out}
+
+    def evidence(self, *without: int) -> list[tuple[Floats, int]]:
+        """Evidence and grade for each sample of the other folds, from heads that saw neither its fold nor those."""
+        return [
+            (self._heads[frozenset({fold, *without})].evidence(*rows), example.grade)
+            for fold, rows, (example, _) in zip(self._fold, self._fitter.rows, self._fitter.samples, strict=True)
+            if fold >= 0 and fold not in without
+        ]
+
+    def verdicts(self, aims: Aims) -> Verdicts:
+        """A verdict on each corpus sample, from heads and thresholds that never saw its person's labels."""
+        found = []
+        for fold in self._folds:
+            policy = _fit_policy(self._fitter, self.evidence(fold), aims)
+            model = Model(self._fitter.inputs, self._heads[frozenset({fold})], policy)
+            members = compress(self._fitter.samples, self._fold == fold)
+            found += [(example, model.assess(reading)) for example, reading in members]
+        return found
+
+
+def train(samples: Sequence[Sample], aims: Aims, splits: int = SPLITS) -> tuple[Model, list[Verdicts]]:
+    """The model fitted to everything, and the held-out verdicts of each split."""
+    fitter = Fitter(samples)
+    dealt = [Split(fitter, seed) for seed in range(splits)]
+    policy = _fit_policy(fitter, [pair for split in dealt for pair in split.evidence()], aims)
+    model = Model(fitter.inputs, fitter.heads(np.ones(len(samples), bool)), policy)
+    return model, [split.verdicts(aims) for split in dealt]
+
+
+def mean_figures(splits: Sequence[Verdicts]) -> dict[str, float]:
+    each = [figures(verdicts) for verdicts in splits]
+    return {name: round(fmean(found[name] for found in each), 3) for name in each[0]}
+
+
+def figures(verdicts: Verdicts) -> dict[str, float]:
+    def share(among: Verdicts, count: int) -> float:
         return round(count / len(among), 3) if among else 0.0
 
     moments = [pair for pair in verdicts if pair[0].grade == CONFIRMED]
@@ -70,28 +97,39 @@ def figures(verdicts: Sequence[tuple[Example, Assessment]]) -> dict[str, float]:
         "capture_precision": share(captured, len(right)),
         "capture_junk": share(captured, sum(example.grade == NONE for example, _ in captured)),
         "capture_recall": share(moments, len(right)),
+        "average_precision": _average_precision(verdicts),
         "surfaced": len(surfaced),
         "surfaced_precision": share(surfaced, sum(example.grade != NONE for example, _ in surfaced)),
         "surfaced_recall": share(moments, sum(example.grade == CONFIRMED for example, _ in surfaced)),
-        "asked": share(list(verdicts), sum(assessment.worth_asking for _, assessment in verdicts)),
+        "asked": share(verdicts, sum(assessment.worth_asking for _, assessment in verdicts)),
         "asked_recall": share(moments, sum(assessment.worth_asking for _, assessment in moments)),
         "category_accuracy": share(right, sum(example.category == found.category for example, found in right)),
     }
 
 
-def _deal(examples: Sequence[Example]) -> dict[str, int]:
-    """A fold for each person: the most talkative first, each to the fold that is smallest so far."""
+def _average_precision(verdicts: Verdicts) -> float:
+    """The precision of capturing everything down to a confirmed moment's score, averaged over those moments."""
+    ranked = sorted(verdicts, key=lambda pair: -pair[1].score)
+    ranks = [rank for rank, (example, _) in enumerate(ranked, 1) if example.grade == CONFIRMED]
+    return round(fmean(hits / rank for hits, rank in enumerate(ranks, 1)), 3) if ranks else 0.0
+
+
+def _deal(examples: Sequence[Example], seed: int) -> dict[str, int]:
+    """A fold for each person: in a random order, each to the fold that is smallest so far."""
     sizes = [0] * FOLDS
     fold_of = {}
-    for person, count in Counter(example.person for example in examples if example.person).most_common():
+    counts = sorted(Counter(example.person for example in examples if example.person).items())
+    for person, count in Random(seed).sample(counts, len(counts)):
         fold_of[person] = sizes.index(min(sizes))
         sizes[fold_of[person]] += count
     return fold_of
 
 
-def _fit_policy(evidence: Floats, grades: NDArray[np.int_], aims: Aims) -> Policy:
+def _fit_policy(fitter: Fitter, graded: Sequence[tuple[Floats, int]], aims: Aims) -> Policy:
+    evidence, grades = map(np.array, zip(*graded, strict=True))
     confirmed, worthy = grades == CONFIRMED, grades != NONE
-    blend = np.array([_calibrated(row, evidence, hits) for row, hits in zip(_BLENDS, (confirmed, worthy), strict=True)])
+    blends = _BLENDS if fitter.inputs.centres.size else _LEXICAL_BLENDS
+    blend = np.array([_calibrated(row, evidence, hits) for row, hits in zip(blends, (confirmed, worthy), strict=True)])
     first, second = Policy(blend, np.zeros(3, np.float32)).scores(evidence[confirmed]).T
     thresholds = [np.quantile(scores, 1 - aim) for scores, aim in zip((first, second, second), aims, strict=True)]
     return Policy(blend, np.array(thresholds, np.float32))

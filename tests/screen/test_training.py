@@ -22,7 +22,7 @@ def train(*arguments):
 
 
 def test_the_command_trains_on_a_corpus_folder_and_keeps_no_word_of_one_person(tmp_path):
-    examples, labels = list(read_made_up())[::5], []
+    examples, labels = list(read_made_up())[::10], []
     for number, example in enumerate(examples):
         person = number % 3
         file = f"p{person}/.claude/projects/app/{number}.jsonl"
@@ -52,14 +52,15 @@ def test_a_folder_that_is_no_corpus_is_refused(tmp_path):
 
 
 def test_a_persons_own_labels_never_change_their_held_out_verdicts():
-    made_up = list(read_made_up())[::6]
+    made_up = list(read_made_up())[::12]
 
     def verdicts(grade_of_first):
         examples = [
             Example(each.passage, each.grade if number % 3 else grade_of_first(each), person=f"p{number % 3}")
             for number, each in enumerate(made_up)
         ]
-        _, found = measure.train([(each, read(each.passage, None)) for each in examples], measure.Aims(0.3, 0.8))
+        samples = [(each, read(each.passage, None)) for each in examples]
+        _, (found,) = measure.train(samples, measure.Aims(0.3, 0.8), splits=1)
         return [[verdict for example, verdict in found if example.person == person] for person in ("p0", "p1")]
 
     honest, flipped = verdicts(lambda each: each.grade), verdicts(lambda each: CONFIRMED - each.grade)
@@ -73,3 +74,9 @@ def test_figures_count_a_candidate_as_surfaced_rightly_but_captured_wrongly():
     found = measure.figures([(Example(Passage(""), grade), Assessment(verdict)) for grade, verdict in pairs])
     assert (found["capture_precision"], found["capture_junk"], found["capture_recall"]) == (0.333, 0.333, 0.25)
     assert (found["surfaced_precision"], found["surfaced_recall"]) == (0.75, 0.5)
+
+
+def test_average_precision_follows_the_order_of_the_scores():
+    scored = [(NONE, 0.1), (CONFIRMED, 0.9), (CONFIRMED, 0.3), (CANDIDATE, 0.5)]
+    found = measure.figures([(Example(Passage(""), grade), Assessment("none", score=score)) for grade, score in scored])
+    assert found["average_precision"] == round((1 / 1 + 2 / 3) / 2, 3)

@@ -5,30 +5,22 @@
 import re
 
 from goodcall.judgment.moment import Category
+from goodcall.judgment.screen.errands import ERRAND, IDLE_ACT, IDLE_REASON
 
 _LONGEST = 700  # in a longer turn one such sentence says little about the whole
 
 _GAP = r"(?:[^.?!\n]|\.(?=\w))"
 _START = r"(?:^|(?<!e\.g)[.?!,;:\n] ?|- )(?:(?:no|ok|okay|but|and|so|please|pls|hm+|wait|actually|just|also|yes|yeah|nah|nope|oh|well|then|definitely|really) ){0,3}"
 _SETTING = r"(?:(?:in|for|on|inside) (?:the|this|that) \w+(?: \w+)? )?"
-# A reason that is about the user's own day makes an errand of the turn.
-_CLAUSE = (
-    r"(?!i(?:'m| am|'ll| will| (?:have|need|want) to (?:go|leave|run|head|read|look|see|check|review|test|think)| said| already| just| did)\b|(?:you|we)(?:'re| are) done)"
-    r"[^\s.?!]++(?: [^\s.?!]++)?"
-)
-_REFUSAL = (
-    r"(?:don't|dont|do not|never|stop|avoid|let'?s not|no need (?:to|for)|(?:we|you|it) (?:shouldn't|should not|must not))"
-    r" (?:ever |just |even )?(?!(?:know|think|understand|see|get|care|mind|remember|forget|have|ask me|stop(?! at)|worry|worrying|"
-    r"panic|apologi[sz]\w+|stress|sweat|hesitate|feel|be (?:sorry|afraid|shy)|rush|hurry|thank|wait for me|"
-    r"bother (?:explaining|replying))\b)"
-)
+_CLAUSE = rf"(?!{IDLE_REASON})[^\s.?!]++(?: [^\s.?!]++)?"
+_REFUSAL = rf"(?:don't|dont|do not|never|stop(?= \w+ing\b)|avoid|let'?s not|no need (?:to|for)|(?:we|you|it) (?:shouldn't|should not|must not)) (?!{IDLE_ACT})"
 _BECAUSE = r"(?:[,;:.]{1,3}| ?[—-])? \(?(?:because|cause|cuz|coz|bc|since|otherwise|or else|as(?= (?:it|we|they)\b)),? "
-_FACT = r"(?:it|that|this|they|there|we|you|nobody|no one|(?:the|our|their|those|these) \w+(?: \w+)?)(?:'s|'d|'ll|'re| (?:is|are|isn't|aren't|has|have|can't|won't|would|will|doesn't|only|already|never|always))\b"
+_FACT = r"(?:it|that|this|they|there|we|you|nobody|no one|(?:the|our|their|those|these) \w+(?: \w+)?)(?:'s|'d|'ll|'re| (?:is|are|isn't|aren't|has|have|can't|won't|would|will|doesn't|relies|depends|needs|hides|breaks|only|already|never|always))\b"
 
 _FRAMES: dict[str, tuple[Category, str]] = {
     "refusal_because": (
         "course-correction",
-        rf"{_START}{_SETTING}(?:{_REFUSAL}|i (?:don't|do not) want (?!to )|we (?:can't|cannot) (?!see|find|get)){_GAP}{{1,120}}?{_BECAUSE}{_CLAUSE}",
+        rf"{_START}{_SETTING}(?:{_REFUSAL}|i (?:don't|do not) want (?!to )|we (?:can't|cannot) (?=just|use|rely|assume|trust|store|change|drop|remove|expose|keep)){_GAP}{{1,120}}?{_BECAUSE}{_CLAUSE}",
     ),
     "because_refusal": (
         "course-correction",
@@ -38,15 +30,18 @@ _FRAMES: dict[str, tuple[Category, str]] = {
         "course-correction",
         rf"{_START}(?:let'?s )?(?:use|keep|put|store|return|call) {_GAP}{{1,60}}? (?:instead|rather than|not) {_GAP}{{0,60}}?{_BECAUSE}{_CLAUSE}",
     ),
-    "refusal_fact": ("course-correction", rf"{_START}{_REFUSAL}{_GAP}{{2,80}}?(?:[,;:]| [—-]) {_FACT} {_CLAUSE}"),
+    "refusal_fact": (
+        "course-correction",
+        rf"{_START}{_REFUSAL}{_GAP}{{2,80}}?(?:[,;:]| [—-]) (?!{IDLE_REASON}){_FACT} {_CLAUSE}",
+    ),
     "cut_fact": (
         "scope-discipline",
-        rf"{_START}(?:let'?s )?(?:(?:skip|drop|defer|postpone) {_GAP}{{2,60}}?|leave {_GAP}{{2,50}}?\bout\b{_GAP}{{0,20}}?)"
+        rf"{_START}(?:let'?s )?(?:(?:skip|drop|defer|postpone) (?!{IDLE_ACT}){_GAP}{{2,60}}?|leave {_GAP}{{2,50}}?\bout\b{_GAP}{{0,20}}?)"
         rf"(?:{_BECAUSE}|[,;:] (?:{_FACT}|nobody|no one) ){_CLAUSE}",
     ),
     "edge_case": (
         "bug-catch",
-        rf"{_START}(?:won't|wouldn't|doesn't|wont|doesnt) (?:that|this|it) {_GAP}{{3,80}}? (?:when|if|whenever) {_CLAUSE}",
+        rf"{_START}(?:won't|wouldn't|doesn't|wont|doesnt) (?:that|this|it) (?!be (?:\w+ )?(?:great|nice|good|cool|fun|better|easier)|look|feel){_GAP}{{3,80}}? (?:when|if|whenever) {_CLAUSE}",
     ),
     "design_payoff": (
         "proactive-design",
@@ -55,14 +50,11 @@ _FRAMES: dict[str, tuple[Category, str]] = {
     ),
     "fact_consequence": (
         "domain-insight",
-        rf"{_START}(?:the|our|their) \w+(?: \w+)? (?:only|never|always) \w+s? {_GAP}{{8,80}}?, so {_CLAUSE}",
+        rf"{_START}(?:the|our|their) \w+(?: \w+)? (?:only|never|always) \w+s? {_GAP}{{8,80}}?, so (?!(?:just|please|go|grab|be|take|wait|try|give|check|ignore|don't worry)\b){_CLAUSE}",
     ),
 }
 _COMPILED = {name: (category, re.compile(pattern)) for name, (category, pattern) in _FRAMES.items()}
-_ERRAND = re.compile(
-    r"\b(?:commit|push|merge|deploy|start|run|do|fix|change|edit)(?: (?:it|this|that|them|anything))? (?:just )?yet\b"
-    r"|\b(?:fix|change|edit|do|touch) anything\b|(?:'s|is|'re|are) (?:already )?(?:done|fine|ok)\b"
-)
+_ERRAND = re.compile(ERRAND)
 
 
 def plain_reasoning(text: str) -> Category | None:

@@ -13,7 +13,7 @@ from goodcall.judgment.moment import CONFIRMED_CATEGORIES, Assessment
 from goodcall.judgment.screen.reading import Floats, Reading
 
 WEIGHTS = Path(__file__).parent / "weights"
-_FORMAT = 1
+_FORMAT = 2
 _REFUSED_WORK = ("course-correction", "scope-discipline")
 
 
@@ -68,9 +68,9 @@ class Heads:
     category: Floats  # a row for each confirmed category
 
     def evidence(self, whole: Floats, stretches: Floats) -> Floats:
-        """The log-probabilities of the first two heads, a soft maximum of the third, and 1."""
+        """The log-probabilities of the first two heads, a soft maximum of the third, the log of its length, and 1."""
         logs = -np.logaddexp(0, [-self.worthy @ whole, -self.reasoned @ whole])
-        return np.array([*logs, np.logaddexp.reduce(stretches @ self.stretch), 1], np.float32)
+        return np.array([*logs, np.logaddexp.reduce(stretches @ self.stretch), np.log(len(stretches)), 1], np.float32)
 
 
 @dataclass(frozen=True)
