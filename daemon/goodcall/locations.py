@@ -48,6 +48,10 @@ class Locations:
         return self.state_dir / "index-backup.db"
 
     @property
+    def audits(self) -> Path:
+        return self.state_dir / "audits"
+
+    @property
     def torn_lines(self) -> Path:
         return self.state_dir / "torn-lines.txt"
 
@@ -78,9 +82,7 @@ class Locations:
                     )
 
     def shorten(self, path: str | Path) -> str:
-        """`path` as people write it, with ~ for the home folder."""
-        path = Path(path)
-        return f"~/{path.relative_to(self.home)}" if self.home in path.parents else str(path)
+        return paths.shorten(path, self.home)
 
 
 def locate() -> Locations:

@@ -1,4 +1,4 @@
-"""Resolves the three paths that the user can move. Plain strings and few imports: hooks load this on every turn."""
+"""Paths as plain strings, above all the three that the user can move. Few imports: hooks load this on every turn."""
 
 import os
 
@@ -30,6 +30,17 @@ def socket_path() -> str:
 
 def socket_in(state_dir: str) -> str:
     return os.path.join(state_dir, "goodcall.sock")
+
+
+def shorten(path: str | os.PathLike[str], home: str | os.PathLike[str] | None = None) -> str:
+    """`path` as people write it, with ~ for the home folder."""
+    path, prefix = os.fspath(path), os.path.join(home or os.path.expanduser("~"), "")
+    return f"~/{path[len(prefix) :]}" if path.startswith(prefix) else path
+
+
+def is_utf8(path: str) -> bool:
+    """False for a name that held undecodable bytes, which neither JSON nor SQLite can take."""
+    return not any("\ud800" <= character <= "\udfff" for character in path)
 
 
 def read_config_text(path: str) -> str:

@@ -4,6 +4,7 @@ import re
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}://[^/]*/(.+)")
 _SCP_STYLE = re.compile(r"[^/:]{2,}:(?!//)(.+)")
+_HOST_WITHOUT_SCHEME = re.compile(r"(?i)[^/:]{2,}:\d{1,5}/[^/]+/|(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org)/")
 
 
 def repo_name(remote: str) -> str | None:
@@ -19,22 +20,37 @@ def is_folder_rule(rule: str) -> bool:
     return rule.startswith(("/", "~", "**"))
 
 
+def is_url_rule(rule: str) -> bool:
+    return _name_in_url(rule) is not None
+
+
 def rule_name(rule: str) -> str:
     """The lower-case `owner/repo` pattern that a rule means, however it was typed."""
-    name = repo_name(rule)
+    name = _name_in_url(rule)
     if name is None:
         name = _trimmed(rule)
         host, _, rest = name.partition("/")
         if "." in host and "/" in rest:
             name = rest
-    return name.casefold()
+    return _trimmed("/".join(part.strip() for part in name.split("/"))).casefold()
 
 
 def check_rule(rule: str) -> str:
     rule = rule.strip()
-    if not (is_folder_rule(rule) or rule == "*" or repo_name(rule) or "/" in rule_name(rule)) or rule[0] in ".$":
+    if is_folder_rule(rule) or rule == "*":
+        return rule
+    name = rule_name(rule)
+    if not (is_url_rule(rule) or "/" in name) or rule[0] in ".$":
         raise ValueError("should be owner/repo, a repository's URL, or a folder that starts with / or ~/")
+    # Such a rule would match nothing, and so protect nothing. One that opens with * may name a folder.
+    if re.search(r"[\s,]", name) and rule[0] != "*":
+        raise ValueError("should name one repo, with no space or comma; give each its own rule")
     return rule
+
+
+def _name_in_url(rule: str) -> str | None:
+    rule = rule.strip()
+    return repo_name(f"https://{rule}" if _HOST_WITHOUT_SCHEME.match(rule) else rule)
 
 
 def _trimmed(name: str) -> str:

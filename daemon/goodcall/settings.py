@@ -51,6 +51,10 @@ class TranscriptSettings(Section):
     extra_roots: list[AbsolutePath] = []
     scan_seconds: float = Field(default=60, ge=0.1, le=86_400)
 
+    @property
+    def extra_folders(self) -> list[str]:
+        return [str(root) for root in self.extra_roots]
+
 
 class CaptureSettings(Section):
     encoder: bool = True

@@ -1,10 +1,13 @@
 """From a transcript line to both stores, through the real daemon."""
 
+import fcntl
 import json
 import random
 import shutil
 import stat
 import subprocess
+import sys
+import textwrap
 import time
 
 from tests.support.home import COMMAND, wait_for
@@ -199,3 +202,34 @@ def test_a_prompt_sent_again_with_an_addition_is_captured_once(running):
     assert [capture["user_verbatim"] for capture in running.captures()] == [GOOD_CALL]
     assert [item["state"] for item in running.json("queue")] == ["live", "candidate"]
     assert [row["verdict"] for row in running.json("scan", session.file)] == ["capture", "review"]
+
+
+def test_a_transcript_that_crashes_the_reader_is_named_and_holds_up_no_other(home):
+    launcher = textwrap.dedent("""
+        from goodcall.client.main import main
+        from goodcall.server import ingest
+
+        ingest.redact_turn = lambda turn, real=ingest.redact_turn: 1 / 0 if "zebrafish" in turn.text else real(turn)
+        main()
+    """)
+    odd = Session(home, days_ago=9).say("rename the zebrafish module")
+    Session(home, days_ago=2).say(CHORE)
+    home.setup()
+    home.start([sys.executable, "-c", launcher, "run"])
+
+    status = home.caught_up()
+
+    assert status["counts"]["turns"] == 1
+    assert status["damage"] == [{"file": str(odd.file), "line": None, "reason": "unexpected ZeroDivisionError"}]
+
+
+def test_the_daemon_starts_while_the_stores_are_locked_and_writes_once_they_are_free(home):
+    home.setup()
+    with (home.state / "stores.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        home.start()
+        Session(home).say(GOOD_CALL)
+        wait_for(lambda: home.call("status")["backlog"]["unwritten_captures"])
+        assert home.captures() == []
+
+    assert len(wait_for(home.entries)) == 1

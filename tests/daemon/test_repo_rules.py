@@ -26,6 +26,12 @@ SHOP = Place("/work/shop/src", "/work/shop", "/work/shop", ("Acme/Shop",))
         "git@github.com:acme/shop.git",
         "ssh://git@github.com:22/acme/shop.git",
         "github.com/acme/shop",
+        "github.com/acme",
+        "github.com/acme/shop/tree/main",
+        " acme/shop.git ",
+        "acme / shop",
+        "git.example.com:2222/acme/shop",
+        "git@git.example.com:2222/acme/shop.git",
         "/work/shop",
         "/Work/Shop/",
         "/work/*",
@@ -40,6 +46,20 @@ def test_a_rule_matches_however_it_is_typed(rule):
 @pytest.mark.parametrize("rule", ["acme/shop2", "acme/sho", "other/shop", "/work/sho", "/work/shop/docs", "/shop"])
 def test_a_rule_leaves_its_neighbours_alone(rule):
     assert not policy_for(SHOP, Settings(skip_repos=[rule])).skipped
+
+
+@pytest.mark.parametrize("rule", ["acme/shop acme/blog", "acme/shop,acme/blog", "shop", ""])
+def test_a_rule_that_could_match_nothing_is_refused(rule):
+    with pytest.raises(ValueError, match="should"):
+        Settings(skip_repos=[rule])
+
+
+def test_a_folder_rule_matches_either_spelling_of_an_accent():
+    assert policy_for(Place("/work/cafe\u0301/src"), Settings(skip_repos=["/work/caf\u00e9"])).skipped
+
+
+def test_a_folder_of_absurd_depth_is_placed_at_once():
+    assert policy_for(Places().find("/work" + "/a" * 500_000), Settings(skip_repos=["/work"])).skipped
 
 
 def test_skip_beats_anonymize_which_beats_plain():
@@ -127,3 +147,17 @@ def test_a_broken_config_holds_capture_until_it_is_mended(running):
     running.shared_config.write_text("")
     assert len(wait_for(running.entries)) == 1
     wait_for(lambda: not running.call("status")["problems"])
+
+
+def test_rules_reach_folders_that_the_daemons_locale_cannot_spell(home):
+    home.env |= {"LC_ALL": "POSIX", "PYTHONUTF8": "0"}
+    secret = home.repo("тайна", "git@example.com:acme/secret.git")
+    home.setup()
+    home.shared_config.write_text('skip_repos = ["acme/secret", "~/code/秘密"]\n', "utf-8")
+    for folder in (secret, home.path / "code/秘密"):
+        Session(home, cwd=folder).say(GOOD_CALL)
+    Session(home, cwd=home.path / "code/café").say(GOOD_CALLS[1])
+    home.start()
+
+    assert home.caught_up()["damage"] == []
+    assert [capture["user_verbatim"] for capture in home.captures()] == [GOOD_CALLS[1]]

@@ -1,8 +1,11 @@
 """Consent, and the places that it covers."""
 
+import os
+import subprocess
+
 import pytest
 
-from tests.support.home import Home, wait_for
+from tests.support.home import COMMAND, Home, wait_for
 from tests.support.sessions import CHORE, GOOD_CALL, Session
 from tests.support.terminal import Terminal
 
@@ -105,3 +108,12 @@ def test_a_home_with_a_long_non_ascii_path_works_in_the_c_locale(home):
         assert "running" in deep.run("status", check=0).stdout
     finally:
         deep.run("stop")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that refuses every write")
+def test_output_that_cannot_be_written_is_an_error_and_not_a_traceback(home):
+    command = [*COMMAND, "turns", Session(home).say(CHORE).file]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(command, env=home.env, stdout=full, stderr=subprocess.PIPE, text=True)
+
+    assert (done.returncode, done.stderr) == (1, "goodcall: No space left on device\n")

@@ -99,3 +99,19 @@ def test_another_vendors_agent_sees_a_hosts_turns_only_once_they_are_shared(runn
 
     running.run("integrate", "codex", "--share", "claude-code", "--yes", check=0)
     assert "idempotent" in relay(running, "review", agent="codex")
+
+
+@pytest.mark.parametrize("kept_out_by", ["skip", "pause"])
+def test_a_summary_is_refused_if_the_transcript_holds_turns_that_the_index_was_denied(running, secret, kept_out_by):
+    running.shared_config.write_text('skip_repos = ["acme/secret"]\n')
+    session = Session(running).say(GOOD_CALLS[1])
+    assert "migration" in relay(running, "gist", "summary", session.id)
+
+    if kept_out_by == "skip":
+        session.cwd = str(secret)
+    else:
+        running.call("pause")
+    session.say("Should the zebrafish launch wait until March?")
+
+    assert "may not be shown" in relay(running, "gist", "summary", session.id, check=1)
+    running.run("gist", "summary", session.id, check=0)

@@ -1,13 +1,16 @@
 import fcntl
+import json
 import os
+import shutil
 import signal
 import sys
 import time
+import types
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from goodcall.client.lifecycle import process
+from goodcall.client.lifecycle import control, process
 from goodcall.errors import GoodcallError
 from goodcall.locations import locate
 
@@ -78,3 +81,28 @@ def test_a_daemon_that_dies_at_once_has_its_reason_shown(machine):
     message = machine.run("start", status=1)
     assert "did not start" in message
     assert "goodcall.sock" in message
+
+
+def test_a_failed_start_on_a_full_disk_says_so(machine, monkeypatch):
+    (machine.state_dir / "goodcall.sock").mkdir()
+    monkeypatch.setattr(os, "environ", machine.env)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: types.SimpleNamespace(free=0))
+    with pytest.raises(GoodcallError, match=r"the disk that holds .* is full"):
+        control.start(locate())
+    monkeypatch.undo()
+
+
+def test_each_command_tells_a_script_how_things_stand(new_machine):
+    def outcome(*arguments):
+        return json.loads(new_machine.run(*arguments, "--json"))
+
+    set_up = outcome("setup", "--yes", "--no-service")
+    assert (set_up["running"], set_up["service"], set_up["store"]) == (False, None, str(new_machine.home.store))
+    for starts, stops in (
+        (["start"], ["stop"]),
+        (["restart"], ["uninstall"]),
+        (["service", "install"], ["service", "uninstall"]),
+    ):
+        started = outcome(*starts)
+        assert (started["running"], started["pid"]) == (True, new_machine.daemon_pid())
+        assert outcome(*stops)["pid"] is None

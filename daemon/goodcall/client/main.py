@@ -4,6 +4,7 @@ import io
 import os
 import sys
 
+from goodcall.client.output import warn
 from goodcall.errors import EXIT_FAILED, GoodcallError
 
 _EXIT_INTERRUPTED = 130
@@ -17,18 +18,25 @@ def main() -> int:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
     except GoodcallError as error:
-        from goodcall.client.output import warn
-
         warn(str(error))
         return error.exit_status
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return _EXIT_INTERRUPTED
-    except BrokenPipeError:
-        # The reader has gone, as with `| head`. Keep the interpreter's last flush from failing too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):  # that is only a reader that has had enough, as with `| head`
+            warn(": ".join(str(part) for part in (error.filename, error.strerror or type(error).__name__) if part))
+        _end_output()
         return EXIT_FAILED
     return status
+
+
+def _end_output() -> None:
+    """Keeps the interpreter's last flush from failing too."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _dispatch(arguments: list[str]) -> int:

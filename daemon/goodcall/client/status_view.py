@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 from goodcall import __version__
 from goodcall.client.connection import call
 from goodcall.client.output import print_json, say
 from goodcall.errors import EXIT_OK
+from goodcall.paths import shorten
 from goodcall.terminal import counted
 
 TYPE_CHECKING = False
@@ -80,7 +79,7 @@ def _rows(status: dict[str, Any]) -> list[tuple[str, list[str]]]:
 
 def _root(root: dict[str, Any]) -> str:
     unwatched = f", by scanning only: {root['unwatched']}" if root["unwatched"] else ""
-    return f"{_short(root['path'])} ({root['host']}){unwatched}"
+    return f"{shorten(root['path'])} ({root['host']}){unwatched}"
 
 
 def _captured(status: dict[str, Any]) -> str:
@@ -90,7 +89,7 @@ def _captured(status: dict[str, Any]) -> str:
     if not counts["captures"] and not counts["entries"]:
         return "nothing yet"
     when = f"; the last {_duration(last['seconds_ago'])} ago" if last else ""
-    return f"{counted(counts['captures'], 'moment')}, {counts['entries']:,} worded in {_short(status['store'])}{when}"
+    return f"{counted(counts['captures'], 'moment')}, {counts['entries']:,} worded in {shorten(status['store'])}{when}"
 
 
 def _model(model: dict[str, Any]) -> list[str]:
@@ -117,16 +116,11 @@ def _model(model: dict[str, Any]) -> list[str]:
 def _damage(status: dict[str, Any]) -> list[str]:
     first_in_file = {item["file"]: item for item in reversed(status["damage"])}
     lines = [
-        f"{_short(item['file'])}{':' + str(item['line']) if item['line'] else ''}: {item['reason']}"
+        f"{shorten(item['file'])}{':' + str(item['line']) if item['line'] else ''}: {item['reason']}"
         for item in list(first_in_file.values())[:_SHOWN_DAMAGE]
     ]
     more = status["damaged_files"] - len(lines)
     return [*lines, f"and {counted(more, 'more file')} (`goodcall status --json`)"] if more else lines
-
-
-def _short(path: str) -> str:
-    home = os.path.expanduser("~")
-    return "~" + path[len(home) :] if path.startswith(home + "/") else path
 
 
 def _duration(seconds: float) -> str:

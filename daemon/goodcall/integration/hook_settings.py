@@ -61,6 +61,8 @@ def _hooks(text: str, path: Path) -> dict[str, Any] | None:
         settings = json.loads(text.removeprefix("\ufeff"))
     except json.JSONDecodeError as error:
         raise UsageError(f"{path} is not valid JSON (line {error.lineno}: {error.msg}), so it was left alone") from None
+    except RecursionError:
+        raise UsageError(f"{path} is nested too deeply, so it was left alone") from None
     if isinstance(settings, dict):
         hooks = settings.get("hooks", {})
         if isinstance(hooks, dict) and all(isinstance(hooks.get(event, []), list) for event in EVENTS):

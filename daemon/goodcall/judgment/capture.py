@@ -83,12 +83,12 @@ class Capture:
 
     def write(self, id: str) -> None:
         """The sidecar line, then the main line. The moment stays due until both are safe, so a crash only repeats."""
-        space, settings = self._space, self._space.config.current()
+        space = self._space
         with space.stores.locked():
             moment = space.moments.get(id)
             if moment is None or moment.stage != "due":
                 return
-            if policy_for(moment.place, settings).skipped:
+            if policy_for(moment.place, space.config.current()).skipped:
                 space.moments.remove(id)
                 return
             gate = gate_for(space, moment)

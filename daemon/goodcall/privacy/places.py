@@ -9,6 +9,8 @@ import msgspec
 
 from goodcall.repo_names import repo_name
 
+LONGEST_PATH = 4096
+
 _MAX_GIT_FILE_BYTES = 1024 * 1024
 _SECTION = re.compile(r'\[\s*(\w+)(?:\s+"([^"]*)")?[^\]]*\]')
 _URL = re.compile(r'url\s*=\s*"?([^"\s]+)', re.IGNORECASE)
@@ -43,16 +45,26 @@ class Places:
         return place
 
     def _place_of(self, cwd: str) -> Place:
-        if os.path.isabs(cwd) and "\0" not in cwd:
+        if is_findable(cwd):
             for folder in map(str, (Path(cwd), *Path(cwd).parents)):
                 if place := _read_checkout(folder) or self._by_checkout.get(folder):
                     return msgspec.structs.replace(place, cwd=cwd)
         return Place(cwd, cwd, cwd)
 
 
+def is_findable(folder: str) -> bool:
+    """Whether a recorded folder could be on this machine's disk."""
+    return os.path.isabs(folder) and "\0" not in folder and len(folder) <= LONGEST_PATH
+
+
+def on_disk(path: str) -> bytes:
+    """The hosts name folders in UTF-8, whatever locale the daemon was started in."""
+    return path.encode(errors="replace")
+
+
 def _read_checkout(folder: str) -> Place | None:
     git_dir = os.path.join(folder, ".git")
-    if not os.path.isdir(git_dir):
+    if not os.path.isdir(on_disk(git_dir)):
         pointer = _read_text(git_dir)
         if not pointer.startswith("gitdir:"):
             return None
@@ -79,9 +91,9 @@ def _repos_in(config: str) -> tuple[str, ...]:
 
 def _read_text(path: str) -> str:
     try:
-        if not os.path.isfile(path):  # opening a pipe would block
+        if not os.path.isfile(on_disk(path)):  # opening a pipe would block
             return ""
-        with open(path, encoding="utf-8", errors="replace") as file:
+        with open(on_disk(path), encoding="utf-8", errors="replace") as file:
             return file.read(_MAX_GIT_FILE_BYTES)
     except OSError:
         return ""

@@ -1,14 +1,15 @@
 """What the user's repo rules say about a place."""
 
 import os
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import Literal
 
-from goodcall.privacy.places import Place
-from goodcall.repo_names import is_folder_rule, repo_name, rule_name
+from goodcall.privacy.places import LONGEST_PATH, Place, is_findable, on_disk
+from goodcall.repo_names import is_folder_rule, is_url_rule, rule_name
 from goodcall.settings import Settings
 
 Rule = Literal["skip", "anonymize", "plain"]
@@ -56,7 +57,7 @@ def matches(rules: Sequence[str], place: Place, *, every_remote: bool = True) ->
 def _matches_repo(rule: str, repos: list[str]) -> bool:
     pattern = rule_name(rule)
     # A URL may point into the repository (…/tree/main), or at an owner or group above it.
-    is_url = repo_name(rule) is not None
+    is_url = is_url_rule(rule)
     return any(
         fnmatchcase(repo, pattern)
         or fnmatchcase(repo, f"*/{pattern}")
@@ -70,15 +71,22 @@ def _matches_folder(rule: str, folders: set[str]) -> bool:
     if not (is_folder_rule(rule) or rule.startswith("*")):
         return False
     expanded = os.path.expanduser(rule).removesuffix("/**").rstrip("/") or "/"
-    patterns = {expanded, os.path.realpath(expanded)} if os.path.isabs(expanded) else {expanded}
+    patterns = {expanded, _resolved(expanded)}
     return any(
-        folder == pattern or fnmatchcase(folder, pattern)
-        for pattern in map(str.casefold, patterns)
-        for folder in folders
+        folder == pattern or fnmatchcase(folder, pattern) for pattern in map(_folded, patterns) for folder in folders
     )
 
 
 def _folders_above(place: Place) -> set[str]:
-    named = {folder for folder in (place.cwd, place.project) if folder and "\0" not in folder}
-    starts = map(PurePosixPath, named | {os.path.realpath(folder) for folder in named if os.path.isabs(folder)})
-    return {str(folder).casefold() for start in starts for folder in (start, *start.parents)}
+    named = {folder[:LONGEST_PATH] for folder in (place.cwd, place.project) if folder}
+    starts = map(PurePosixPath, named | set(map(_resolved, named)))
+    return {_folded(str(folder)) for start in starts for folder in (start, *start.parents)}
+
+
+def _resolved(folder: str) -> str:
+    return os.path.realpath(on_disk(folder)).decode(errors="replace") if is_findable(folder) else folder
+
+
+def _folded(folder: str) -> str:
+    """macOS may spell an accented letter in two code points where the keyboard gives one."""
+    return unicodedata.normalize("NFC", folder).casefold()

@@ -37,6 +37,7 @@ class Backlog:
         active_since = time.time_ns() - _ACTIVE_NANOSECONDS
         with self._lock:
             self.file_count = len(files)
+            self._read = {path: read for path, read in self._read.items() if path in files}
             self._active = {path: None for path in oldest_first[-_MAX_ACTIVE_FILES:] if files[path][2] > active_since}
             self._history = dict.fromkeys(reversed(unread))
             self.unreadable = {path: why for path, why in self.unreadable.items() if path in files}

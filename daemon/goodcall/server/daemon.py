@@ -51,8 +51,10 @@ def run_daemon(locations: Locations) -> None:
         try:
             config = LiveConfig(locations)
             load_handlers()
-            while _serve(locations, config, stop_requested) and not signalled.is_set():
+            while _serve(locations, config, stop_requested):
                 stop_requested.clear()
+                if signalled.is_set():  # only now, or the clearing could swallow a signal
+                    break
         except GoodcallError as error:
             log.error("cannot_run", error=str(error))
             raise

@@ -8,6 +8,7 @@ import structlog
 
 from goodcall import clock
 from goodcall.judgment.workspace import Workspace
+from goodcall.paths import is_utf8
 from goodcall.privacy.redaction import redact_turn
 from goodcall.server.backlog import Backlog
 from goodcall.server.logs import describe
@@ -15,7 +16,7 @@ from goodcall.settings import Settings
 from goodcall.store.checkpoints import Checkpoint
 from goodcall.store.files import signature
 from goodcall.store.turn_index import IndexedTurn
-from goodcall.transcripts.tail import Batch, fingerprint, read_new
+from goodcall.transcripts.tail import Batch, Cursor, fingerprint, read_new
 from goodcall.turn import AgentMove
 
 log = structlog.get_logger()
@@ -31,7 +32,7 @@ def ingest(path: str, space: Workspace, backlog: Backlog) -> None:
         return
     if backlog.is_read(path, signature(status)):
         return
-    if not _is_storable(path):
+    if not is_utf8(path):
         backlog.mark_unreadable(path, "its name is not valid UTF-8")
         return
     checkpoint = space.checkpoints.get(path) or _moved_checkpoint(path, space)
@@ -52,12 +53,14 @@ def ingest(path: str, space: Workspace, backlog: Backlog) -> None:
 
 def _save(path: str, status: os.stat_result, batch: Batch, checkpoint: Checkpoint, space: Workspace) -> None:
     """The turns and the checkpoint go in one transaction, so no line is ever passed over."""
-    kept, withheld = _admitted(batch, checkpoint.withheld, space, space.config.current())
+    settings = space.config.current()
+    kept, withheld = _admitted(batch, checkpoint.withheld, space, settings)
     with space.db.transaction():
+        # A skip rule saved meanwhile may have cleared the index already, and would never see these turns.
+        if (latest := space.config.current()) is not settings:
+            kept, withheld = _admitted(batch, checkpoint.withheld, space, latest)
         for item in kept:
-            # Asked again under the lock: the user may have forgotten the turn since.
-            if not space.ledger.names("forget", item.turn.id):
-                space.turns.add(item)
+            space.turns.add(item)
         if batch.session:
             written_at = min(datetime.fromtimestamp(status.st_mtime, UTC), clock.now())
             space.turns.note_activity(batch.session, clock.stamp(written_at))
@@ -86,13 +89,18 @@ def _admitted(batch: Batch, withheld: bool, space: Workspace, settings: Settings
 
 
 def _moved_checkpoint(path: str, space: Workspace) -> Checkpoint:
+    """Forks and other sessions may open with the same line, so a vanished file's cursor has to fit as well."""
+    opening = fingerprint(path)
+    for old in space.checkpoints.vanished(opening) if opening else ():
+        checkpoint = space.checkpoints.get(old)
+        if checkpoint and checkpoint.cursor and _goes_on_from(path, checkpoint.cursor):
+            space.checkpoints.follow_move(old, path)
+            return checkpoint
+    return Checkpoint()
+
+
+def _goes_on_from(path: str, cursor: Cursor) -> bool:
     try:
-        content = fingerprint(path)
+        return not read_new(path, cursor, budget=1).restarted
     except OSError:
-        return Checkpoint()
-    moved = content is not None and space.checkpoints.follow_move(content, path)
-    return (space.checkpoints.get(path) if moved else None) or Checkpoint()
-
-
-def _is_storable(path: str) -> bool:
-    return not any("\ud800" <= character <= "\udfff" for character in path)
+        return False

@@ -6,10 +6,12 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from goodcall.errors import GoodcallError
 from goodcall.judgment.capture import Capture
 from goodcall.judgment.workspace import Workspace
 from goodcall.server.backlog import Backlog
 from goodcall.server.ingest import ingest
+from goodcall.server.logs import describe
 from goodcall.server.problems import Problems
 from goodcall.server.watcher import Watcher
 from goodcall.store.consent import is_declined
@@ -26,6 +28,8 @@ class Pipeline:
         self._scan_wanted = True
         self._stopping = False
         self._failed: set[str] = set()  # areas that wait for the next retry
+        self._crashed_on: set[str] = set()
+        self._has_scanned = False
         self._busy_since: float | None = time.monotonic()
         self._thread = threading.Thread(target=self._run, name="pipeline", daemon=True)
 
@@ -59,8 +63,7 @@ class Pipeline:
             self._wake.set()
 
     def find_roots(self) -> None:
-        extra = self._space.config.last_good.settings.transcripts.extra_roots
-        self.roots = candidate_roots(os.environ, [str(root) for root in extra])
+        self.roots = candidate_roots(os.environ, self._space.config.last_good.settings.transcripts.extra_folders)
 
     def poll(self) -> None:
         """The cheap checks: roots that have appeared, and files that grew without an event."""
@@ -70,7 +73,7 @@ class Pipeline:
             self._wake.set()
 
     def unread_files(self, *, fresh_look: bool) -> int:
-        unread = self.backlog.unread(self._root_paths() if fresh_look else None)
+        unread = self.backlog.unread(self._root_paths() if fresh_look or not self._has_scanned else None)
         if unread and fresh_look and self._busy_since is None:
             self.request_scan()
         return len(unread)
@@ -80,6 +83,11 @@ class Pipeline:
         space = self._space
         unread = self.unread_files(fresh_look=False) or self.unread_files(fresh_look=True)
         return not (unread or space.turns.count_unscreened() or space.moments.count_due())
+
+    @property
+    def has_backlog(self) -> bool:
+        """Whether turns are known to await reading or screening. A routine scan in progress does not count."""
+        return bool(self.unread_files(fresh_look=False) or self._space.turns.count_unscreened())
 
     @property
     def is_stuck(self) -> bool:
@@ -128,6 +136,7 @@ class Pipeline:
             return False
         self._scan_wanted = False
         self.backlog.scan(self._root_paths())
+        self._has_scanned = True
         return True
 
     def _read_next(self, *, fresh: bool) -> bool:
@@ -136,7 +145,14 @@ class Pipeline:
             return False
         try:
             ingest(path, self._space, self.backlog)
-        except Exception:
+        except GoodcallError:
             self.backlog.put_back(path)
             raise
+        except Exception as error:
+            if path not in self._crashed_on:
+                self._crashed_on.add(path)
+                self.backlog.put_back(path)
+                raise
+            # The fault is in this file, so it must not stay at the head of the queue. The scans try it again.
+            self.backlog.mark_unreadable(path, describe(error))
         return True

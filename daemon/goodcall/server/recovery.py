@@ -19,7 +19,7 @@ from goodcall.judgment.workspace import Workspace
 from goodcall.locations import Locations
 from goodcall.store.backup import salvage_turns
 from goodcall.store.database import CorruptDatabaseError, Database
-from goodcall.store.files import explaining, remove_abandoned_copies
+from goodcall.store.files import abandoned_copies, explaining, remove_abandoned_copies
 from goodcall.store.ledger import Ledger
 from goodcall.store.turn_index import IndexedTurn
 
@@ -32,19 +32,23 @@ def open_workspace(locations: Locations, config: LiveConfig) -> Workspace:
     ledger = Ledger(locations.ledger)
     space = Workspace(locations, config, ledger, _open_database(locations))
     space.moments.follow(config)
-    with space.stores.locked():
-        for path in (locations.store, locations.sidecar):
-            remove_abandoned_copies(path, older_than=0)
     if not space.db.fact("built"):
         _rebuild(space)
     finish_forgetting(space)
     restore_decisions(space)
     try:
+        _remove_abandoned_copies(space)
         settle(space)
     except GoodcallError as error:
         # Capture can go on meanwhile. The sweep tries again every minute, and `status` shows why it fails.
-        log.warning("review_unsettled", reason=str(error))
+        log.warning("recovery_unfinished", reason=str(error))
     return space
+
+
+def _remove_abandoned_copies(space: Workspace) -> None:
+    for path in filter(abandoned_copies, (space.locations.store, space.locations.sidecar)):
+        with space.stores.locked():
+            remove_abandoned_copies(path, older_than=0)
 
 
 def _open_database(locations: Locations) -> Database:
@@ -76,7 +80,7 @@ def _move_files(database: Path, target: Path | None) -> None:
 def _rebuild(space: Workspace) -> None:
     """The transcripts supply the rest: with no checkpoints, each is read again."""
     settings, consent = space.config.current(), space.consent
-    with space.stores.locked(), space.db.transaction():
+    with space.db.transaction():
         for source in (space.locations.corrupt_database, space.locations.index_backup):
             for item in salvage_turns(source):
                 if space.may_keep(item, consent, settings):

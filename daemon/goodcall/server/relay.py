@@ -14,8 +14,10 @@ from goodcall.judgment.review import listing
 from goodcall.judgment.review.lookup import find_id, find_session
 from goodcall.judgment.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
+from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.saved_runs import load_run
 from goodcall.terminal import counted
+from goodcall.transcripts.read import read_turns
 
 Json = dict[str, Any]
 Handle = Callable[[Json], Json]  # runs the method
@@ -92,7 +94,20 @@ class Relay:
     def _session(self, params: Json, handle: Handle) -> Json:
         result = handle(params)
         self._check([result["id"]], "that session")
+        if self._holds_unindexed_words(result["files"]):
+            raise self._refusal("that session holds words that were skipped, paused or forgotten")
         return result
+
+    def _holds_unindexed_words(self, files: list[str]) -> bool:
+        """A summary is made from the transcripts themselves, which also hold the turns that the index was denied."""
+        space, settings, consent = self._space, self._space.config.current(), self._space.consent
+        present = [file for file in files if os.path.exists(file)]
+        return not all(
+            space.may_keep(
+                IndexedTurn(turn, space.places.find(turn.cwd, turn.remote, settings), False), consent, settings
+            )
+            for turn in read_turns(present, lambda _: None, text_only=True)
+        )
 
     def _check_run(self, name: str) -> str:
         saved = load_run(self._space, name)
@@ -104,10 +119,13 @@ class Relay:
 
     def _check(self, sessions: list[str], what: str) -> None:
         if not self.withheld().isdisjoint(sessions):
-            raise WithheldError(
-                f"{what} holds words from an offline repo or another host, which may not be shown to "
-                f"{self._agent.title}. The user can see it by running goodcall in their own terminal."
-            )
+            raise self._refusal(f"{what} holds words from an offline repo or another host")
+
+    def _refusal(self, reason: str) -> WithheldError:
+        return WithheldError(
+            f"{reason}, which may not be shown to {self._agent.title}. "
+            "The user can see it by running goodcall in their own terminal."
+        )
 
 
 def _without_other_sources(run: Json) -> Json:

@@ -12,6 +12,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from goodcall.judgment.sweep import end_quiet_sessions
 from goodcall.server.app import App
 from goodcall.server.upkeep import apply_rules, daily_upkeep
+from goodcall.settings import Settings
 from goodcall.store.consent import is_declined
 
 _POLL_SECONDS = 2.0
@@ -20,7 +21,7 @@ _POLL_SECONDS = 2.0
 class Schedule:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._applied_rules: tuple[list[str], ...] | None = None
+        self._applied: Settings | None = None
         self._scheduler = BackgroundScheduler(
             timezone=UTC,
             executors={"default": ThreadPoolExecutor(3)},
@@ -54,9 +55,10 @@ class Schedule:
         app.pipeline.poll()
         app.pipeline.retry()
         settings = app.space.config.current()
-        if (rules := (settings.skip_repos, settings.offline_repos)) != self._applied_rules:
+        # After any reload, even to equal rules: an editor's save can leave the file empty for an instant.
+        if settings is not self._applied:
             apply_rules(app.space, settings)
-            self._applied_rules = rules
+            self._applied = settings
         if app.space.moments.count_due():
             app.pipeline.wake()  # a write that failed on another thread
         app.judge.has_work.set()
@@ -66,10 +68,10 @@ class Schedule:
         self._app.pipeline.request_scan()
 
     def _sweep(self) -> None:
-        if not self._app.pipeline.lag_seconds:
+        if not self._app.pipeline.has_backlog:
             for session in end_quiet_sessions(self._app.space):
                 self._app.judge.look_again(session)
 
     def _upkeep(self) -> None:
-        if not self._app.pipeline.lag_seconds:
+        if not self._app.pipeline.has_backlog:
             daily_upkeep(self._app.space)

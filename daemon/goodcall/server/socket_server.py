@@ -4,6 +4,7 @@ import contextlib
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -56,9 +57,12 @@ class SocketServer:
             try:
                 connection, _ = self._listener.accept()
             except OSError:
-                threading.Event().wait(0.1)  # out of descriptors, or closing
+                time.sleep(0.1)  # out of descriptors, or closing
                 continue
-            threading.Thread(target=self._serve, args=(connection,), name="client", daemon=True).start()
+            try:
+                threading.Thread(target=self._serve, args=(connection,), name="client", daemon=True).start()
+            except RuntimeError:  # out of threads for now
+                connection.close()
 
     def _serve(self, connection: socket.socket) -> None:
         caller = Caller(connection)

@@ -7,21 +7,29 @@ from goodcall.judgment.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.backup import write_backup
+from goodcall.store.files import explaining
 from goodcall.style.knowledge import lookback_days
 
 log = structlog.get_logger()
+
+_COPIES_LEFT = "skipped_copies_left"  # set until the erasing is complete, so that a crash or a full disk only delays it
 
 
 def apply_rules(space: Workspace, settings: Settings) -> None:
     """A skipped repo is not indexed, even if its turns were here before the rule."""
     space.places.apply_rules(settings)
     skipped = [place for place in space.turns.places() if policy_for(place, settings).skipped]
-    with space.stores.locked():
-        removed = space.turns.remove([id for place in skipped for id in space.turns.ids_at(place)])
-    if removed:
+    if skipped:
+        with space.stores.locked(), space.db.transaction():
+            removed = space.turns.remove([id for place in skipped for id in space.turns.ids_at(place)])
+            space.db.set_fact(_COPIES_LEFT, "yes")
+        log.info("skipped_turns_removed", turns=removed)
+    if space.db.fact(_COPIES_LEFT):
+        with explaining("delete", space.locations.corrupt_database):
+            space.locations.corrupt_database.unlink(missing_ok=True)
         space.db.scrub()
         write_backup(space.db, space.locations.index_backup)
-        log.info("skipped_turns_removed", turns=removed)
+        space.db.set_fact(_COPIES_LEFT, "")
 
 
 def daily_upkeep(space: Workspace) -> None:

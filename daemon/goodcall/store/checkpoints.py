@@ -48,16 +48,17 @@ class Checkpoints:
             for damage in batch.damage[: max(room, 0)]:
                 self._db.run("INSERT OR REPLACE INTO damage VALUES (?, ?, ?)", path, damage.line, damage.reason)
 
-    def follow_move(self, fingerprint: str, path: str) -> bool:
-        """If a known file with this content has vanished, `path` takes over its checkpoint and its turns."""
-        for (old,) in self._db.rows("SELECT path FROM files WHERE fingerprint = ?", fingerprint):
-            if not os.path.exists(old):
-                with self._db.transaction():
-                    self._db.run("UPDATE files SET path = ? WHERE path = ?", path, old)
-                    self._db.run("UPDATE OR REPLACE damage SET file = ? WHERE file = ?", path, old)
-                    self._db.run("UPDATE turns SET file = ? WHERE file = ?", path, old)
-                return True
-        return False
+    def vanished(self, fingerprint: str) -> list[str]:
+        """The known files that began with this content and are no longer there."""
+        rows = self._db.rows("SELECT path FROM files WHERE fingerprint = ?", fingerprint)
+        return [path for (path,) in rows if not os.path.exists(path)]
+
+    def follow_move(self, old: str, new: str) -> None:
+        """`new` takes over the checkpoint, the damage and the turns."""
+        with self._db.transaction():
+            self._db.run("UPDATE files SET path = ? WHERE path = ?", new, old)
+            self._db.run("UPDATE OR REPLACE damage SET file = ? WHERE file = ?", new, old)
+            self._db.run("UPDATE turns SET file = ? WHERE file = ?", new, old)
 
     def damage(self) -> list[Damage]:
         """In files that still exist."""

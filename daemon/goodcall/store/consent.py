@@ -12,25 +12,24 @@ _STILL_OPEN = "9999"
 @dataclass(frozen=True)
 class Consent:
     since: str | None
-    """When it was first given; None if it has not been given, or has been withdrawn."""
+    """When it was first given; None if it has not been."""
 
     gaps: tuple[tuple[str, str], ...]
-    """The times from a pause or a decline until capture was allowed again."""
+    """The times from a pause until capture was allowed again."""
 
     @classmethod
     def from_ledger(cls, ledger: Ledger) -> "Consent":
-        first, given = None, False
+        since = None
         gaps: list[tuple[str, str]] = []
-        for event in ledger.events("consent", "decline", "pause", "resume"):
+        for event in ledger.events("consent", "pause", "resume"):
             kind, in_gap = event["kind"], bool(gaps) and gaps[-1][1] == _STILL_OPEN
-            if kind in ("consent", "decline"):
-                given = kind == "consent"
-                first = first or (event["ts"] if given else None)
-            if kind in ("consent", "resume") and in_gap:
+            if kind == "consent":
+                since = since or event["ts"]
+            if kind != "pause" and in_gap:
                 gaps[-1] = (gaps[-1][0], event["ts"])
-            elif kind in ("pause", "decline") and first and not in_gap:
+            elif kind == "pause" and since and not in_gap:
                 gaps.append((event["ts"], _STILL_OPEN))
-        return cls(first if given else None, tuple(gaps))
+        return cls(since, tuple(gaps))
 
     @property
     def paused_since(self) -> str | None:

@@ -81,10 +81,14 @@ def rewrite(path: Path, transform: Callable[[bytes], bytes]) -> bool:
     raise StoreError(f"{path} keeps being changed by another program, so it was left as it is. Try again shortly.")
 
 
+def abandoned_copies(path: Path) -> list[Path]:
+    path = Path(os.path.realpath(path))
+    return list(path.parent.glob(f".{glob.escape(path.name)}.*{_TEMP_SUFFIX}"))
+
+
 def remove_abandoned_copies(path: Path, older_than: float = _ABANDONED_AFTER_SECONDS) -> None:
     """Deletes what a killed rewrite left beside `path`: it may hold text that has since been dropped."""
-    path = Path(os.path.realpath(path))
-    for copy in path.parent.glob(f".{glob.escape(path.name)}.*{_TEMP_SUFFIX}"):
+    for copy in abandoned_copies(path):
         with contextlib.suppress(OSError):
             if time.time() - copy.stat().st_mtime >= older_than:
                 copy.unlink()

@@ -32,7 +32,7 @@ def read_entries(path: Path) -> dict[str, Record]:
 
 
 class EntryFile:
-    """One store. Use it while holding `Stores.locked`."""
+    """One store. Hold `Stores.locked` for anything but a count."""
 
     def __init__(self, name: str, path: Path, database: Database) -> None:
         self.path = path
@@ -86,6 +86,9 @@ class EntryFile:
             return
         ids = [record["id"] for _, record in read_records(self.path) if record and is_entry(record)]
         with self._db.transaction():
+            # `status` counts without the lock, and must not put its older list over a writer's.
+            if self._db.fact(f"{self._name}_version") == self._version():
+                return
             self._db.run("DELETE FROM stored WHERE store = ?", self._name)
             for id in ids:
                 self._db.run("INSERT OR IGNORE INTO stored VALUES (?, ?)", self._name, id)

@@ -5,17 +5,13 @@ Use it after an upgrade. If the config is bad, the running daemon is left alone.
 
 import argparse
 
-from goodcall.client.output import say
-from goodcall.errors import EXIT_OK
+from goodcall.client.parser import add_json_flag
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It takes none."""
+add_arguments = add_json_flag
 
 
 def run(args: argparse.Namespace) -> int:
     from goodcall.client.lifecycle.control import restart
-    from goodcall.locations import locate
+    from goodcall.client.lifecycle.outcome import carry_out
 
-    say(restart(locate()))
-    return EXIT_OK
+    return carry_out(restart, as_json=args.json)

@@ -7,18 +7,16 @@ uninstall  stops the daemon and removes the service. Your data is kept.
 
 import argparse
 
-from goodcall.client.output import say
-from goodcall.errors import EXIT_OK
+from goodcall.client.parser import add_json_flag
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("action", choices=("install", "uninstall"))
+    add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from goodcall.client.lifecycle.control import install_and_start, uninstall
-    from goodcall.locations import locate
+    from goodcall.client.lifecycle.outcome import carry_out
 
-    action = install_and_start if args.action == "install" else uninstall
-    say(action(locate()))
-    return EXIT_OK
+    return carry_out(install_and_start if args.action == "install" else uninstall, as_json=args.json)

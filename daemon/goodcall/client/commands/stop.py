@@ -5,17 +5,13 @@ Turns that you type meanwhile are read when it next starts. To have them never k
 
 import argparse
 
-from goodcall.client.output import say
-from goodcall.errors import EXIT_OK
+from goodcall.client.parser import add_json_flag
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It takes none."""
+add_arguments = add_json_flag
 
 
 def run(args: argparse.Namespace) -> int:
     from goodcall.client.lifecycle.control import stop
-    from goodcall.locations import locate
+    from goodcall.client.lifecycle.outcome import carry_out
 
-    say(stop(locate()))
-    return EXIT_OK
+    return carry_out(stop, as_json=args.json)

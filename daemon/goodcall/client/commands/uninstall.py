@@ -2,32 +2,41 @@
 
 import argparse
 import sys
+from typing import TYPE_CHECKING
 
-from goodcall.client.output import say, warn
+from goodcall.client.output import warn
+from goodcall.client.parser import add_json_flag
 from goodcall.errors import EXIT_OK, GoodcallError
 
+if TYPE_CHECKING:
+    from goodcall.locations import Locations
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    pass
+add_arguments = add_json_flag
 
 
 def run(args: argparse.Namespace) -> int:
     from goodcall.client.lifecycle.control import uninstall
+    from goodcall.client.lifecycle.outcome import carry_out
     from goodcall.integration.agents import AGENTS
     from goodcall.integration.installer import plan_removal
-    from goodcall.locations import locate
 
-    locations, status = locate(), EXIT_OK
-    for agent in AGENTS.values():
-        try:
-            plan = plan_removal(locations, agent)
-            plan.apply(locations)
-        except GoodcallError as error:  # one agent's broken settings are no reason to leave the daemon running
-            warn(str(error))
-            status = error.exit_status
-        else:
-            if plan.changes:
-                say(f"Removed the hook and skills from {agent.title}.")
-    say(uninstall(locations))
-    say(f"The program itself is in {locations.shorten(sys.prefix)}; remove it the way you installed it.")
+    status = EXIT_OK
+
+    def remove_all(locations: "Locations") -> str:
+        nonlocal status
+        done = []
+        for agent in AGENTS.values():
+            try:
+                plan = plan_removal(locations, agent)
+                plan.apply(locations)
+            except GoodcallError as error:  # one agent's broken settings are no reason to leave the daemon running
+                warn(str(error))
+                status = error.exit_status
+            else:
+                if plan.changes:
+                    done.append(f"Removed the hook and skills from {agent.title}.")
+        program = f"The program itself is in {locations.shorten(sys.prefix)}; remove it the way you installed it."
+        return "\n".join([*done, uninstall(locations), program])
+
+    carry_out(remove_all, as_json=args.json)
     return status

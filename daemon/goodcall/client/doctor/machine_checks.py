@@ -44,7 +44,7 @@ def check_permissions(locations: Locations) -> Iterator[Finding]:
 
 
 def check_roots(locations: Locations) -> Iterator[Finding]:
-    extra = [str(root) for root in load_config(locations).settings.transcripts.extra_roots]
+    extra = load_config(locations).settings.transcripts.extra_folders
     roots = [root for root in candidate_roots(os.environ, extra) if root.host == "custom" or os.path.isdir(root.path)]
     for root in roots:
         name = locations.shorten(root.path)

@@ -16,6 +16,7 @@ from goodcall.store.files import read_bytes
 
 _START_SECONDS = 45
 _REASON_LINES = 8
+_NEARLY_FULL_BYTES = 1024 * 1024
 _UNTIL_REBOOT = "It will not come back by itself after a reboot: run `goodcall start` then."
 
 
@@ -172,4 +173,7 @@ def _failure(what: str, locations: Locations, log: LogReader, manager_output: st
     logged = [format_entry(entry) for entry in log.new() if entry.get("level") in ("error", "critical")]
     printed = read_bytes(stderr_file(locations)).decode(errors="replace") + manager_output
     reasons = "\n".join([printed.strip(), *logged]).strip().splitlines()[-_REASON_LINES:]
+    # On a full disk the daemon cannot write down why it failed.
+    if shutil.disk_usage(locations.state_dir).free < _NEARLY_FULL_BYTES:
+        reasons.append(f"the disk that holds {locations.state_dir} is full")
     return GoodcallError("\n  ".join([f"the daemon did not start: {what}", *reasons]))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from goodcall.errors import UsageError
 from goodcall.locations import Locations
-from goodcall.paths import PATH_VARIABLES
+from goodcall.paths import PATH_VARIABLES, is_utf8
 
 # A fixed list of variables that name places, so that no secret can end up in a service file.
 _DOWNLOAD_PATH_VARIABLES = ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "XDG_CACHE_HOME", "SSL_CERT_FILE")
@@ -32,7 +32,7 @@ def service_environment() -> dict[str, str]:
         if value := os.environ.get(name):
             environment[name] = os.path.abspath(os.path.expanduser(value))
     for name, value in (environment | {"Python's path": sys.executable}).items():
-        if any(character < " " or "\ud800" <= character <= "\udfff" for character in value):
+        if any(character < " " for character in value) or not is_utf8(value):
             raise UsageError(f"{name} holds a control character or is not UTF-8, so a service file cannot record it")
     return environment
 

@@ -11,14 +11,14 @@ from goodcall.client.output import say, warn
 from goodcall.client.prompts import has_terminal
 from goodcall.config import load_config
 from goodcall.errors import GoodcallError, UsageError
-from goodcall.locations import Locations, locate
+from goodcall.locations import Locations
 from goodcall.models.encoder_files import fetch_encoder
 from goodcall.store.consent import has_consent, is_declined, why_not_set_up
 from goodcall.transcripts.roots import candidate_roots
 
 
-def set_up(*, take_defaults: bool, start: bool) -> None:
-    locations = locate()
+def set_up(locations: Locations, *, take_defaults: bool, start: bool) -> str:
+    """Returns its closing words."""
     if is_declined(locations):
         raise GoodcallError(why_not_set_up(locations))
     if has_consent(locations):
@@ -27,29 +27,29 @@ def set_up(*, take_defaults: bool, start: bool) -> None:
     elif agreed := _first_setup(locations, interactive=not take_defaults):
         locations = agreed
     else:
-        return
+        tombstone = locations.shorten(locations.tombstone)
+        return f"Nothing will be read or stored. If you change your mind, delete {tombstone}."
     if load_config(locations).settings.capture.encoder:
         try:
             fetch_encoder(progress=sys.stderr.isatty())
         except GoodcallError as error:
             warn(f"{error}\nCapture works without it, on words alone. Run `goodcall setup` again to fetch it.")
-    if start:
-        say(install_and_start(locations))
-        say("Keep working as usual. `goodcall review` shows what it finds, and `goodcall status` how it is doing.")
-    else:
-        say("Nothing was started. Start capturing with: goodcall start")
+    if not start:
+        return "Nothing was started. Start capturing with: goodcall start"
+    return (
+        f"{install_and_start(locations)}\n"
+        "Keep working as usual. `goodcall review` shows what it finds, and `goodcall status` how it is doing."
+    )
 
 
 def _first_setup(proposed: Locations, *, interactive: bool) -> Locations | None:
     if interactive and not has_terminal():
         raise UsageError("setup needs your consent, and there is no terminal to ask in. To agree: goodcall setup --yes")
-    extra_roots = load_config(proposed).settings.transcripts.extra_roots
-    roots = candidate_roots(os.environ, [str(root) for root in extra_roots])
+    roots = candidate_roots(os.environ, load_config(proposed).settings.transcripts.extra_folders)
     consent_step.explain(proposed, roots)
     locations = consent_step.ask_consent(proposed) if interactive else proposed
     if locations is None:
         consent_step.decline(proposed)
-        say(f"Nothing will be read or stored. If you change your mind, delete {proposed.shorten(proposed.tombstone)}.")
         return None
     if is_declined(locations):
         raise GoodcallError(why_not_set_up(locations))
