@@ -139,3 +139,11 @@ def test_the_page_is_inert_and_needs_nothing_from_outside():
     assert not re.search(r"<(?:script|img|link|a)\b|url\(|@import", page)
     assert "prefers-color-scheme: dark" in page
     assert not re.search(r"(?<!\\)[<\[]", render(card, "md"))
+
+
+def test_a_blind_spot_lists_the_missing_layers_in_one_grammatical_sentence(running):
+    said(
+        running, [*DOCS, *TESTS, *["update the changelog too", "please update the changelog", "add a changelog entry"]]
+    )
+    (spot,) = audit(running)["card"]["blind_spots"]
+    assert spot.startswith("None of these 3 rules is about setting limits, debugging, design or writing.")

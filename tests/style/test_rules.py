@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from goodcall.style.agent_files import claude_project_folder
 from goodcall.style.rules import backlog as backlog_file
-from goodcall.style.rules.entry import Entry
+from goodcall.style.rules.entry import Entry, title_of
 from goodcall.terminal import one_line
 from tests.style.histories import DOCS, TESTS, audit, backlog, said, write
 from tests.support.terminal import Terminal
@@ -116,3 +116,10 @@ def test_export_refuses_what_it_cannot_do_safely(running, promoted):
     write(file, "two\n")
     assert "changed" in running.request("rules_export", file=str(file), confirm=shown["token"])["error"]["message"]
     assert file.read_text() == "two\n"
+
+
+def test_a_title_is_the_whole_rule_or_its_first_phrase():
+    rule = "Carry on to the end of the work instead of stopping to ask after each step"
+    assert title_of(f"{rule}.") == rule
+    long = "Run the slow integration tests and the linter on the release branch after every change to the schema."
+    assert title_of(long) == "Run the slow integration tests and the linter"

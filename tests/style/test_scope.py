@@ -2,6 +2,10 @@ import json
 import os
 import time
 
+import pytest
+
+from goodcall.client.folders import absolute
+from goodcall.errors import UsageError
 from tests.style.histories import (
     DOCS,
     FILLER,
@@ -164,3 +168,31 @@ def test_arias_own_last_audit_is_a_boundary_and_its_log_is_kept(running):
     said(running, DOCS)
     assert scanned(audit(running, "--disposition", "keep")) == 1
     assert audit_log(running).read_bytes().startswith(entry.encode() + b"\r\n\r\n- ")
+
+
+def test_sessions_older_than_the_lookback_are_counted_with_the_window_that_reaches_them(running):
+    said(running, DOCS, days_ago=200)
+    older = audit(running, "all")["health"]["older"]
+    assert older["sessions"] == 3
+    report = running.run("audit", "show", check=0).stdout
+    assert f"To include 3 older sessions, audit with `window {older['window_days']}`" in report
+    run = audit(running, "all", "window", str(older["window_days"]))
+    assert (scanned(run), run["health"]["older"]) == (3, None)
+
+
+def test_what_a_window_left_out_stays_eligible_once_it_is_past_the_lookback(running):
+    said(running, TESTS[:1], days_ago=80)
+    said(running, DOCS, days_ago=5)
+    assert scanned(audit(running, "window", "7", "--disposition", "keep")) == 3
+    configure(running, "[style]\nlookback_days = 30\n")  # as if 60 days had passed
+    assert scanned(audit(running)) == 1
+
+
+def test_a_folder_that_is_gone_or_misnamed_is_a_clear_error(tmp_path, monkeypatch):
+    with pytest.raises(UsageError, match="not UTF-8"):
+        absolute(os.fsdecode(b"/code/caf\xe9"))
+    (folder := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(folder)
+    folder.rmdir()
+    with pytest.raises(UsageError, match="no longer exists"):
+        absolute("AGENTS.md")

@@ -9,6 +9,7 @@ import pytest
 
 import goodcall
 from tests.style.histories import DOCS, TESTS, audit, audit_log, backlog, configure, knowledge, said
+from tests.style.mining.test_with_model import RULE, SAID, agreeable
 from tests.support.home import wait_for
 from tests.support.mock_model import Http, MockModel
 from tests.support.sessions import GOOD_CALL, PROPOSAL, Session
@@ -123,3 +124,17 @@ def test_an_offline_repo_or_a_spent_budget_sends_nothing_and_the_user_is_told(ru
         said(running, TESTS, running.path / "elsewhere")
         assert "daily budget" in running.run("audit", "style", "--all-projects", "--model", check=1).stderr
     assert model.calls == []
+
+
+def test_a_models_rule_passes_the_gate_and_reaches_the_card_and_the_backlog(running):
+    sessions = said(running, SAID)
+    running.caught_up()
+    with MockModel(agreeable).serve(running):
+        run = audit(running, "--model", "--disposition", "keep")
+    (rule,) = run["passed"]
+    assert (rule["rule"], rule["origin"]) == (RULE, "model")
+    assert [receipt["session"] for receipt in rule["receipts"]] == [session.id for session in sessions]
+    assert "mock" in run["health"]["model"]
+    assert RULE in Path(run["card_files"][1]).read_text()
+    assert RULE in backlog(running).read_text()
+    assert run["covered"]

@@ -34,7 +34,7 @@ class _Event(msgspec.Struct):
 @dataclass(frozen=True)
 class Coverage:
     sessions: dict[str, Extent]
-    since: str | None  # the furthest back that a consumed audit of this scope looked
+    since: str | None  # how far back the consumed audits of this scope could have looked
     prior_mine: PriorMine | None
     is_first: bool
 
@@ -67,5 +67,7 @@ def consume(run: Run, sessions: dict[str, Extent], ledger: Ledger, knowledge: Kn
         return text if name in text else with_paragraph(text or "# Style audit log\n", line)
 
     edit_text(knowledge.audit_log, stamp)
-    event = _Event(run.scope.since, run.scope.project, sessions, run.health.prior_mine)
+    # What a narrower window left out must not age out of the lookback unread.
+    since = min(run.scope.since, clock.ago(days=knowledge.lookback_days))
+    event = _Event(since, run.scope.project, sessions, run.health.prior_mine)
     ledger.record("audit_covered", ids=[run.run], **msgspec.to_builtins(event))

@@ -11,13 +11,11 @@ from goodcall.style.coverage import consume
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules.entry import Entry, checked_wording, details_of
 from goodcall.style.rules.history import Provenance, rejected_ids
-from goodcall.style.rules.promotion import Target
 from goodcall.style.rules.review import Outcome, RuleBook
-from goodcall.style.run import Decision, PassedRule, RecurringGroup, Run
+from goodcall.style.run import Decision, Disposition, PassedRule, RecurringGroup, Run, Target
 from goodcall.style.saved_runs import SavedRun, bring_up_to_date
 from goodcall.terminal import counted
 
-Disposition = Literal["keep", "promote", "cancel"]
 Item = PassedRule | RecurringGroup
 
 

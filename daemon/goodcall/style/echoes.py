@@ -4,20 +4,17 @@ A card or a promoted rule repeats what the user said. Handed to the receipts gat
 disqualify the very turns that it came from. So such a line counts only against turns typed after it was written.
 """
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from pathlib import Path
 
 import msgspec
 
-from goodcall import clock
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.memory import Memory
 from goodcall.style.receipts.wordruns import Words, words_of
 from goodcall.style.rules.entry import RECEIPT_LINE
+from goodcall.style.text_files import modified_at
 from goodcall.turn import Span
 
 _RUN = 4  # the shortest sentence that the gate takes for a copy
@@ -63,15 +60,11 @@ def _runs(text: str) -> set[Words]:
 
 
 def _when_written(memory: Memory) -> dict[Words, str]:
-    dated = [(_modified(file), memory.texts[file]) for file in memory.profiles if file in memory.texts]
+    dated = [(modified_at(file), memory.texts[file]) for file in memory.profiles if file in memory.texts]
     written: dict[Words, str] = {}
     for time, text in sorted([*dated, *memory.dated_rules], reverse=True):
         written |= dict.fromkeys(_runs(text), time)
     return written
-
-
-def _modified(file: Path) -> str:
-    return clock.stamp(datetime.fromtimestamp(os.stat(file).st_mtime, UTC))
 
 
 def _with_pastes(item: IndexedTurn, echoed: dict[Words, str]) -> IndexedTurn:

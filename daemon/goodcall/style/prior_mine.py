@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from pathlib import Path
 
 import msgspec
@@ -10,7 +10,7 @@ import msgspec
 from goodcall import clock
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.run import PriorMine
-from goodcall.style.text_files import read_if_possible
+from goodcall.style.text_files import modified_at, read_if_possible
 
 OUR_LOG_MARK = "goodcall run"
 
@@ -34,7 +34,7 @@ def archived_corpora(knowledge: Knowledge) -> list[Path]:
 
 
 def _archived_mine(corpus: Path) -> PriorMine:
-    until = min(clock.stamp(datetime.fromtimestamp(corpus.stat().st_mtime, UTC)), clock.stamp())
+    until = min(modified_at(corpus), clock.stamp())
     stats = _Stats()
     with contextlib.suppress(ValueError, msgspec.DecodeError):
         stats = msgspec.json.decode(read_if_possible(corpus.with_name("stats.json")), type=_Stats)

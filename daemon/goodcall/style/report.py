@@ -102,6 +102,7 @@ def build_report(
         ],
         project_weighting=_weighting(turns, found.passed),
         warnings=[],
+        older=scope.older,
     )
     return Run(
         run=new_run_id(),

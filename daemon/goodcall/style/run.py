@@ -7,9 +7,13 @@ import msgspec
 from goodcall.style.findings import Confidence, Layer, Origin, Receipt
 
 RUN_VERSION = 1
+LONGEST_RULE = 500  # characters
+LONGEST_WINDOW_DAYS = 36_500
 
 Choice = Literal["recent", "all"]
 Decision = Literal["keep", "promote", "reject", "skip"]
+Disposition = Literal["keep", "promote", "cancel"]
+Target = Literal["memory", "user-rules", "project"]
 Verdict = Literal["working", "still_repeated", "too_early"]
 ZeroState = Literal["thin_evidence", "damaged", "nothing_mined"]
 
@@ -86,6 +90,13 @@ class PriorMine(msgspec.Struct):
     sessions: int | None = None  # as that tool counted them
 
 
+class OlderSessions(msgspec.Struct):
+    """Sessions that are left out only for their age."""
+
+    sessions: int
+    window_days: int  # a window that takes them all in
+
+
 class ProjectWeight(msgspec.Struct):
     project: str | None
     sessions: int
@@ -108,6 +119,7 @@ class Health(msgspec.Struct, kw_only=True):
     contradictions: list[Tension]
     project_weighting: list[ProjectWeight]
     warnings: list[str]
+    older: OlderSessions | None = None
 
 
 class Window(msgspec.Struct, kw_only=True):

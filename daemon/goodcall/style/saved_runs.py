@@ -32,7 +32,7 @@ def new_run_id() -> str:
 
 
 def save_run(space: Workspace, saved: SavedRun) -> None:
-    rewrite(_folder(space) / f"{saved.report.run}.json", lambda _: msgspec.json.encode(saved))
+    rewrite(space.locations.audits / f"{saved.report.run}.json", lambda _: msgspec.json.encode(saved))
     for file in _newest_first(space)[KEPT_RUNS:]:
         _delete(file)
 
@@ -86,13 +86,9 @@ def _decode(file: Path) -> SavedRun:
         raise StoreError(f"{file} is damaged. Audit again with: goodcall audit style") from None
 
 
-def _folder(space: Workspace) -> Path:
-    return space.locations.state_dir / "audits"
-
-
 def _newest_first(space: Workspace) -> list[Path]:
-    with explaining("list", _folder(space)):
-        return sorted(_folder(space).glob("*.json"), key=lambda file: file.stat().st_mtime_ns, reverse=True)
+    with explaining("list", space.locations.audits):
+        return sorted(space.locations.audits.glob("*.json"), key=lambda file: file.stat().st_mtime_ns, reverse=True)
 
 
 def _delete(file: Path) -> None:

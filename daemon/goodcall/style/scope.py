@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
@@ -17,8 +17,11 @@ from goodcall.style.agent_files import claude_folder, claude_project_folder
 from goodcall.style.coverage import Extent, read_coverage
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.prior_mine import find_prior_mine
-from goodcall.style.run import Choice, DamagedLine, PriorMine, Window
+from goodcall.style.run import LONGEST_WINDOW_DAYS, Choice, DamagedLine, OlderSessions, PriorMine, Window
+from goodcall.style.text_files import modified_at
 from goodcall.terminal import counted
+
+_DAYS_TO_SPARE = 2  # a suggested window should still do tomorrow
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Scope:
     damaged_sessions: int
     damage: list[DamagedLine]
     prior_mine: PriorMine | None
+    older: OlderSessions | None
 
     @property
     def sessions(self) -> list[Session]:
@@ -120,7 +124,15 @@ def find_scope(space: Workspace, knowledge: Knowledge, request: Request, unreada
         damaged_sessions=damaged_sessions,
         damage=[item for item in damage if item.file in reported],
         prior_mine=None if request.again else prior,
+        older=_older([session for session in in_project if session.last < since and is_fresh(session)]),
     )
+
+
+def _older(sessions: Sequence[Session]) -> OlderSessions | None:
+    if not sessions:
+        return None
+    age = clock.now() - datetime.fromisoformat(sessions[0].last)
+    return OlderSessions(len(sessions), min(age.days + _DAYS_TO_SPARE, LONGEST_WINDOW_DAYS))
 
 
 def project_at(folder: str, space: Workspace) -> Place:
@@ -166,7 +178,7 @@ def _indexed_sessions(space: Workspace, damage: list[DamagedLine]) -> list[Sessi
 def _may_be_in_scope(file: str, since: str, project: Place | None, sessions: list[Session], home: Path) -> bool:
     """A file too damaged to yield a turn is reported unless its age or its folder rules it out."""
     try:
-        if clock.stamp(datetime.fromtimestamp(os.stat(file).st_mtime, UTC)) < since:
+        if modified_at(file) < since:
             return False
     except OSError:
         return True

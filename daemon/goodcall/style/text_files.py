@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 
+from goodcall import clock
 from goodcall.errors import StoreError
 from goodcall.store.files import read_bytes, rewrite
 
@@ -25,6 +27,10 @@ def read_if_possible(path: Path) -> str:
             return file.read(_LARGEST_NOTE)
     except OSError:
         return ""
+
+
+def modified_at(path: Path | str) -> str:
+    return clock.stamp(datetime.fromtimestamp(os.stat(path).st_mtime, UTC))
 
 
 def edit_text(path: Path, change: Callable[[str], str]) -> bool:

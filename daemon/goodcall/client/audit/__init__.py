@@ -1,1 +1,13 @@
 """The style audit and its rules, as the user sees and answers them."""
+
+from typing import Any
+
+Json = dict[str, Any]
+
+LAYER_NAMES = {
+    "done": "definition of done",
+    "rejection": "rejection criteria",
+    "debugging": "debugging approach",
+    "design": "design taste",
+    "voice": "writing voice",
+}

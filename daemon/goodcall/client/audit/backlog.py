@@ -1,20 +1,17 @@
 """The steps of `goodcall rules`."""
 
 import argparse
-import os
-from typing import Any
 
-from goodcall.client.audit.flow import working_folder
-from goodcall.client.audit.outcomes import describe_outcomes, short_path
+from goodcall.client.audit import Json
+from goodcall.client.audit.outcomes import describe_outcomes
 from goodcall.client.audit.page import heading, write
 from goodcall.client.audit.questions import ask_wording
 from goodcall.client.connection import call
+from goodcall.client.folders import absolute, short_path, working_folder
 from goodcall.client.output import print_json, report, say
 from goodcall.client.prompts import choose, confirm, has_terminal
 from goodcall.errors import EXIT_OK
 from goodcall.terminal import counted
-
-Json = dict[str, Any]
 
 
 def review(args: argparse.Namespace) -> int:
@@ -36,13 +33,14 @@ def review(args: argparse.Namespace) -> int:
 def change(args: argparse.Namespace) -> int:
     params: Json = {"id": args.id, "rule": args.rule} if args.action == "edit" else {"ids": args.ids}
     if args.action == "promote":
-        params |= {"target": args.target, "project": _absolute(args.project), "cwd": working_folder()}
+        project = absolute(args.project) if args.project else None
+        params |= {"target": args.target, "project": project, "cwd": working_folder()}
     outcomes = call(f"rules_{args.action}", params)
     return report({"rules": outcomes}, describe_outcomes(outcomes), as_json=args.json)
 
 
 def export(args: argparse.Namespace) -> int:
-    params = {"file": _absolute(args.file), "with_backlog": args.with_backlog}
+    params = {"file": absolute(args.file) if args.file else None, "with_backlog": args.with_backlog}
     result = call("rules_export", params)
     file = short_path(result["file"])
     if not result["diff"]:
@@ -55,10 +53,6 @@ def export(args: argparse.Namespace) -> int:
     result = call("rules_export", params | {"confirm": result["token"]})
     done = f"Wrote {counted(result['rules'], 'rule')} to {file}. Agents read it when a session starts."
     return report(result, "\n".join([done, *result["notes"]]), as_json=args.json)
-
-
-def _absolute(path: str | None) -> str | None:
-    return os.path.abspath(os.path.expanduser(path)) if path else None
 
 
 def _list(pending: list[Json], promoted: list[Json]) -> None:

@@ -2,23 +2,20 @@
 
 import argparse
 import contextlib
-import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from typing import Any
 
-from goodcall.client.audit import questions
+from goodcall.client.audit import Json, questions
 from goodcall.client.audit.outcomes import describe_disposed
 from goodcall.client.audit.report_view import how_to_decide, show_report
 from goodcall.client.commands.audit import PER_RULE
 from goodcall.client.connection import DaemonError, call
+from goodcall.client.folders import absolute, working_folder
 from goodcall.client.output import print_json, report, say, warn
 from goodcall.client.prompts import has_terminal
 from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK, UsageError
 from goodcall.terminal import one_line
-
-Json = dict[str, Any]
 
 
 def audit(args: argparse.Namespace) -> int:
@@ -68,17 +65,10 @@ def dispose(args: argparse.Namespace) -> int:
     return report(disposed, describe_disposed(disposed), as_json=args.json)
 
 
-def working_folder() -> str:
-    try:
-        return os.getcwd()
-    except OSError:
-        raise UsageError("the current folder no longer exists") from None
-
-
 def _scope(args: argparse.Namespace) -> Json:
     scope: Json = {"again": args.again, "allow_damaged": args.allow_damaged, "all_projects": args.all_projects}
     if not args.all_projects:
-        scope["project"] = os.path.abspath(os.path.expanduser(args.project)) if args.project else working_folder()
+        scope["project"] = absolute(args.project) if args.project else working_folder()
     words = iter(args.sessions)
     for word in words:
         if word in ("recent", "all") and "choice" not in scope:

@@ -1,11 +1,10 @@
 """Saying what became of rules."""
 
 from pathlib import Path
-from typing import Any
 
+from goodcall.client.audit import Json
+from goodcall.client.folders import short_path
 from goodcall.terminal import counted, one_line
-
-Json = dict[str, Any]
 
 _RESULTS = {
     "staged": "Staged",
@@ -17,10 +16,6 @@ _RESULTS = {
     "edited": "Reworded",
     "restored": "May be proposed again",
 }
-
-
-def short_path(path: str) -> str:
-    return f"~/{Path(path).relative_to(Path.home())}" if Path.home() in Path(path).parents else path
 
 
 def describe_outcomes(outcomes: list[Json]) -> str:

@@ -1,19 +1,14 @@
 """What an audit asks in a terminal."""
 
-from typing import Any
-
+from goodcall.client.audit import Json
 from goodcall.client.output import say
 from goodcall.client.prompts import ask, choose, confirm
+from goodcall.style.run import LONGEST_RULE, LONGEST_WINDOW_DAYS
 from goodcall.terminal import counted, one_line
-
-Json = dict[str, Any]
-
-_MOST_DAYS = 36_500
-_LONGEST_RULE = 500
 
 
 def as_days(text: str) -> int | None:
-    return int(text) if text.isdecimal() and len(text) < 6 and 1 <= int(text) <= _MOST_DAYS else None
+    return int(text) if text.isdecimal() and len(text) < 6 and 1 <= int(text) <= LONGEST_WINDOW_DAYS else None
 
 
 def over_cap(found: Json) -> Json | None:
@@ -60,8 +55,8 @@ def disposition(run: Json) -> Json:
 
 def ask_wording(question: str) -> str:
     """Empty if the user gives none."""
-    while len(wording := ask(question)) > _LONGEST_RULE or (wording and not any(map(str.isalnum, wording))):
-        say(f"A rule has words in it, and at most {_LONGEST_RULE} characters.")
+    while len(wording := ask(question)) > LONGEST_RULE or (wording and not any(map(str.isalnum, wording))):
+        say(f"A rule has words in it, and at most {LONGEST_RULE} characters.")
     return wording
 
 

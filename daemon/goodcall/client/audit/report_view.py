@@ -1,22 +1,13 @@
 """An audit's report, as text. Every part is printed even when empty, so that silence never hides a skipped check."""
 
 from itertools import groupby
-from typing import Any
 
-from goodcall.client.audit.outcomes import short_path
+from goodcall.client.audit import LAYER_NAMES, Json
 from goodcall.client.audit.page import heading, write
+from goodcall.client.folders import short_path
 from goodcall.terminal import counted
 
-Json = dict[str, Any]
-
 _ITEM, _DETAIL = "  - ", "      "
-_LAYERS = {
-    "done": "definition of done",
-    "rejection": "rejection criteria",
-    "debugging": "debugging approach",
-    "design": "design taste",
-    "voice": "writing voice",
-}
 _DECIDED = {"keep": "kept", "promote": "promoted", "reject": "rejected", "skip": "skipped"}
 _VERDICTS = {
     "working": "It seems to be working.",
@@ -63,7 +54,11 @@ def _passed(run: Json) -> None:
     for rule in run["passed"]:
         print()
         write(rule["rule"], f"{rule['number']:>4}. ", "bold")
-        facts = [f"{rule['sessions']} distinct sessions", f"confidence: {rule['confidence']}", _LAYERS[rule["layer"]]]
+        facts = [
+            f"{rule['sessions']} distinct sessions",
+            f"confidence: {rule['confidence']}",
+            LAYER_NAMES[rule["layer"]],
+        ]
         facts.append(f"CONFIRMS {rule['confirms']}" if rule["confirms"] else "NEW")
         facts += [_DECIDED[rule["decision"]]] if rule["decision"] else []
         write(" · ".join(facts), _DETAIL, "dim")
@@ -81,12 +76,22 @@ def _why_nothing_passed(run: Json) -> str:
             "This is not “no signal”: transcripts could not be read (see Scan health), and they stay eligible. "
             "Repair them, upgrade goodcall, or use --allow-damaged."
         )
-    wider = "a longer `window D`" + (" or --all-projects" if scope["project"] else "")
     if health["zero_state"] == "thin_evidence":
-        return f"The transcripts were read and the gate did its job: the evidence was too thin. You can try {wider}."
-    if health["sessions_corroborating"] and not health["sessions_scanned"]:
-        return "0 mined: nothing is new since the last audit. To mine the covered sessions anyway, use --again."
-    return f"{health['sessions_scanned']} mined: too few sessions for anything to be said twice. Try {wider}."
+        why = "The transcripts were read and the gate did its job: the evidence was too thin."
+    elif health["sessions_scanned"]:
+        why = f"{health['sessions_scanned']} mined: too few sessions for anything to be said twice."
+    elif health["sessions_corroborating"]:
+        why = "0 mined: nothing is new since the last audit. To mine the covered sessions anyway, use --again."
+    else:
+        why = f"0 mined: there is no session to audit since {scope['since'][:10]}."
+    if health["older"]:
+        return f"{why} {_how_to_reach(health['older'])}"
+    return f"{why} To read your other projects too, add --all-projects." if scope["project"] else why
+
+
+def _how_to_reach(older: Json) -> str:
+    sessions = counted(older["sessions"], "older session")
+    return f"To include {sessions}, audit with `window {older['window_days']}`."
 
 
 def _receipts(receipts: list[Json], label: str = "") -> None:
@@ -123,6 +128,8 @@ def _health(health: Json, scope: Json) -> None:
     chosen = " ".join(filter(None, [scope["window_days"] and f"window {scope['window_days']}", scope["choice"]]))
     scanned = f"Sessions scanned: {health['sessions_scanned']:,} of {health['sessions_eligible']:,} eligible"
     write(scanned + (f" (choice: {chosen})" if chosen else ""), _ITEM)
+    if health["older"]:
+        write(f"Not read: anything before {scope['since'][:10]}. {_how_to_reach(health['older'])}", _ITEM)
     if health["sessions_corroborating"]:
         write(f"Covered earlier, and used only to back up fresh evidence: {health['sessions_corroborating']:,}", _ITEM)
     if prior := health["prior_mine"]:

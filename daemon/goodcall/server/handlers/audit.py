@@ -4,7 +4,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 
@@ -12,13 +12,12 @@ from goodcall.errors import GoodcallError, UsageError
 from goodcall.server.app import App
 from goodcall.server.caller import Caller, CallerGoneError
 from goodcall.server.handlers import Params, method
+from goodcall.style.run import LONGEST_WINDOW_DAYS, Choice, Decision, Disposition, Target
 
 if TYPE_CHECKING:
     from goodcall.style.audit import Audit
     from goodcall.style.knowledge import Knowledge
 
-Disposition = Literal["keep", "promote", "cancel"]
-Target = Literal["memory", "user-rules", "project"]
 
 _WINDING_DOWN_SECONDS = 3  # an audit whose client has just left needs a moment to notice
 
@@ -29,8 +28,8 @@ deciding = threading.Lock()  # held while the backlog or memory is changed
 class ScopeParams(Params):
     project: str | None = None
     all_projects: bool = False
-    choice: Literal["recent", "all"] | None = None
-    window_days: Annotated[int, msgspec.Meta(ge=1, le=36_500)] | None = None
+    choice: Choice | None = None
+    window_days: Annotated[int, msgspec.Meta(ge=1, le=LONGEST_WINDOW_DAYS)] | None = None
     again: bool = False
     allow_damaged: bool = False
 
@@ -43,7 +42,7 @@ class AuditParams(ScopeParams):
 
 class RuleParams(Params):
     rule: int
-    decision: Literal["keep", "promote", "reject", "skip"] = "keep"
+    decision: Decision = "keep"
     wording: str | None = None
 
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method
-from goodcall.server.handlers.audit import Target, current_knowledge, deciding
+from goodcall.server.handlers.audit import current_knowledge, deciding
+from goodcall.style.run import Target
 
 if TYPE_CHECKING:
     from goodcall.style.rules.review import RuleBook

@@ -29,9 +29,9 @@ _DELIVERABLE = re.compile(
     r"|copy|labels?|articles?|posts?|emails?|issues?|error messages?|headings?|user-facing)\b"
 )
 _SUBJECTS: dict[Layer, str] = {
-    "done": "what counts as done",
-    "rejection": "what you refuse",
-    "debugging": "how to debug",
+    "done": "finishing work",
+    "rejection": "setting limits",
+    "debugging": "debugging",
     "design": "design",
     "voice": "writing",
 }
@@ -131,7 +131,7 @@ def _blind_spots(evidence: Evidence, follow_up: list[FollowUp], discretion: Disc
     if missing and len(evidence.rules) >= _RULES_FOR_A_PATTERN:
         spots.append(
             f"None of these {len(evidence.rules)} rules is about {listed(missing, 'or')}. "
-            "If you have firm views there, this audit did not find them said twice."
+            "If you have firm views there, you did not state them often enough for this audit."
         )
     return spots
 

@@ -7,19 +7,21 @@ from itertools import pairwise
 
 from goodcall.errors import UsageError
 from goodcall.markup import markdown_text
+from goodcall.outline.labels import capitalized, openings
 from goodcall.privacy.redaction import redact
 from goodcall.style.findings import Receipt
+from goodcall.style.run import LONGEST_RULE
 from goodcall.style.text_files import bare, legible
 from goodcall.terminal import one_line
 from goodcall.transcripts.cursor import digest
 
-LONGEST_RULE = 500
 MARKER = re.compile(r"<!-- goodcall rule ([0-9a-f]{8}) -->")
 RECEIPT_LINE = re.compile(r'- \[[^\]]{1,40} \d{4}-\d\d-\d\d\] "')
 
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _NUMBERED_HEADING = re.compile(r"^### U?\d+\. ")
-_LONGEST_TITLE = 60
+_LONGEST_TITLE = 90
+_TITLE_WORDS = 10
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def id_of_wording(rule: str) -> str:
 def title_of(rule: str) -> str:
     if len(rule) <= _LONGEST_TITLE:
         return rule.rstrip(".")
-    return rule[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+    return capitalized(next(openings(rule, _TITLE_WORDS), "Rule"))
 
 
 def checked_wording(text: str) -> str:

@@ -5,7 +5,6 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from goodcall.errors import UsageError
 from goodcall.judgment.workspace import Workspace
@@ -15,6 +14,7 @@ from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules import backlog
 from goodcall.style.rules.entry import Entry, marked_rules
 from goodcall.style.rules.history import Provenance, promoted_rules
+from goodcall.style.run import Target
 from goodcall.style.text_files import (
     BOM,
     bare,
@@ -25,8 +25,6 @@ from goodcall.style.text_files import (
     with_line,
     with_paragraph,
 )
-
-Target = Literal["memory", "user-rules", "project"]
 
 # What Claude Code loads of a MEMORY.md.
 _LOADED_LINES = 200

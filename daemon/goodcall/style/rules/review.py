@@ -13,7 +13,8 @@ from goodcall.style.rules import backlog
 from goodcall.style.rules.backlog import Pending
 from goodcall.style.rules.entry import RECEIPT_LINE, Entry, checked_wording, id_of_wording, plain
 from goodcall.style.rules.history import Provenance, promoted_rules, provenance_of, rejected_ids
-from goodcall.style.rules.promotion import Destination, Target, choose_destination, promote
+from goodcall.style.rules.promotion import Destination, choose_destination, promote
+from goodcall.style.run import Target
 
 _SHORTEST_ID = 4
 
