@@ -1,12 +1,17 @@
 import re
+import time
 
 import pytest
 
-from goodcall.outline.findings import audit_findings, text_findings
+from goodcall.client.gist.audit_findings import audit_findings
+from goodcall.outline.findings import text_findings
 from goodcall.outline.lint import lint
 from goodcall.outline.prose import outline_of
 from goodcall.outline.render import render
-from goodcall.outline.tree import walk
+from goodcall.outline.repair import repair
+from goodcall.outline.tree import Node, walk
+from goodcall.outline.width import render_width
+from goodcall.style.mining.catalogue import Catalogue
 from tests.support.mock_model import Http, MockModel
 
 CODE = "```make\nall:\n\tcc  -o x x.c\n```"
@@ -159,9 +164,59 @@ def test_observation_and_inference_stay_apart_and_no_finding_is_invented():
 
 
 def test_each_rule_of_an_audit_is_a_finding_with_its_receipts():
-    receipts = [{"session": name * 9, "date": "2026-03-01", "quote": "run it first"} for name in "ab"]
-    rule = {"rule": "Run the tests before calling work done.", "layer": "done", "confidence": "high"}
-    text = render(audit_findings({"passed": [rule | {"receipts": receipts}], "dropped": [{"rule": "Never"}]}))
+    text = render(audit_findings({"passed": [passed("run-tests", "Run the tests.")], "dropped": [{"rule": "Never"}]}))
     assert text.count("“run it first”") == 2
-    assert "↪ Run the tests before calling work done" in text
+    assert "- Run tests\n    ↪ Run the tests." in text
     assert "Never" not in text
+
+
+def passed(key, rule, origin="catalogue"):
+    receipts = [{"session": name * 9, "date": "2026-03-01", "quote": "run it first"} for name in "ab"]
+    facts = {"layer": "done", "confidence": "high", "sessions": 2}
+    return {"key": key, "rule": rule, "origin": origin, "receipts": receipts} | facts
+
+
+def test_every_finding_is_headed_by_a_whole_phrase():
+    rules = [passed(key, practice.rule) for key, practice in Catalogue().practices.items()]
+    rules.append(passed("own-1", "Keep the plan in the repository.", "own words"))
+    titles = [finding.text for finding in repair(audit_findings({"passed": rules}))]
+    assert {"Update plan", "Use a branch", "Deliver as PR"} < set(titles)
+    assert titles[-1] == "Definition of done"
+    assert not [title for title in titles if "…" in title]
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Two execution options", "Execution options"),
+        ("6 tasks in order", "Tasks in order"),
+        ("Live conversion of the whole repository", "Live conversion…"),
+        ("Restart the worker after each deploy", "Restart the worker"),
+        ("Restart the worker after a deploy only if it hangs", "Restart the worker…"),
+        ("Locks leak on exit, I suspect", "Locks leak…"),
+        ("Screenshots under the quick start", "Screenshots…"),
+    ],
+)
+def test_a_label_is_a_phrase_and_is_marked_where_it_could_mislead(text, label):
+    [concept] = repair([Node("concept", text)])
+    assert (concept.text, concept.children[0].text) == (label, text)
+
+
+@pytest.mark.parametrize("piece", ["[", "![", "[[a]"])
+def test_a_text_full_of_brackets_is_quick_and_loses_nothing(piece):
+    text, started = piece * (200_000 // len(piece)), time.process_time()
+    assert text in [each.text for each in walk(outline_of(text))]
+    assert time.process_time() - started < 5
+
+
+@pytest.mark.parametrize("words", [[], ["block", "width", "40"], ["--width", "40", "-"], ["-", "--no-model"]])
+def test_options_and_words_mix_without_a_warning(home, words):
+    done = home.run("gist", *words, input=PLAIN, check=0)
+    assert ("- Summary" in done.stdout, done.stderr) == (True, "")
+
+
+def test_a_deleted_current_folder_pins_no_width(tmp_path, monkeypatch):
+    (folder := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(folder)
+    folder.rmdir()
+    assert render_width(None, "file", ".") == 64

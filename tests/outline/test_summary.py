@@ -163,7 +163,9 @@ def test_the_daemon_finds_a_session_by_prefix_or_folder_and_heeds_the_review(run
     assert "Refused to retry a payment call" in summary(work.id)
     running.run("review", "--drop", moment["id"], check=0)
     assert "**Decisions**" not in summary(work.id) + summary(work.file)
-    assert "no session" in running.run("gist", "summary", "zzzzzzzz", check=1).stderr
+    running.run("mark", "--session", work.id, check=0)
+    assert "**Decisions**" in summary(work.file)
+    assert "no session" in running.run("gist", "summary", "zzzzzzzz", check=2).stderr
     assert "no session" in running.run("gist", "summary", check=1).stderr
 
 
@@ -200,3 +202,18 @@ def test_antigravitys_results_go_to_its_calls_in_order(tmp_path):
     outline = render(summarize(read_session([str(file)]), []))
     assert "kept.py" in outline
     assert "failed.py" not in outline
+
+
+def test_a_commit_that_is_printed_twice_is_one_commit_and_later_edits_are_one_phrase(home):
+    work = Work(home).say("commit the fix")
+    work.tool("Bash", "[main 1a2b3c4] Fix the total\n" * 2, command='git commit -m "Fix the total"').edit("cart.py")
+    outline = render(summarize(read_session([str(work.file)]), []))
+    assert "1 commit, no push seen" in outline
+    assert ". edited after the last commit" in outline
+
+
+def test_files_that_share_one_account_do_not_repeat_it(home):
+    work = Work(home).say("fix it").edit("cart.py").edit("test_cart.py")
+    work.tool("Bash", "[main 1a2b3c4] Round the total once", command='git commit -am "Round the total once"')
+    changed = summarize(read_session([str(work.file)]), [])[0].children[0]
+    assert [part.children[0].text for part in changed.children] == ["Round the total once.", "As above."]

@@ -2,15 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from goodcall.outline.document import Section, read_document
 from goodcall.outline.fidelity import content_words
 from goodcall.outline.prose import arranged, section_node
-from goodcall.outline.tree import Node, branch, explained, node, walk
-from goodcall.terminal import counted
+from goodcall.outline.tree import Node, branch, node, walk
 
 _CONTEXT, _FINDINGS = "Context", "Findings"
 _BRANCHES = (_CONTEXT, "Question", "Method", "Observed", "Inferred", "Next")
@@ -36,23 +34,6 @@ _CUES = {
 _STATES_FINDING = re.compile(r"(?i)\b(?:found that|turn(?:s|ed) out|root cause|caused by|the cause|conclude\w*)\b")
 _ANNOUNCEMENT = re.compile(r"(?i)(?:(?:i|we) (?:found|conclude)|it turn(?:s|ed) out) that ")
 _MOST_COMPARED = 50
-
-
-def audit_findings(audit: Mapping[str, Any]) -> list[Node]:
-    """A finding for each rule that passed. Those that were dropped are not findings."""
-    return [_rule_finding(rule) for rule in audit["passed"]]
-
-
-def _rule_finding(rule: Mapping[str, Any]) -> Node:
-    receipts = rule["receipts"]
-    sessions = counted(len({receipt["session"] for receipt in receipts}), "session")
-    quotes = (
-        explained("part", f"{receipt['date']}, session {receipt['session'][:8]}", f"“{receipt['quote']}”")
-        for receipt in receipts
-    )
-    inferred = (f"{rule['confidence']} confidence, from {sessions}", f"{rule['layer']} layer")
-    branches = branch("Observed", quotes), branch("Inferred", (Node("part", text) for text in inferred))
-    return node("concept", rule["rule"].removesuffix("."), branches)
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from goodcall.outline.text_rules import DELIMITER, INLINE_CODE, PARENTHESES
+from goodcall.outline.text_rules import COUNT, DELIMITER, INLINE_CODE, PARENTHESES
 
 CONNECTIVE = re.compile(r"\b(?:because|since|so that|given that|as a result|which means)\b", re.IGNORECASE)
 HEDGE = re.compile(
@@ -22,10 +22,17 @@ _PREDICATE = re.compile(
 )
 _LOOSE_END = re.compile(
     r"an?|the|to|of|in|on|at|by|as|for|with|from|into|and|or|but|so|if|that|which|when|is|are|was|were|be|its?|this|we|i"
-    r"|my|our|your|their|than|via|also|both|not|will|would|can|could|should|\W++",
+    r"|my|our|your|their|than|via|also|both|not|will|would|can|could|should"
+    r"|about|after|before|between|over|under|until|without|less|more|most|very|each|every|some|any|has|have|had|\W++",
     re.IGNORECASE,
 )
 _NO_SUBJECT = re.compile(r"\b(?:it|this|that|these|those|there|they|you|we|i|no|not|none|what|why|how|if|when)\b", re.I)
+_STARTS_PHRASE = re.compile(
+    r"to|in|on|at|for|with|from|into|via|using|under|after|before|across|and|but|that|which|[-–—]|\(.*"
+)
+_QUALIFIER = re.compile(
+    r"(?i)\b(?:no|not|never|none|nothing|without|but|if|unless|until|when|only|except|would)\b|n['’]t\b|\?"
+)
 _LOOKED_AT = 400
 
 
@@ -36,7 +43,7 @@ def masked(text: str) -> str:
 
 def capitalized(text: str) -> str:
     """Only an ordinary first word is changed, never a name such as iOS or read_file."""
-    return text[0].upper() + text[1:] if re.match(r"[a-z]++(?:-[a-z]++)?[ …]", text) else text
+    return text[0].upper() + text[1:] if re.match(r"[a-z]++(?:-[a-z]++)?(?:[ …]|$)", text) else text
 
 
 def splits(text: str) -> Iterator[tuple[str, str]]:
@@ -57,26 +64,45 @@ def splits(text: str) -> Iterator[tuple[str, str]]:
 
 
 def openings(text: str, most_words: int) -> Iterator[str]:
-    """Labels for `text`, best first: its subject, then ever fewer of its first words, marked as cut short."""
+    """Labels for `text`, best first: its subject, its first phrase, then its first words, marked as cut short."""
     text = text[:_LOOKED_AT]
     filler = _FILLER.match(text)
-    words = _WORD.findall(text[filler.end() if filler else 0 :])[: most_words + 1]
+    words = _WORD.findall(text[filler.end() if filler else 0 :])
+    yield from _subject(words[: most_words + 1])
+    pause = next((index for index, word in enumerate(words[1:], 2) if word[-1] in ",:;.?!"), most_words)
+    labels = {
+        count: label
+        for count in range(min(most_words, len(words), pause), 0, -1)
+        if (label := " ".join(words[:count]).rstrip(",:;.?!…"))
+        and not _LOOSE_END.fullmatch(words[count - 1])
+        and _is_whole(label)
+    }
+    # Without its ellipsis a label reads as a claim, which a qualifier further on could make untrue.
+    mark = "…" if HEDGE.search(text) or _QUALIFIER.search(text) else ""
+    yield from (label + mark for count, label in labels.items() if _ends_phrase(words, count))
+    yield from (label + "…" for label in labels.values())
+
+
+def without_count(text: str) -> str:
+    """For a concept, which may not start with a count: "Two options" gives just the noun."""
+    first, _, rest = text.partition(" ")
+    is_count = first.isdigit() or (first.isalpha() and COUNT.fullmatch(first))
+    return rest if is_count and rest[:1].isalpha() and not _LOOSE_END.fullmatch(rest.partition(" ")[0]) else text
+
+
+def _subject(words: list[str]) -> Iterator[str]:
     verb = next((index for index, word in enumerate(words) if _PREDICATE.fullmatch(word)), 0)
     subject = " ".join(words[:verb])
     is_telling = " " in subject or not subject.isalpha() or subject[:1].isupper()
-    if (
-        subject
-        and is_telling
-        and not _NO_SUBJECT.search(subject)
-        and _is_whole(subject)
-        and not re.search(r"[,.]( |$)", subject)
-    ):
+    is_one_phrase = _is_whole(subject) and not re.search(r"[,.]( |$)", subject)
+    if subject and is_telling and is_one_phrase and not _NO_SUBJECT.search(subject):
         yield subject
-    pause = next((index for index, word in enumerate(words[1:], 2) if word[-1] in ",:;.?!"), most_words)
-    for count in range(min(most_words, len(words), pause), 0, -1):
-        label = " ".join(words[:count]).rstrip(",:;.?!…")
-        if label and not _LOOSE_END.fullmatch(words[count - 1]) and _is_whole(label):
-            yield label + "…"
+
+
+def _ends_phrase(words: list[str], count: int) -> bool:
+    if count == len(words):
+        return True
+    return count > 1 and (words[count - 1][-1] in ",:;." or bool(_STARTS_PHRASE.fullmatch(words[count])))
 
 
 def _is_whole(label: str) -> bool:

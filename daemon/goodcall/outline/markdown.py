@@ -12,7 +12,11 @@ from goodcall.outline.labels import masked
 
 # HTML is off so that List<T> stays text. The parser drops whatever lies deeper than its nesting limit.
 MAX_NESTING = 30
-_PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING}).enable("table")
+_OPTIONS = {"html": False, "maxNesting": MAX_NESTING}
+_PARSER = MarkdownIt("commonmark", _OPTIONS).enable("table")
+# Each `[` starts a costly search for a link. In a text that is full of them, links stay as they were typed.
+_MOST_BRACKETS = 2000
+_PARSER_WITHOUT_LINKS = MarkdownIt("commonmark", _OPTIONS).enable("table").disable(["link", "image", "reference"])
 
 _SENTENCE_END = re.compile(r"""(?<![.!?])[.!?]++["”')]?+ (?=\S)|[。！？]++""")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|etc|approx|incl|Dr|Mrs?|Ms|No|Fig)|^\d+|\.)\.$")
@@ -29,7 +33,7 @@ class Passage:
 
 
 def parse(text: str) -> list[Token]:
-    return _PARSER.parse(text)
+    return (_PARSER if text.count("[") <= _MOST_BRACKETS else _PARSER_WITHOUT_LINKS).parse(text)
 
 
 def plain(inline: Token) -> str:

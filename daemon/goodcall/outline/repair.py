@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from goodcall.outline.labels import CONNECTIVE, capitalized, openings, splits
+from goodcall.outline.labels import CONNECTIVE, capitalized, openings, splits, without_count
 from goodcall.outline.markers import LETTERS, NUMERALS, marker_for, split_marker
 from goodcall.outline.reading import unbolded
 from goodcall.outline.text_rules import is_chain, text_problems
@@ -113,7 +113,9 @@ class _Pass:
 
     def _shortened(self, node: Node, depth: int, marker: str) -> Node:
         most_words = _LABEL_WORDS.get(node.role, _ENUMERATOR_LABEL_WORDS)
-        labels = (capitalized(each) if depth == 0 else each for each in openings(node.text, most_words))
+        labels = openings(node.text, most_words)
+        if depth == 0:
+            labels = map(capitalized, openings(without_count(node.text), most_words))
         choices = (*splits(node.text), *((label, node.text) for label in labels))
         fitting = (choice for choice in choices if self._fits(choice[0], depth, marker))
         label, rest = next(fitting, (_LAST_RESORT, node.text))

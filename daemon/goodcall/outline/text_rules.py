@@ -16,7 +16,7 @@ _SINGLE_QUOTED = re.compile(r"(?<!\w)'[^']*+'(?!\w)")
 _SECOND_MARKER = re.compile(r"[•→↪▸-]\s")
 _CONNECTIVE = re.compile(r"\b(?:because|since|so\s++that)\b", re.IGNORECASE)
 _QUESTION_WORD = re.compile(r"(?:What|Why|How|When|Where|Which|Who)\b")
-_COUNT = re.compile(
+COUNT = re.compile(
     r"\d|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
     r"|twenty|multiple|several|few|many|some|various|numerous|countless)(?!\S)",
     re.IGNORECASE,
@@ -49,7 +49,7 @@ def text_problems(family: str, depth: int, text: str) -> Iterator[tuple[str, str
         yield "R12", f"'{' '.join(link[0].lower().split())}' starts a reason. Move the reason to a ↪ below the claim"
     if family == ATTRIBUTE and _QUESTION_WORD.match(text):
         yield "R14", "this attribute asks a question. Name the property instead, such as Purpose or Mechanism"
-    if family == CONCEPT and depth == 0 and _COUNT.match(text):
+    if family == CONCEPT and depth == 0 and COUNT.match(text):
         yield "R15", "this concept starts with a count. Name the thing, and let its children show how many"
 
 

@@ -38,7 +38,7 @@ def render_width(requested: int | None, surface: str, folder: str) -> int:
 
 def pinned_width(surface: str, folder: str) -> int | None:
     """From the nearest AGENTS.md that pins one. A pin that names the surface beats one that names none."""
-    for path in _agents_files(os.path.abspath(folder)):
+    for path in _agents_files(folder):
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             pins = list(_pins(file.read(_MOST_CHARACTERS)))
         named = [width for surfaces, width in pins if surface in surfaces]
@@ -48,7 +48,10 @@ def pinned_width(surface: str, folder: str) -> int | None:
 
 
 def _agents_files(folder: str) -> list[str]:
-    folders = [folder]
+    try:
+        folders = [os.path.abspath(folder)]
+    except OSError:  # the current folder has been deleted
+        return []
     while not os.path.exists(os.path.join(folders[-1], ".git")):
         if (parent := os.path.dirname(folders[-1])) == folders[-1]:
             del folders[1:]  # outside a repository, other folders' instructions do not apply

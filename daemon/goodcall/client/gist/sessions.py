@@ -8,13 +8,14 @@ from typing import Any
 
 import msgspec
 
-from goodcall.client.audit.flow import working_folder
 from goodcall.client.connection import call
+from goodcall.client.folders import working_folder
 from goodcall.client.output import warn
 from goodcall.client.transcript_input import DamageReport
 from goodcall.config import load_config
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.judgment.dry_run import dry_run
+from goodcall.judgment.review.decisions import dropped_ids
 from goodcall.judgment.wording import mark_spans
 from goodcall.judgment.wording.spans import sentences
 from goodcall.locations import locate
@@ -44,8 +45,9 @@ def read_transcript(path: str, damage: DamageReport) -> tuple[list[Activity], li
         list(read_turns([path], damage))  # this reader also tells a file that is no transcript at all
     locations = locate()
     ledger = Ledger(locations.ledger)
+    dropped = dropped_ids(ledger)
     turns = (item for item in activity if isinstance(item, Turn))
-    undecided = (turn for turn in turns if not (ledger.names("drop", turn.id) or ledger.names("forget", turn.id)))
+    undecided = (turn for turn in turns if not (turn.id in dropped or ledger.names("forget", turn.id)))
     findings = dry_run(undecided, load_config(locations).settings, Places(protected_places(ledger)))
     moments = [(each.turn, each.assessment.verdict) for each in findings]
     decisions = (_said(turn, verdict == "capture") for turn, verdict in moments if verdict in ("capture", "review"))

@@ -22,11 +22,14 @@ def changed(edits: Sequence[Edit], accounts: Accounts) -> Iterator[Node]:
     for edit in edits:
         areas[area_of[edit.path]].append(edit)
     told: set[str] = set()
+    previous = ""
     for area, within in areas.items():
         sizes: Counter[str] = Counter()
         for edit in within:
             sizes[edit.path] += edit.size
-        account = Node("explanation", _account(within, accounts, told))
+        said = _account(within, accounts, told)
+        account = Node("explanation", "As above." if said == previous and said in told else said)
+        previous = said
         if len(sizes) == 1:
             yield node("part", f"`{within[0].path}`", [account])
         else:

@@ -70,7 +70,7 @@ class Repository:
 
     def _commit(self, call: ToolCall, committing: list[list[str]], at: int) -> None:
         subjects = list(_subjects(call, committing))
-        shown = _COMMITTED.findall(call.output)
+        shown = list(dict.fromkeys(_COMMITTED.findall(call.output)))  # an output can hold one line twice
         made = [
             Commit(at, next((whole for whole in subjects if whole[:12] == subject[:12]), subject.strip()), short_hash)
             for _, short_hash, subject in shown

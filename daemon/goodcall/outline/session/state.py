@@ -22,7 +22,7 @@ def state(items: Sequence[Activity], repository: Repository, last_edit: int) -> 
     if commits := repository.commits:
         yield _commits(commits)
         if last_edit > commits[-1].at:
-            yield Node("part", "edited since the last commit")
+            yield Node("part", "edited after the last commit")
     elif last_edit >= 0 and not repository.unsettled:
         yield Node("part", "no commit seen")
     if repository.unsettled:

@@ -3,14 +3,13 @@
 import contextlib
 
 from goodcall.errors import GoodcallError
-from goodcall.judgment.ids import complete_id
 from goodcall.judgment.queue import Moment
+from goodcall.judgment.review.lookup import find_session
 from goodcall.judgment.workspace import Workspace
 from goodcall.privacy.places import Places
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method
-from goodcall.terminal import one_line
 
 _SETTLE_SECONDS = 5
 
@@ -26,7 +25,7 @@ def session(app: App, params: SessionParams, caller: Caller) -> object:
     with contextlib.suppress(GoodcallError):
         app.wait_until_caught_up(lambda: None, timeout=_SETTLE_SECONDS)
     space = app.space
-    found = _named(space, params.session) if params.session else _latest(space, params.folder)
+    found = find_session(space, params.session) if params.session else _latest_in_checkout(space, params.folder)
     host = space.db.value("SELECT host FROM sessions WHERE id = ?", found)
     files = {file for (file,) in space.db.rows("SELECT DISTINCT file FROM turns WHERE session = ?", found)}
     if host == "codex":  # a later file of the session may hold no new turn, but is named after it
@@ -36,13 +35,8 @@ def session(app: App, params: SessionParams, caller: Caller) -> object:
     return {"id": found, "host": host, "files": sorted(files), "moments": [_fields(moment) for moment in moments]}
 
 
-def _named(space: Workspace, typed: str) -> str:
-    if found := complete_id(typed, (id for (id,) in space.db.rows("SELECT id FROM sessions")), "session"):
-        return found
-    raise GoodcallError(f"no session has the id {one_line(typed, 40)}. You can give its transcript's path instead")
-
-
-def _latest(space: Workspace, folder: str | None) -> str:
+def _latest_in_checkout(space: Workspace, folder: str | None) -> str:
+    """Unlike a review, a hand-over must never fall back to another worktree or project."""
     checkout = Places().find(folder).checkout
     rows = space.db.rows(
         "SELECT session FROM turns JOIN sessions ON sessions.id = session"
