@@ -1,9 +1,17 @@
 """Paths as the user types and reads them."""
 
 import os
-from pathlib import Path
 
 from goodcall.errors import UsageError
+from goodcall.paths import shorten
+
+
+def current_folder() -> str | None:
+    """For a command that can do without it: None if it has been deleted."""
+    try:
+        return os.getcwdb().decode(errors="replace")
+    except OSError:
+        return None
 
 
 def working_folder() -> str:
@@ -22,5 +30,4 @@ def absolute(typed: str) -> str:
     return path
 
 
-def short_path(path: str) -> str:
-    return f"~/{Path(path).relative_to(Path.home())}" if Path.home() in Path(path).parents else path
+short_path = shorten
