@@ -188,3 +188,16 @@ def test_a_memory_is_read_flat_or_nested_and_keeps_a_hash_in_its_description(run
     write(memory / "habit.md", f"---\ndescription: {description}\n{fields}\n---\n")
 
     assert rule_quoting(audit(running), DOCS[0])["confirms"] == "habit.md"
+
+
+def test_history_read_twice_gives_the_same_entry_with_its_own_date(running):
+    session = Session(running, days_ago=40).say(GOOD_CALL, agent=PROPOSAL)
+    running.caught_up()
+    found = running.json("queue")
+    rebuild(running)
+    assert [item["id"] for item in running.json("queue")] == [item["id"] for item in found]
+
+    running.run("review", "--keep", found[0]["id"], check=0)
+    rebuild(running)
+
+    assert [entry["date"] for entry in running.entries()] == [whole_lines(session.file)[1]["timestamp"][:10]]

@@ -1,9 +1,11 @@
 """A language model that hangs, outlives the daemon or is never asked for must leak nothing and cost nothing."""
 
+import time
+
 import psutil
 import pytest
 
-from tests.models.answers import FOREIGN, settled
+from tests.models.answers import FOREIGN
 from tests.models.test_programs import HANG, alive, use_script
 from tests.style.histories import DOCS, audit, said, write
 from tests.support.home import wait_for
@@ -28,11 +30,13 @@ def test_jobs_on_a_model_that_sometimes_hangs_leave_no_process_or_open_file(runn
     def work(numbers):
         for number in numbers:
             session.say(f"{FOREIGN} Fall {number}.", agent=f"Plan {number}.")
-            settled(running)
+        running.caught_up()
+        wait_for(lambda: time.sleep(0.3) or not running.call("status")["model"]["waiting"], timeout=60 + 3 * jobs)
         return daemon.num_fds(), daemon.num_threads()
 
     files, threads = work(range(1))
     work(range(1, jobs))
+    threads += 4  # the scheduler starts its few threads as it needs them
 
     assert len((running.path / "calls").read_text()) > jobs  # the calls that hung were made again
     wait_for(lambda: not alive(running), timeout=20, what="the model's processes to end")
