@@ -1,0 +1,51 @@
+"""What each released format stored still opens whole, and its socket requests get the same answers."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.support.home import json_lines
+
+SAMPLES = sorted((Path(__file__).parent / "frozen").iterdir())
+FROZEN_HOME = "/home/dev"
+
+
+def trimmed_to(now, then):
+    """`now` without the fields that have been added since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: trimmed_to(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(trimmed_to, now, then))
+    return now
+
+
+def thaw(sample, home, database):
+    shutil.copytree(sample / "home", home.path, dirs_exist_ok=True)
+    with closing(sqlite3.connect(home.state / database)) as connection:
+        connection.executescript((sample / "state.sql").read_text("utf-8"))
+    before = home.store.read_bytes(), home.sidecar.read_bytes()
+    home.start()
+    home.caught_up()
+    assert (home.store.read_bytes(), home.sidecar.read_bytes()) == before
+    return json_lines((sample / "socket.jsonl").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
+def test_a_released_home_gives_the_answers_that_it_gave_then(sample, home):
+    for exchange in thaw(sample, home, "state.db"):
+        reply = home.request(exchange["request"]["method"], **exchange["request"]["params"])
+
+        expected = json_lines(json.dumps(exchange["reply"]).replace(f"{FROZEN_HOME}/.agents", f"{home.path}/.agents"))[0]
+        assert trimmed_to(reply, expected) == expected
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
+def test_a_released_backup_and_ledger_rebuild_the_database(sample, home):
+    replies = {exchange["request"]["method"]: exchange["reply"] for exchange in thaw(sample, home, "index-backup.db")}
+
+    assert home.call("status")["counts"]["turns"] == replies["status"]["result"]["counts"]["turns"]
+    assert [item["id"] for item in home.call("queue")] == [item["id"] for item in replies["queue"]["result"]]
