@@ -102,6 +102,15 @@ def test_nothing_goes_without_confirmation(running):
         assert len(running.captures()) == left
 
 
+def test_the_preview_shows_a_turn_that_has_no_entry(running):
+    Session(running, days_ago=1).say(GOOD_CALL)
+    running.caught_up()
+
+    preview = running.run("forget", running.json("queue")[0]["id"], "--dry-run", check=0).stdout
+
+    assert "0 entries and 1 turn" in preview and GOOD_CALL in " ".join(preview.split())
+
+
 def test_conditions_narrow_each_other_and_reach_other_machines_entries(running):
     append(running.store, entry("old", "2026-01-31"), entry("new", "2026-02-01"), entry("elsewhere", "2025-12-01"))
     append(running.sidecar, capture("old", "2026-01-31"), capture("new", "2026-02-01"), capture("other", repo="a/b"))

@@ -124,6 +124,55 @@ def test_a_late_answer_does_not_bring_back_what_the_user_removed(running, model,
     assert running.files_holding(SUMMARY) == []
 
 
+def test_a_late_refused_answer_does_not_keep_or_resend_a_forgotten_turn_of_its_call(running, model):
+    release = threading.Event()
+    model.script(held(says(evidence=FOREIGN), release))
+    configure_model(running, batch_wait_seconds=600)
+    session = Session(running).say(FOREIGN).say(OTHER_FOREIGN)
+    running.caught_up()
+    running.call("end_session", session=session.id)
+    wait_for(lambda: model.calls)
+    running.run("forget", running.json("queue")[0]["id"], "--yes", check=0)
+
+    release.set()
+    settled(running)
+
+    assert ["Klarna" in call.prompt for call in model.calls] == [True, False]
+    assert (running.files_holding("Klarna"), len(running.entries())) == ([], 1)
+
+
+def test_a_late_dismissal_does_not_undo_a_keep_whose_write_failed(running, model):
+    release = threading.Event()
+    model.answer = held(says(**NOTHING), release)
+    Session(running).say(FOREIGN)
+    wait_for(lambda: model.calls)
+    [item] = running.json("queue")
+    running.sidecar.unlink(missing_ok=True)
+    running.sidecar.symlink_to(running.sidecar.name)  # a loop, so that it cannot be written
+    assert "Your decision is noted" in running.run("review", "--keep", item["id"], check=1).stderr
+
+    release.set()
+    wait_for((running.state / "model-verdicts.jsonl").exists)
+    running.sidecar.unlink()
+    running.restart()
+
+    assert [capture["id"] for capture in running.captures()] == [item["id"]]
+
+
+def test_the_models_wording_leaves_one_line_where_a_merge_left_two(running, model):
+    release = threading.Event()
+    model.answer = held(says(), release)
+    Session(running).say(GOOD_CALL, PROPOSAL)
+    wait_for(lambda: model.calls and running.entries())
+    [entry] = running.entries()
+    running.store.write_text("".join(json.dumps(entry | {"rev": rev}) + "\n" for rev in (2, 1)))
+
+    release.set()
+    settled(running)
+
+    assert [(entry["rev"], entry["summary"]) for entry in running.entries()] == [(3, SUMMARY)]
+
+
 def test_a_rebuilt_database_sends_and_doubles_nothing(running, model):
     session = Session(running).say(FOREIGN)
     settled(running)

@@ -134,12 +134,40 @@ def test_finishing_says_what_became_of_the_undecided_and_closes_the_window(runni
 
     assert "1 entry stays in the store, and 1 undecided item is discarded" in said
     assert (stored(running), waiting(running)) == ([live], [])
+    assert "nothing was left to decide" in running.run("review", session.id, "--finish", check=0).stdout
     for flags in (["--drop", live], ["--keep", live], ["--edit", live, f"summary={SUMMARY}"]):
         assert "review was finished" in running.run("review", *flags, check=1).stderr
     assert "left undecided" in running.run("review", "--keep", candidate, check=1).stderr
     session.say(GOOD_CALLS[2], agent=PROPOSAL)
     running.caught_up()
     assert len(waiting(running)) == 1
+
+
+def test_an_unworded_capture_can_be_worded_once_after_its_review_is_finished(running):
+    _, (id,) = session_with(running, calls=0, doubts=1)
+    running.run("review", "--keep", id, "--finish", check=0)
+    wording = ("--edit", id, f"summary={SUMMARY}", f"why={WHY}")
+    running.run("review", *wording, "category=bug-catch", check=1)
+
+    running.run("review", *wording, check=0)
+
+    assert [(entry["summary"], entry["why_it_was_good"]) for entry in running.entries()] == [(SUMMARY, WHY)]
+    for then in (lambda home: None, rebuild):
+        then(running)
+        for flags in (wording, ("--drop", id)):
+            assert "review was finished" in running.run("review", *flags, check=1).stderr
+
+
+def test_finishing_leaves_the_line_of_a_machine_that_kept_the_same_turn(running):
+    session, (id,) = session_with(running, calls=1, days_ago=1)
+    theirs = {"v": 1, "id": id, "rev": 1, "category": "bug-catch", "summary": SUMMARY, "why_it_was_good": WHY}
+    running.store.write_text(json.dumps(theirs) + "\n")
+    assert running.call("review", session=session.id)["items"][0]["summary"] == SUMMARY
+
+    running.run("review", session.id, "--finish", check=0)
+
+    assert "outside the review window" in running.run("review", "--drop", id, check=1).stderr
+    assert (running.entries(), waiting(running)) == ([theirs], [])
 
 
 def test_a_finish_after_dropping_the_last_item_does_not_fall_on_another_session(running):

@@ -1,6 +1,7 @@
 """What is offered for review, and in which order: sweeping, marking, grouping, limits and expiry."""
 
 import sqlite3
+import sys
 
 from goodcall.judgment.moment import Assessment
 from goodcall.judgment.review.hindsight import second_look
@@ -10,6 +11,15 @@ from tests.support.home import wait_for
 from tests.support.sessions import CHORE, GOOD_CALL, PROPOSAL, Session, stamp
 
 REASON = "because the nightly job locks that table"
+NEVER_SCREENING_DAEMON = """
+import sys
+from goodcall.client.main import main
+from goodcall.judgment.capture import Capture
+
+Capture.screen_next = lambda *_, **__: False
+sys.argv[1:] = ["run"]
+sys.exit(main())
+"""
 
 
 def test_a_sweep_with_nothing_to_find_says_so(running):
@@ -127,6 +137,17 @@ def test_history_is_offered_best_first_and_more_as_it_is_reviewed(running):
 
     assert set(waiting(running)) == {live, second, candidate}
     assert running.call("status")["queue"] == {"live": 1, "swept": 1, "candidate": 1}
+
+
+def test_an_empty_queue_says_when_transcripts_are_still_unread(running):
+    running.caught_up()
+    assert "still being read" not in running.run("queue", check=0).stdout + running.run("review", check=0).stdout
+    running.stop()
+    Session(running, days_ago=1).say(GOOD_CALL)
+    running.start([sys.executable, "-c", NEVER_SCREENING_DAEMON])
+
+    for command in ("queue", "review"):
+        assert "still being read" in running.run(command, check=0).stdout
 
 
 def test_old_candidates_expire_and_confirmed_moments_do_not(running):

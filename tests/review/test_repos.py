@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from tests.review.reviews import rebuild, session_with, stored, waiting
+from tests.review.reviews import SUMMARY, change_entry, rebuild, session_with, stored, waiting
 from tests.support.sessions import GOOD_CALL, Session
 
 NAMED = "summary=Stopped a retry of the Stripe call"
@@ -38,6 +38,32 @@ def test_promoting_to_plain_covers_one_session_and_its_later_edits(running, shop
         (True, False),
     ]
     assert "plain_repos" not in rules(running)
+
+
+def test_promoting_to_plain_keeps_words_that_were_edited_elsewhere(running, shop):
+    session, _ = session_with(running, calls=1, cwd=shop)
+    change_entry(running, rev=2, summary=SUMMARY)
+
+    running.run("review", session.id, "--repo", "acme/shop", "plain", check=0)
+
+    assert [(entry["summary"], entry["anonymized"], entry["rev"]) for entry in running.entries()] == [
+        (SUMMARY, False, 3)
+    ]
+
+
+def test_the_answer_leave_is_not_met_with_the_same_question(running, shop):
+    session_with(running, calls=1, cwd=shop)
+
+    assert running.run("review", "--repo", "acme/shop", "leave", check=0).stdout == "Nothing changed.\n"
+
+
+@pytest.mark.parametrize(
+    "command", [("repos", "skip"), ("model", "use", "openai", "--url", "http://localhost", "--name")]
+)
+def test_a_setting_that_is_not_utf8_is_refused(home, command):
+    home.setup()
+
+    assert "must be UTF-8 text" in home.run(*command, "acme/\udcff", check=2).stderr
 
 
 def test_keeping_and_promoting_to_plain_go_in_one_request(running, shop):

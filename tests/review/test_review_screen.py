@@ -48,6 +48,21 @@ def test_a_days_review_is_a_few_keys(running):
     assert "was dropped" in running.run("review", "--keep", dropped, check=1).stderr
 
 
+def test_finishing_says_when_only_repeats_are_left(running):
+    session = Session(running, days_ago=1)
+    session.say("Don't cache the invoice totals, because the invoice totals change every minute.")
+    session.say("Don't cache invoice totals anywhere, because totals change with every invoice line.")
+    running.caught_up()
+    with Terminal(running, "review") as terminal:
+        terminal.expect("help")
+        terminal.press("af")
+        terminal.expect("discard 1 repeat (↳)?")
+        terminal.press("y\r")
+
+        assert terminal.finish() == 0
+    assert (len(running.captures()), waiting(running)) == (1, [])
+
+
 def test_shortcuts_undo_other_sessions_and_quitting_half_way(running):
     _, (older, untouched) = session_with(running, days_ago=2)
     _, (first, second, candidate) = session_with(running, doubts=1, days_ago=1)

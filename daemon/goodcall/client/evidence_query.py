@@ -2,13 +2,13 @@
 
 import argparse
 import calendar
-import os
 import re
 from datetime import date, timedelta
 from typing import Any
 
 from goodcall import clock
 from goodcall.client.connection import call
+from goodcall.client.folders import absolute
 from goodcall.client.output import warn
 from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK, UsageError
 from goodcall.terminal import counted
@@ -64,7 +64,7 @@ def scope_params(args: argparse.Namespace) -> dict[str, Any]:
         raise UsageError("give either --during, or --since and --until")
     since, until, repo = args.during or args.since, args.during or args.until, args.repo
     if repo and (repo in (".", "..") or repo.startswith(("./", "../", "~"))):
-        repo = os.path.abspath(os.path.expanduser(repo))
+        repo = absolute(repo)
     return {"since": since and since[0].isoformat(), "until": until and until[1].isoformat(), "repo": repo}
 
 

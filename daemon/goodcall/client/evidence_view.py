@@ -7,19 +7,14 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from goodcall.client.colours import CATEGORY_COLOURS
+from goodcall.client.review.plain import how_to_word
 from goodcall.evidence.labels import project_name
 from goodcall.terminal import one_line, printable
 
 _WIDEST = 100
 _SHORT_ID = 8
 _EXCERPT_CHARACTERS = 240
-_COLOURS = {
-    "course-correction": "blue",
-    "proactive-design": "magenta",
-    "bug-catch": "red",
-    "scope-discipline": "yellow",
-    "domain-insight": "green",
-}
 
 Entry = dict[str, Any]
 
@@ -40,7 +35,7 @@ class Page:
         parts = [
             (entry["id"] if whole_id else entry["id"][:_SHORT_ID], "dim"),
             (entry["date"], ""),
-            (entry["category"], f"bold {_COLOURS.get(entry['category'], '')}"),
+            (entry["category"], f"bold {CATEGORY_COLOURS.get(entry['category'], '')}"),
             (project_name(entry), "dim"),
         ]
         self._print(Text("  ").join(Text(one_line(str(words)), style) for words, style in parts if words), 0)
@@ -74,7 +69,8 @@ def list_entries(page: Page, entries: Iterable[Entry]) -> None:
 def show_entry(page: Page, entry: Entry) -> None:
     page.heading(entry, whole_id=True)
     if entry["summary"] is None:
-        page.section("Not worded yet", "It is private, and no shareable export has it.")
+        page.section("Not worded yet", "It is private, and no shareable export has it. Either of these words it:")
+        page.write(f"goodcall word {entry['id'][:_SHORT_ID]}\n{how_to_word(entry['id'])}", indent=4)
     else:
         page.section(f"Shareable entry ({'anonymized' if entry['anonymized'] else 'plain'})", entry["summary"])
         page.section("Why it was good", entry["why_it_was_good"])

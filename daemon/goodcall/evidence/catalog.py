@@ -13,11 +13,10 @@ from goodcall.evidence.lines import MainLine, SidecarLine, StoreReader
 from goodcall.evidence.sharing import shareable
 from goodcall.judgment.forgotten import is_in_repo
 from goodcall.judgment.ids import entry_id
-from goodcall.judgment.review.decisions import dropped_ids
+from goodcall.judgment.review.decisions import dropped_on_purpose
 from goodcall.judgment.workspace import Workspace
 from goodcall.privacy.places import Place
 from goodcall.store.jsonl import Record
-from goodcall.store.ledger import Ledger
 from goodcall.transcripts.records import Damage
 
 
@@ -52,7 +51,7 @@ class Catalog:
         self._screened: Callable[[MainLine], MainLine | None] = lambda line: line
         if not private:
             self._screened = functools.partial(shareable, settings=space.config.current())
-        self._dropped = _dropped_on_purpose(space.ledger)
+        self._dropped = dropped_on_purpose(space.ledger)
         self.hidden: set[str] = set()  # dropped or forgotten here, and brought back by a merge
         self.withheld = 0  # meet the query, but today's rules do not let them be shared
 
@@ -146,12 +145,6 @@ class Catalog:
 
 def _is_in_wanted_repo(wanted: str | None, repo: str | None, cwd: str | None, project: str | None) -> bool:
     return wanted is None or is_in_repo(wanted, Place(cwd, project, project, (repo,) if repo else ()))
-
-
-def _dropped_on_purpose(ledger: Ledger) -> set[str]:
-    """A moment that was only left undecided here still counts if another machine kept it."""
-    chosen = (event for event in ledger.events("drop") if not event.get("undecided"))
-    return dropped_ids(ledger) & {id for event in chosen for id in event.get("ids", ())}
 
 
 def _private_context(capture: SidecarLine) -> Record:

@@ -30,8 +30,13 @@ def main_line(turn: Turn, place: Place, category: Category, wording: Wording, *,
     )
 
 
-def revised_line(old: Record, ours: Record) -> Record:
-    """`old` with our fields taken from `ours`, and a higher `rev` if that changes it. Other fields stay."""
+def revised_line(old: Record, ours: Record, *, latest: Record) -> Record | None:
+    """`old` with our fields taken from `ours`, and a higher `rev` if that changes it. Other fields stay.
+
+    None if it is older than the entry's `latest` line: a merge leaves those, with the very words that were edited out.
+    """
+    if revision(old) < revision(latest):
+        return None
     optional = (*FIELD_LIMITS, "repo")
     new = {name: value for name, value in old.items() if name in ours or name not in optional} | ours
     is_same = new | {"rev": 0} == old | {"rev": 0}
@@ -46,7 +51,8 @@ def as_stored(moment: Moment, line: Record | None) -> Moment:
         wording, category = msgspec.convert(line, Wording), msgspec.convert(line.get("category"), Category)
     except msgspec.ValidationError:
         return moment
-    return dataclasses.replace(moment.filed_under(category), wording=wording)
+    writer = None if moment.writer == "built-in" and wording != moment.wording else moment.writer
+    return dataclasses.replace(moment.filed_under(category), wording=wording, writer=writer)
 
 
 def sidecar_line(moment: Moment) -> Record:

@@ -8,7 +8,7 @@ import msgspec
 import structlog
 
 from goodcall.errors import StoreError
-from goodcall.judgment.forget_plan import Plan, audits_folder, plan_forget
+from goodcall.judgment.forget_plan import Plan, plan_forget
 from goodcall.judgment.forgotten import Scope
 from goodcall.judgment.workspace import Workspace
 from goodcall.store.backup import write_backup
@@ -64,10 +64,10 @@ def _remove_copies(space: Workspace) -> None:
     events, locations = unfinished_forgets(space), space.locations
     _clear_index(space, events)
     for name in (name for event in events for name in event.get("audits", ())):
-        _delete(audits_folder(space) / Path(name).name)
+        _delete(locations.audits / Path(name).name)
     for path in (locations.store, locations.sidecar):
         remove_abandoned_copies(path, older_than=0)
-    for path in (locations.corrupt_database, *audits_folder(space).glob(".*.goodcall-tmp")):
+    for path in (locations.corrupt_database, *locations.audits.glob(".*.goodcall-tmp")):
         _delete(path)
     _clear_stores(space)
     space.db.scrub()

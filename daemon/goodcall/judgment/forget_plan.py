@@ -44,10 +44,6 @@ class Plan:
     audits: list[Path]
 
 
-def audits_folder(space: Workspace) -> Path:
-    return space.locations.state_dir / "audits"
-
-
 def plan_forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Plan:
     known = _everything(space)
     if scope.session:
@@ -68,7 +64,7 @@ def plan_forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Pla
         entries=_entries(known[id] for id in ids),
         echoes=_echoes(space, known.values(), ids, passages) if turns else set(),
         passages=passages,
-        audits=[path for path in sorted(audits_folder(space).glob("*.json")) if _audit_quotes(path, ids, passages)],
+        audits=[path for path in sorted(space.locations.audits.glob("*.json")) if _audit_quotes(path, ids, passages)],
     )
 
 

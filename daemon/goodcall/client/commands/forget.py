@@ -21,6 +21,8 @@ from goodcall.terminal import counted, one_line
 if TYPE_CHECKING:
     from goodcall.client.evidence_view import Page
 
+_EXCERPT_CHARACTERS = 120
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", metavar="ID", help="an entry's id, or its first few characters")
@@ -66,9 +68,13 @@ def _preview(page: "Page", reply: dict[str, Any]) -> None:
     page.write(f"To be erased: {_amount(counts)}.\n", "bold")
     for entry in reply["entries"]:
         page.heading(entry)
-        page.write(one_line(str(entry["summary"] or f"“{entry['excerpt'] or '…'}”")), indent=2)
+        page.write(one_line(entry["summary"] or _quoted(entry)), indent=2)
     if counts["entries"] > len(reply["entries"]):
         page.write(f"… and {counts['entries'] - len(reply['entries']):,} more")
+    if reply["other_turns"]:
+        page.write("The newest turns that have no entry:", "dim")
+    for turn in reply["other_turns"]:
+        page.write(f"{turn['id'][:8]}  {turn['date']}  {_quoted(turn)}", indent=2)
     also = {
         f"the agent's words kept with {counted(counts['echoes'], 'later turn')}, which answer these": counts["echoes"],
         f"{counted(counts['audits'], 'saved audit')} quoting them": counts["audits"],
@@ -77,6 +83,10 @@ def _preview(page: "Page", reply: dict[str, Any]) -> None:
     }
     for words in (words for words, applies in also.items() if applies):
         page.write(f"Also: {words}.")
+
+
+def _quoted(item: dict[str, Any]) -> str:
+    return f"“{one_line(item['excerpt'] or '…', _EXCERPT_CHARACTERS)}”"
 
 
 def _name_copies(page: "Page", reply: dict[str, Any]) -> None:

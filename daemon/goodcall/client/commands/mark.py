@@ -10,10 +10,11 @@ import argparse
 from typing import Any
 
 from goodcall.client.connection import call
+from goodcall.client.folders import current_folder
 from goodcall.client.output import report, say
 from goodcall.client.parser import add_json_flag
 from goodcall.client.prompts import choose, has_terminal
-from goodcall.client.review.plain import current_folder, kept_line, say_what_is_awaited
+from goodcall.client.review.plain import kept_line, say_what_is_awaited
 from goodcall.errors import GoodcallError
 from goodcall.terminal import one_line
 

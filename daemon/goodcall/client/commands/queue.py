@@ -5,7 +5,7 @@ import argparse
 from goodcall.client.connection import call
 from goodcall.client.output import print_json, say
 from goodcall.client.parser import add_json_flag
-from goodcall.client.review.plain import NOTHING_WAITS
+from goodcall.client.review.plain import NOTHING_WAITS, STILL_READING
 from goodcall.errors import EXIT_OK
 from goodcall.terminal import one_line
 
@@ -13,6 +13,7 @@ add_arguments = add_json_flag
 
 
 def run(args: argparse.Namespace) -> int:
+    overview = {} if args.json else call("review_sessions")
     items = call("queue")
     if not items and not args.json:
         say(NOTHING_WAITS)
@@ -22,6 +23,8 @@ def run(args: argparse.Namespace) -> int:
         else:
             words = item["summary"] or f"(unworded) “{one_line(item['excerpt'], 70)}”"
             say(f"{item['id'][:8]}  {item['ts'][:10]}  {item['state']:9}  [{item['category']}] {words}")
-    if not args.json and (held_back := call("review_sessions")["held_back"]):
-        say(f"{held_back:,} more from your history will be offered as you review these.")
+    if overview.get("held_back"):
+        say(f"{overview['held_back']:,} more from your history will be offered as you review these.")
+    if overview and not overview["caught_up"]:
+        say(STILL_READING)
     return EXIT_OK

@@ -13,14 +13,15 @@ A NAME is owner/repo, a URL, a folder, a glob of these, or the last part of a li
 """
 
 import argparse
-import os
 from typing import Any
 
 from goodcall.client.connection import DaemonDownError, call
+from goodcall.client.folders import absolute
 from goodcall.client.output import print_json, say
 from goodcall.client.parser import add_json_flag
 from goodcall.client.review.plain import older_entries
 from goodcall.errors import EXIT_OK, UsageError
+from goodcall.paths import is_utf8
 from goodcall.terminal import one_line
 
 Repo = dict[str, Any]
@@ -35,6 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.rule and not args.names:
         raise UsageError(f"name a repo, such as: goodcall repos {args.rule} acme/shop")
+    if not all(map(is_utf8, args.names)):
+        raise UsageError("a rule's name must be UTF-8 text")
     repos = _set(args.rule, args.names) if args.rule else call("repos")
     if args.json:
         for repo in repos:
@@ -51,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _set(rule: Any, typed: list[str]) -> Any:
-    names = [os.path.abspath(name) if name.split("/")[0] in (".", "..") else name for name in typed]
+    names = [absolute(name) if name.split("/")[0] in (".", "..") else name for name in typed]
     try:
         return call("set_repo_rule", {"rule": rule, "names": names}, timeout=300)
     except DaemonDownError:

@@ -14,10 +14,11 @@ import os
 from typing import Any
 
 from goodcall.client.connection import call
+from goodcall.client.folders import current_folder
 from goodcall.client.output import report
 from goodcall.client.parser import add_json_flag
 from goodcall.client.prompts import has_terminal
-from goodcall.client.review.plain import current_folder, outcome, unified_list
+from goodcall.client.review.plain import STILL_READING, outcome, unified_list
 from goodcall.errors import EXIT_OK, UsageError
 from goodcall.terminal import one_line
 
@@ -72,9 +73,10 @@ def run(args: argparse.Namespace) -> int:
         review_on_screen(args.session, args.top)
         return EXIT_OK
     scope: dict[str, Any] = {"session": args.session, "top": args.top, "folder": current_folder()}
+    is_early = not (is_acting or args.json or call("review_sessions")["caught_up"])
     reply = call("review", scope | actions, timeout=300)
     text = outcome(reply) if is_acting else unified_list(reply, across_sessions=bool(args.top))
-    return report(reply, text, as_json=args.json)
+    return report(reply, f"{text}\n{STILL_READING}" if is_early else text, as_json=args.json)
 
 
 def _edits(args: argparse.Namespace) -> dict[str, dict[str, str]]:

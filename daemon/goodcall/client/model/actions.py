@@ -7,6 +7,7 @@ import os
 import msgspec
 
 from goodcall.client.connection import call
+from goodcall.client.folders import absolute
 from goodcall.client.model.choosing import agreed_hosts, disclosure, save_choice, settings_for
 from goodcall.client.model.spending import describe_plan
 from goodcall.client.model.trial import try_model
@@ -19,6 +20,7 @@ from goodcall.locations import locate
 from goodcall.models.language.choice import describe, model_name, recipient
 from goodcall.models.language.programs import program_of
 from goodcall.models.language.usage import Usage
+from goodcall.paths import is_utf8
 from goodcall.settings import HOSTS
 from goodcall.terminal import counted
 
@@ -66,8 +68,10 @@ def use(args: argparse.Namespace) -> int:
     for key, backends in _ONLY_FOR.items():
         if key in choice and args.backend not in backends:
             raise UsageError(f"--{key.replace('_', '-')} is only for {' and '.join(backends)}")
+    if garbled := next((key for key, value in choice.items() if isinstance(value, str) and not is_utf8(value)), None):
+        raise UsageError(f"--{garbled.replace('_', '-')} must be UTF-8 text")
     for key in choice.keys() & {"program", "api_key_file"}:
-        choice[key] = os.path.abspath(os.path.expanduser(choice[key]))
+        choice[key] = absolute(choice[key])
     choice = {"backend": args.backend} | choice
     model = settings_for(locations, choice)
     if model.backend in ("claude", "codex"):

@@ -45,7 +45,7 @@ def try_model(locations: Locations) -> Trial:
     if not given.keys() >= {"1", "2"}:
         return Trial(gateway.describe(), seconds, judged_well=False, summary=None)
     context = LeakContext.for_turn(questions[0].turn, anonymized=True, repo=None, never_mention=())
-    checked = check(given["1"], questions[0], widened(context, questions))
+    checked = check(given["1"], questions[0], widened(context, [question.turn for question in questions]))
     judged_well = checked.verdict == "confirmed" and given["2"].verdict == "none"
     return Trial(gateway.describe(), seconds, judged_well, checked.wording.summary if checked.wording else None)
 

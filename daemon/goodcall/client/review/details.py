@@ -6,18 +6,10 @@ from itertools import zip_longest
 from rich.console import Console
 from rich.text import Text
 
+from goodcall.client.colours import CATEGORY_COLOURS
 from goodcall.client.review.form import LABELS, Form
 from goodcall.client.review.plain import Item
 from goodcall.terminal import one_line, printable
-
-COLOURS = {
-    "course-correction": "magenta",
-    "proactive-design": "cyan",
-    "bug-catch": "red",
-    "scope-discipline": "yellow",
-    "domain-insight": "green",
-    "other": "dim",
-}
 
 _SIDE_BY_SIDE_COLUMNS = 76
 _GUTTER = 3
@@ -83,7 +75,7 @@ def _agent(item: Item, width: int, room: int | None) -> list[Text]:
 
 
 def _entry(item: Item, form: Form | None, width: int, height: int) -> list[Text]:
-    heading = Text.assemble(("ENTRY  ", "bold green"), (item["category"], COLOURS[item["category"]]))
+    heading = Text.assemble(("ENTRY  ", "bold green"), (item["category"], CATEGORY_COLOURS[item["category"]]))
     rule = " · anonymized" if item["anonymized"] else " · plain"
     heading.append(rule if heading.cell_len + len(rule) <= width else "", "dim")
     if form:

@@ -2,12 +2,19 @@
 
 from goodcall.client.connection import call
 from goodcall.client.review.dialogs import Dialogs
-from goodcall.client.review.plain import finishing, unknown_repo_question
+from goodcall.client.review.plain import Item, finishing, unknown_repo_question
 from goodcall.client.review.state import Review
 from goodcall.terminal import counted
 
 _ANSWERS = {"p": "plain", "a": "anonymize", "s": "skip", "l": "leave"}
 _REPO_CHOICES = [("p", "plain, this once"), ("a", "anonymize"), ("s", "skip"), ("l", "leave as-is (enter)")]
+
+
+def _described(undecided: list[Item]) -> str:
+    if all(item["follows"] for item in undecided):
+        return f"{counted(len(undecided), 'repeat')} (↳)"
+    confirmed = sum(item["state"] != "candidate" and not item["follows"] for item in undecided)
+    return counted(len(undecided), "undecided item") + (f" ({confirmed} confirmed)" if confirmed else "")
 
 
 class Finisher:
@@ -21,11 +28,8 @@ class Finisher:
         review = self._review
         review.act()
         undecided = [item for item in review.items if not item["kept"] and item["state"] != "live"]
-        if undecided:
-            confirmed = sum(item["state"] != "candidate" for item in undecided)
-            among = f" ({confirmed} confirmed)" if confirmed else ""
-            if not self._dialogs.confirm(f"Finish, and discard {counted(len(undecided), 'undecided item')}{among}?"):
-                return None
+        if undecided and not self._dialogs.confirm(f"Finish, and discard {_described(undecided)}?"):
+            return None
         for name, count in review.reply["unknown_repos"].items():
             if name not in self._left_as_is and not self._settle_repo(name, count):
                 return None

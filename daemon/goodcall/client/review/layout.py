@@ -6,7 +6,8 @@ from datetime import datetime
 
 from rich.text import Text
 
-from goodcall.client.review.details import COLOURS, details, wrapped
+from goodcall.client.colours import CATEGORY_COLOURS
+from goodcall.client.review.details import details, wrapped
 from goodcall.client.review.form import Form
 from goodcall.client.review.plain import Item, origin, section_of
 from goodcall.client.review.state import Review
@@ -18,7 +19,7 @@ Hints = Sequence[tuple[str, str]]
 NEW_LINE = ("", "")
 
 _ROOMY_COLUMNS = 70
-_CATEGORY_COLUMNS = max(map(len, COLOURS))
+_CATEGORY_COLUMNS = max(map(len, CATEGORY_COLOURS))
 _FEWEST_LIST_LINES = 3
 
 
@@ -100,7 +101,7 @@ def _row(item: Item, width: int, *, is_selected: bool) -> Text:
     )
     mark = ("kept " if item["kept"] else "") + origin(item)
     if width >= _ROOMY_COLUMNS:
-        row.append(f"{item['category']:{_CATEGORY_COLUMNS}}  ", COLOURS[item["category"]])
+        row.append(f"{item['category']:{_CATEGORY_COLUMNS}}  ", CATEGORY_COLOURS[item["category"]])
     else:
         mark = origin(item)
     words = one_line(item["summary"], width) if item["summary"] else f"“{one_line(item['user_words'], width)}”"

@@ -1,6 +1,5 @@
 """The review in plain lines, and the sentences that the screen shares."""
 
-import os
 import shlex
 import sys
 from typing import Any
@@ -12,13 +11,7 @@ Item = dict[str, Any]
 
 NOTHING_FOUND = "No judgment evidence to capture this session"
 NOTHING_WAITS = "Nothing awaits review."
-
-
-def current_folder() -> str | None:
-    try:
-        return os.fsencode(os.getcwd()).decode(errors="replace")
-    except OSError:
-        return None
+STILL_READING = "Your transcripts are still being read, so more may come. See: goodcall status"
 
 
 def say_what_is_awaited(event: dict[str, str]) -> None:
@@ -83,12 +76,9 @@ def outcome(reply: Reply) -> str:
 
 
 def finishing(entries: int, discarded: int) -> str:
-    stays = f"{counted(entries, 'entry stays', 'entries stay')} in the store"
-    return (
-        f"{stays}, and {counted(discarded, 'undecided item is', 'undecided items are')} discarded"
-        if discarded
-        else stays
-    )
+    stays = entries and f"{counted(entries, 'entry stays', 'entries stay')} in the store"
+    goes = discarded and f"{counted(discarded, 'undecided item is', 'undecided items are')} discarded"
+    return ", and ".join(part for part in (stays, goes) if part) or "nothing was left to decide"
 
 
 def older_entries(name: str, count: int) -> str:
@@ -96,11 +86,14 @@ def older_entries(name: str, count: int) -> str:
     return f"{stay} in the stores. To erase: goodcall forget --repo {shlex.quote(one_line(name))}"
 
 
+def how_to_word(id: str) -> str:
+    return f"goodcall review --edit {id[:8]} summary=… why_it_was_good=…"
+
+
 def kept_line(item: Item, *, promoted: bool = False) -> str:
     id = item["id"][:8]
     if item["summary"] is None:
-        advice = f"goodcall review --edit {id} summary=… why_it_was_good=…"
-        return f"Kept {id} [{item['category']}], privately until it is worded: {advice}"
+        return f"Kept {id} [{item['category']}], privately until it is worded: {how_to_word(id)}"
     return f"Kept {id}{' as plain' if promoted else ''} [{item['category']}] {one_line(item['summary'])}"
 
 

@@ -6,21 +6,20 @@ from functools import partial
 
 from rich.text import Text
 
+from goodcall.client.colours import CATEGORY_COLOURS
 from goodcall.client.connection import DaemonError, call
 from goodcall.client.output import say
-from goodcall.client.review.details import COLOURS
 from goodcall.client.review.dialogs import Dialogs
 from goodcall.client.review.display import Display
 from goodcall.client.review.finishing import Finisher
 from goodcall.client.review.form import Form
 from goodcall.client.review.keys import help_page, hints_for
 from goodcall.client.review.layout import Overlay
-from goodcall.client.review.plain import NOTHING_WAITS, Item, Reply, unified_list
+from goodcall.client.review.plain import NOTHING_WAITS, STILL_READING, Item, Reply, unified_list
 from goodcall.client.review.state import Review
 from goodcall.errors import GoodcallError
 from goodcall.terminal import counted, one_line
 
-_STILL_READING = "Your transcripts are still being read, so more may come. See: goodcall status"
 _NOT_WORDED = {
     "no_reason": "The model found no reason in your words. Press e to word it yourself.",
     "refused": "The gates refused the model's wording. Press e to word it yourself.",
@@ -32,7 +31,7 @@ _NOT_WORDED = {
 def review_on_screen(session: str | None, top: int | None) -> None:
     review = Review(session, top)
     if not review.items:
-        say(unified_list(review.reply) + ("" if review.caught_up else f" {_STILL_READING}"))
+        say(unified_list(review.reply) + ("" if review.caught_up else f" {STILL_READING}"))
         return
     display = Display()
     screen = Screen(review, Dialogs(display, review))
@@ -97,7 +96,7 @@ class Screen:
 
     def _greeting(self) -> Text:
         if not self._review.caught_up:
-            return Text(_STILL_READING, "dim")
+            return Text(STILL_READING, "dim")
         is_long = len(self._review.sessions) > 10 and not self._review.top
         return Text("Short of time? `goodcall review --top 10` shows only the best." if is_long else "", "dim")
 
@@ -118,7 +117,7 @@ class Screen:
         return self._said_kept(self._review.decide(promote=[item["id"]]), f" as {item['promotes_to']}")
 
     def _recategorize(self, item: Item) -> str | None:
-        choices = [(str(number), category) for number, category in enumerate(COLOURS, 1)]
+        choices = [(str(number), category) for number, category in enumerate(CATEGORY_COLOURS, 1)]
         if (key := self._dialogs.ask("Keep it as which category?", choices)) is None:
             return None
         category = dict(choices)[key]

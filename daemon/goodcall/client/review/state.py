@@ -5,7 +5,8 @@ from collections import Counter
 from typing import Any
 
 from goodcall.client.connection import call
-from goodcall.client.review.plain import Item, Reply, current_folder
+from goodcall.client.folders import current_folder
+from goodcall.client.review.plain import Item, Reply
 
 _UNDO_SECONDS = 6
 

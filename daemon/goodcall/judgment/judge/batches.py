@@ -9,6 +9,7 @@ from goodcall import clock
 from goodcall.judgment.judge.intake import Intake
 from goodcall.judgment.judge.prompt import Question, write_prompt
 from goodcall.judgment.judge.worklist import Job
+from goodcall.judgment.review.decisions import gate_for
 from goodcall.judgment.workspace import Workspace
 from goodcall.models.language.exchange import count_tokens
 from goodcall.store.turn_index import IndexedTurn
@@ -28,8 +29,12 @@ class Batch:
         return write_prompt(self.questions)
 
     @property
+    def turns(self) -> list[Turn]:
+        return [turn for question in self.questions for turn in question.turns]
+
+    @property
     def turn_ids(self) -> list[str]:
-        return list(dict.fromkeys(turn.id for question in self.questions for turn in question.turns))
+        return list(dict.fromkeys(turn.id for turn in self.turns))
 
 
 class Batches:
@@ -98,7 +103,7 @@ class Batches:
         looks_around = job.task == "again"
         return Question(
             item.turn,
-            anonymize=self._intake.gate_for(item).anonymized,
+            anonymize=gate_for(self._space, item).anonymized,
             kept=job.task == "word",
             before=self._neighbours(item, "<", "DESC")[::-1] if looks_around else (),
             after=self._neighbours(item, ">", "ASC") if looks_around else (),

@@ -10,6 +10,7 @@ from goodcall.judgment.gates import FIELD_LIMITS, gate_wording, locate_evidence
 from goodcall.judgment.judge.prompt import Correction, Judgment, ModelVerdict, Question, example_wordings
 from goodcall.judgment.moment import Category, Wording
 from goodcall.privacy.leaks import LeakContext
+from goodcall.turn import Turn
 
 _NO_SUCH_PASSAGE = 'It is not in "user". Copy one unbroken passage of three words or more, letter for letter.'
 _LONGEST_ECHO = 600
@@ -23,10 +24,9 @@ class Checked:
     correction: Correction | None = None  # set when a refusal cost the verdict or the whole entry
 
 
-def widened(context: LeakContext, questions: Sequence[Question]) -> LeakContext:
+def widened(context: LeakContext, shown: Sequence[Turn]) -> LeakContext:
     """`context`, also refusing quotations from everything else that the model was shown."""
-    turns = [turn for question in questions for turn in question.turns]
-    turns += [msgspec.structs.replace(turns[0], text=example) for example in example_wordings()]
+    turns = [*shown, *(msgspec.structs.replace(shown[0], text=example) for example in example_wordings())]
     others = [LeakContext.for_turn(turn, anonymized=False, repo=None, never_mention=()) for turn in turns]
     sources = dict.fromkeys(source for other in (context, *others) for source in other.sources)
     return dataclasses.replace(context, sources=tuple(sources))

@@ -1,14 +1,12 @@
 """Which turns are put before the model without the user asking, and how its verdicts shape a moment."""
 
 from goodcall import clock
-from goodcall.judgment.drafting import leak_context
 from goodcall.judgment.judge.verdicts import Verdict, Verdicts
 from goodcall.judgment.judge.worklist import Worklist
 from goodcall.judgment.moment import Assessment
 from goodcall.judgment.review.decisions import dropped_ids
 from goodcall.judgment.workspace import Workspace
 from goodcall.models.language.gateway import Gateway
-from goodcall.privacy.leaks import LeakContext
 from goodcall.store.turn_index import IndexedTurn
 
 # An older live turn counts as history, so that choosing a model or rebuilding the database sends no backlog unasked.
@@ -29,10 +27,6 @@ class Intake:
 
     def may_send_unasked(self, item: IndexedTurn) -> bool:
         return item.live and item.turn.ts >= clock.ago(days=_RECENT_DAYS) and self.may_send(item)
-
-    def gate_for(self, item: IndexedTurn) -> LeakContext:
-        promoted = self._space.ledger.names("plain", item.turn.id)
-        return leak_context(item.turn, item.place, self._space.config.current(), promoted=promoted)
 
     def will_ask(self, item: IndexedTurn, assessment: Assessment) -> bool:
         return assessment.worth_asking and not self.verdicts.get(item.turn.id) and self.may_send_unasked(item)

@@ -14,6 +14,7 @@ from goodcall.judgment.judge.intake import Intake
 from goodcall.judgment.judge.outcomes import Outcomes
 from goodcall.judgment.judge.prompt import Answer, Judgment, Question, instructions
 from goodcall.judgment.judge.worklist import Job, Outcome
+from goodcall.judgment.review.decisions import gate_for
 from goodcall.judgment.workspace import Workspace
 from goodcall.models.language.choice import recipient
 from goodcall.models.language.gateway import Gateway, ModelError
@@ -156,6 +157,9 @@ class Judge:
         for job in batch.jobs if error.may_be_the_request else ():
             self.worklist.postpone(job, str(error), self._settings.retry_seconds)
 
+    def _is_still_indexed(self, batch: Batch) -> bool:
+        return all((item := self._space.turns.get(turn.id)) and item.turn == turn for turn in batch.turns)
+
     def _settle(self, job: Job, judgment: Judgment, question: Question, batch: Batch) -> None:
         space, item = self._space, job.item
         try:
@@ -164,10 +168,12 @@ class Judge:
                 if not (self.worklist.is_waiting(job.id) and self.intake.may_send(item)):
                     self.worklist.finish(job, "not_sent")
                     return
-                context = widened(self.intake.gate_for(item), batch.questions)
+                context = widened(gate_for(space, item), batch.turns)
                 checked = check(judgment, question, context)
                 if checked.correction and not job.correction:
-                    self.worklist.ask_again(job, checked.correction)
+                    # A refused answer may quote any turn of its call. If one has gone, this one is asked afresh.
+                    if self._is_still_indexed(batch):
+                        self.worklist.ask_again(job, checked.correction)
                     return
                 outcome = self._outcomes.apply(job, checked)
                 try:

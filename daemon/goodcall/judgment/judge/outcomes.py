@@ -44,13 +44,17 @@ class Outcomes:
             automatic=job.task == "live" and trusted,
             final=job.task != "live" or checked.verdict != "candidate",
         )
-        if moment is None or (moment.stage == "queued" and moment.review == "open" and moment.writer != "user"):
+        if moment is None or (moment.stage == "queued" and not self._is_the_users(moment)):
             self._requeue(job, moment, verdict, checked.wording)
         elif trusted and moment.stage != "queued":
             self._revise(moment, checked)
         # Last, so that a crash before it only repeats the question.
         self._intake.verdicts.record(verdict)
         return "worded" if (moment := space.moments.get(job.id)) and moment.wording else "judged"
+
+    def _is_the_users(self, moment: Moment) -> bool:
+        """A keep whose write has failed is only in the ledger so far."""
+        return moment.review != "open" or moment.writer == "user" or self._space.ledger.names("keep", moment.id)
 
     def _requeue(self, job: Job, old: Moment | None, verdict: Verdict, wording: Wording | None) -> None:
         space = self._space
@@ -100,8 +104,9 @@ class Outcomes:
         if line:
             anonymized = gate_for(space, moment).anonymized
             ours = main_line(moment.turn, moment.place, category, wording, anonymized=anonymized) if wording else None
-            revised = revised_line(line, ours) if ours else None
-            space.stores.main.revise(lambda old: revised if old["id"] == id else old)
+            space.stores.main.revise(
+                lambda old: old if old["id"] != id else revised_line(old, ours, latest=line) if ours else None
+            )
         new = dataclasses.replace(moment, wording=wording, category=category, writer="model" if wording else None)
         space.moments.save(new if line or moment.stage == "queued" else dataclasses.replace(new, stage="due"))
         return True

@@ -1,6 +1,7 @@
 """The review's actions. All of a request is checked before any of it is recorded."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
@@ -10,7 +11,7 @@ from goodcall.errors import StoreError, UsageError
 from goodcall.judgment.entries import as_stored
 from goodcall.judgment.moment import CATEGORIES, Category
 from goodcall.judgment.queue import Moment
-from goodcall.judgment.review.decisions import RefusedError, dropped_ids, finished_at
+from goodcall.judgment.review.decisions import RefusedError, dropped_ids, dropped_on_purpose, finished_at
 from goodcall.judgment.review.editing import edited
 from goodcall.judgment.review.listing import leaders_of, nearest_category
 from goodcall.judgment.review.lookup import find_id
@@ -18,6 +19,7 @@ from goodcall.judgment.review.repos import set_rule, without_a_rule
 from goodcall.judgment.review.settling import settle
 from goodcall.judgment.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
+from goodcall.store.jsonl import Record
 from goodcall.terminal import one_line
 
 RepoAnswer = Literal["plain", "anonymize", "skip", "leave"]
@@ -35,7 +37,6 @@ class Batch:
     def __init__(self, space: Workspace, session: str | None = None) -> None:
         self._space, self._session = space, session
         self._dropped_before = dropped_ids(space.ledger)
-        self._lines = space.stores.main.entries()
         self.kept: dict[str, Moment] = {}
         self.dropped: dict[str, Moment | None] = {}
         self.reworded: set[str] = set()
@@ -50,8 +51,11 @@ class Batch:
         return list(dict.fromkeys(moment.turn.session for moment in moments if moment))
 
     def drop(self, prefix: str) -> None:
-        id = find_id(self._space, prefix, also={*self._dropped_before, *self._lines})
-        self.dropped[id] = None if id in self._dropped_before else self._open(id)
+        id = self._find(prefix)
+        is_repeat = id in self._dropped_before and (
+            id not in self._space.stores.main or id in dropped_on_purpose(self._space.ledger)
+        )
+        self.dropped[id] = None if is_repeat else self._open(id)
 
     def keep(self, prefix: str) -> None:
         moment = self._to_keep(prefix)
@@ -67,7 +71,7 @@ class Batch:
         self.kept[moment.id] = moment.filed_under(chosen)
 
     def edit(self, prefix: str, fields: Mapping[str, str]) -> None:
-        moment = self._to_keep(prefix)
+        moment = self._to_keep(prefix, only_to_word=bool(fields) and "category" not in fields)
         moment = moment.filed_under(checked_category(fields.get("category", moment.category_if_kept)))
         if prose := {name: text for name, text in fields.items() if name != "category"}:
             moment = dataclasses.replace(moment, wording=edited(self._space, moment, prose), writer="user")
@@ -118,6 +122,8 @@ class Batch:
                 ledger.record(kind, ids=ids)
         if self.kept:
             ledger.record("keep", ids=list(self.kept), categories={id: kept.category for id, kept in self.kept.items()})
+        if worded_late := [id for id, kept in self.kept.items() if kept.review == "closed"]:
+            ledger.record("finish", ids=worded_late, sessions=[])  # the keep has opened their window
         if self.dropped:
             ledger.record("drop", ids=list(self.dropped))
         if self.finished and self.finished.discarded:
@@ -141,18 +147,28 @@ class Batch:
             if moment.id not in self.dropped
         ]
 
-    def _to_keep(self, prefix: str) -> Moment:
-        id = find_id(self._space, prefix, also={*self._dropped_before, *self._lines})
+    @functools.cached_property
+    def _lines(self) -> dict[str, Record]:
+        return self._space.stores.main.entries()
+
+    def _find(self, prefix: str) -> str:
+        if self._space.moments.get(prefix):
+            return prefix
+        return find_id(self._space, prefix, also=[*self._dropped_before, *self._lines])
+
+    def _to_keep(self, prefix: str, *, only_to_word: bool = False) -> Moment:
+        id = self._find(prefix)
         if id in self.dropped:
             raise UsageError(f"{id[:8]} cannot be both dropped and kept")
         if id in self._dropped_before:
             raise RefusedError(f"{id[:8]} was dropped, or left undecided when its session's review was finished")
-        moment = self.kept.get(id) or self._open(id)
+        moment = self.kept.get(id) or self._open(id, only_to_word=only_to_word)
         if policy_for(moment.place, self._space.config.current()).skipped:
             raise RefusedError(f"{id[:8]} comes from a skipped repo")
         return moment
 
-    def _open(self, id: str) -> Moment:
+    def _open(self, id: str, *, only_to_word: bool = False) -> Moment:
+        """A capture that has no words yet can be given them at any time."""
         moment = self._space.moments.get(id)
         advice = "Only `goodcall forget` can remove it now."
         if moment is None:
@@ -161,12 +177,13 @@ class Batch:
             )
         if self._session not in (None, moment.turn.session):
             raise UsageError(f"{id[:8]} belongs to another session, {one_line(moment.turn.session, 8)}")
-        if moment.review == "closed":
+        line = self._lines.get(id) if id in self._space.stores.main else None
+        if moment.review == "closed" and not (only_to_word and moment.wording is None and line is None):
             day = (finished_at(self._space.ledger, moment.turn.session) or "")[:10]
             raise RefusedError(
                 f"{id[:8]} is outside the review window: its session's review was finished on {day}. {advice}"
             )
-        return as_stored(moment, self._lines.get(id))
+        return as_stored(moment, line)
 
 
 def checked_category(name: str) -> Category:

@@ -4,7 +4,7 @@ keep    with `categories` by id, which is how a promotion is recorded too
 edit    the user has worded these
 plain   promoted to plain
 drop    with `undecided` if they were only left over when a review was finished
-finish  with `sessions`; closes the review window
+finish  closes the review window; its `sessions` are empty after a finished capture was worded by hand
 settle  the stores and the database agree with every event before this one
 """
 
@@ -19,6 +19,7 @@ from goodcall.judgment.workspace import Workspace
 from goodcall.privacy.leaks import LeakContext
 from goodcall.store.jsonl import Record
 from goodcall.store.ledger import Ledger
+from goodcall.store.turn_index import IndexedTurn
 
 
 class RefusedError(GoodcallError):
@@ -39,6 +40,12 @@ def dropped_ids(ledger: Ledger) -> set[str]:
     return {id for id, kind in last.items() if kind == "drop"}
 
 
+def dropped_on_purpose(ledger: Ledger) -> set[str]:
+    """A moment that was only left undecided here keeps its line, if another machine wrote one."""
+    chosen = (event for event in ledger.events("drop") if not event.get("undecided"))
+    return dropped_ids(ledger) & {id for event in chosen for id in event.get("ids", ())}
+
+
 def kept_categories(events: list[Record]) -> dict[str, Category]:
     return {id: category for event in events for id, category in event.get("categories", {}).items()}
 
@@ -49,15 +56,16 @@ def finished_at(ledger: Ledger, session: str) -> str | None:
 
 def sessions_in_hand(space: Workspace) -> list[str]:
     """Those of the latest decision, if it was made within the hour and no review has been finished since."""
-    for last in space.ledger.events("keep", "drop", "finish")[-1:]:
+    events = space.ledger.events("keep", "drop", "finish")
+    for last in [event for event in events if event["kind"] != "finish" or event["sessions"]][-1:]:
         if last["kind"] != "finish" and last["ts"] > clock.ago(minutes=60):
             return list(dict.fromkeys(item.turn.session for id in last["ids"] if (item := space.turns.get(id))))
     return []
 
 
-def gate_for(space: Workspace, moment: Moment) -> LeakContext:
-    promoted = space.ledger.names("plain", moment.id)
-    return leak_context(moment.turn, moment.place, space.config.current(), promoted=promoted)
+def gate_for(space: Workspace, item: Moment | IndexedTurn) -> LeakContext:
+    promoted = space.ledger.names("plain", item.turn.id)
+    return leak_context(item.turn, item.place, space.config.current(), promoted=promoted)
 
 
 def restore_decisions(space: Workspace) -> None:

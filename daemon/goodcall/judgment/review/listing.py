@@ -77,7 +77,7 @@ def items(space: Workspace, moments: Sequence[Moment]) -> list[Item]:
     """Confirmed moments before candidates, and each repeat after the item that it follows."""
     follows = leaders_of(space, moments)
     order = {moment.id: (moment.state == "candidate", place) for place, moment in enumerate(moments)}
-    lines = space.stores.main.entries() if any(moment.stage != "queued" for moment in moments) else {}
+    lines = space.stores.main.entries() if any(moment.id in space.stores.main for moment in moments) else {}
     ordered = sorted(moments, key=lambda moment: (order[follows.get(moment.id, moment.id)], moment.id in follows))
     return [_item(space, moment, lines.get(moment.id), follows.get(moment.id)) for moment in ordered]
 

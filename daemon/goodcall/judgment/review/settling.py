@@ -8,11 +8,16 @@ from goodcall.judgment.drafting import draft_within
 from goodcall.judgment.entries import as_stored, main_line, revised_line, sidecar_line
 from goodcall.judgment.gates import gate_wording
 from goodcall.judgment.queue import Moment
-from goodcall.judgment.review.decisions import dropped_ids, gate_for, kept_categories, unsettled_events
+from goodcall.judgment.review.decisions import (
+    dropped_ids,
+    dropped_on_purpose,
+    gate_for,
+    kept_categories,
+    unsettled_events,
+)
 from goodcall.judgment.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.store.jsonl import Record
-from goodcall.store.stores import revision
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,7 +35,7 @@ def settle(space: Workspace) -> None:
         events = unsettled_events(space.ledger)
         dropped = _named(events, "drop") & dropped_ids(space.ledger)
         kept = {item.moment.id: item for item in _kept(space, events) if item.moment.id not in dropped}
-        _rewrite(space, dropped, kept)
+        _rewrite(space, dropped & dropped_on_purpose(space.ledger), kept)
         for item in kept.values():
             if space.stores.sidecar.add(sidecar_line(item.moment)):
                 space.db.set_fact("last_capture", clock.stamp())
@@ -84,8 +89,7 @@ def _rewrite(space: Workspace, dropped: set[str], kept: dict[str, _Kept]) -> Non
         item = kept.get(line["id"])
         if item is None or item.old_line is None or item.new_line is None:
             return None if line["id"] in dropped else line
-        # A merge may have left earlier revisions, with the very words that were edited out.
-        return revised_line(line, item.new_line) if revision(line) >= revision(item.old_line) else None
+        return revised_line(line, item.new_line, latest=item.old_line)
 
     def in_sidecar(line: Record) -> Record | None:
         if item := kept.get(line["id"]):

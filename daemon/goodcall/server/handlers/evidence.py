@@ -1,5 +1,6 @@
 """Reading the stores. docs/evidence.md describes the methods."""
 
+import datetime
 import itertools
 from typing import Annotated
 
@@ -7,7 +8,7 @@ import msgspec
 
 from goodcall.errors import UsageError
 from goodcall.evidence.catalog import Catalog, Query
-from goodcall.judgment.moment import CATEGORIES
+from goodcall.judgment.review.actions import checked_category
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method
@@ -43,12 +44,16 @@ def show(app: App, params: ShowParams, caller: Caller) -> object:
         return {"entry": catalog.find(params.id), "damage": catalog.damage}
 
 
+def check_dates(since: datetime.date | None, until: datetime.date | None) -> None:
+    if since and until and since > until:
+        raise UsageError(f"no day is both since {since} and until {until}")
+
+
 def _send_entries(app: App, query: Query, caller: Caller, *, private: bool, limit: int | None) -> object:
     """In batches, so that the daemon never holds a whole store."""
-    if not set(query.categories) <= set(CATEGORIES):
-        raise UsageError(f"no such category. The categories are: {', '.join(CATEGORIES)}")
-    if query.since and query.until and query.since > query.until:
-        raise UsageError(f"no day is both since {query.since} and until {query.until}")
+    for category in query.categories:
+        checked_category(category)
+    check_dates(query.since, query.until)
     with Catalog(app.space, query, private=private) as catalog:
         entries = catalog.entries(limit)
         while batch := list(itertools.islice(entries, _ENTRIES_PER_EVENT)):

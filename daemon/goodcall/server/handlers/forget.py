@@ -13,10 +13,12 @@ from goodcall.markup import unescaped
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method
+from goodcall.server.handlers.evidence import check_dates
 from goodcall.store.files import read_bytes
 from goodcall.store.jsonl import Record
 
 _LISTED = 20
+_LISTED_TURNS = 5
 _EXCERPT_CHARACTERS = 200
 
 _Text = Annotated[str, msgspec.Meta(pattern=r"\S")]
@@ -37,8 +39,7 @@ def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> object:
     space, scope = app.space, Scope(params.session, params.repo, since, until)
     if scope == Scope() and not params.ids:
         raise UsageError("say what to forget: an entry's id, a session, a repo or dates")
-    if since and until and since > until:
-        raise UsageError(f"no day is both since {since} and until {until}")
+    check_dates(params.since, params.until)
     plan = (forget if params.confirm else plan_forget)(space, params.ids or (), scope)
     quoting, unchecked = _files_quoting(app, plan)
     return {
@@ -51,6 +52,7 @@ def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> object:
             "audits": len(plan.audits),
         },
         "entries": [_with_excerpt(entry, plan) for entry in plan.entries[:_LISTED]],
+        "other_turns": _other_turns(plan),
         "unread_files": app.pipeline.unread_files(fresh_look=True) if plan.scope else 0,
         "unfinished": bool(unfinished_forgets(space)),
         "still_quoted_in": quoting,
@@ -61,6 +63,13 @@ def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> object:
 def _with_excerpt(entry: Record, plan: Plan) -> Record:
     turn = plan.turns.get(entry["id"])
     return entry | {"excerpt": turn.own_words[:_EXCERPT_CHARACTERS] if turn else None}
+
+
+def _other_turns(plan: Plan) -> list[Record]:
+    """The newest of those that are in neither store."""
+    turns = [plan.turns[id] for id in plan.turns.keys() - {entry["id"] for entry in plan.entries}]
+    turns.sort(key=lambda turn: turn.ts, reverse=True)
+    return [_with_excerpt({"id": turn.id, "date": turn.date}, plan) for turn in turns[:_LISTED_TURNS]]
 
 
 def _files_quoting(app: App, plan: Plan) -> tuple[list[str], list[str]]:

@@ -49,10 +49,7 @@ def word(app: App, params: WordParams, caller: Caller) -> object:
         caller.send_event({"progress": {"done": done, "total": len(ids)}})
 
     def while_waiting(done: int) -> None:
-        if app.stop_requested.is_set():
-            raise GoodcallError("the daemon is stopping. The work stays queued.")
-        app.space.config.current()
-        caller.check_present()
+        check_worth_waiting(app, caller)
         report_progress(done)
 
     done = app.judge.wait_for(ids, while_waiting)
@@ -99,6 +96,14 @@ def model_preview(app: App, params: PreviewParams, caller: Caller) -> object:
     batch = next(app.judge.batches.plan(jobs), Batch([], []))
     prompt = batch.prompt if batch.jobs else None
     return {"queued": is_queued, "turn_ids": batch.turn_ids, "system": instructions(), "prompt": prompt}
+
+
+def check_worth_waiting(app: App, caller: Caller) -> None:
+    """Ends a wait for the model if the daemon is stopping, the config is broken or the client has gone."""
+    if app.stop_requested.is_set():
+        raise GoodcallError("the daemon is stopping. The model's work stays queued.")
+    app.space.config.current()
+    caller.check_present()
 
 
 def _estimate(app: App, jobs: list[Job]) -> Estimate:

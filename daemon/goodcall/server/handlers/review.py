@@ -1,5 +1,6 @@
 """Showing a review, and deciding on its items."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 import msgspec
@@ -50,7 +51,7 @@ def review_sessions(app: App, params: FolderParams, caller: Caller) -> object:
     return {
         "sessions": listing.sessions(app.space, params.folder),
         "held_back": app.space.moments.count_held_back(),
-        "caught_up": not app.pipeline.lag_seconds,
+        "caught_up": not app.pipeline.has_backlog,
     }
 
 
@@ -81,7 +82,7 @@ def review(app: App, params: ReviewParams, caller: Caller) -> object:
     skipped = [name for name, rule in batch.rules.items() if rule == "skip"]
     if skipped:
         apply_rules(space, space.config.current())
-    return describe(space, sessions, shown) | {
+    return describe(space, sessions, shown, answered=params.repos) | {
         "kept": listing.items(space, _again(space, list(batch.kept))),
         "dropped": list(batch.dropped),
         "plain": batch.plain,
@@ -91,14 +92,17 @@ def review(app: App, params: ReviewParams, caller: Caller) -> object:
     }
 
 
-def describe(space: Workspace, sessions: list[str], shown: list[Moment]) -> dict[str, object]:
+def describe(
+    space: Workspace, sessions: list[str], shown: list[Moment], answered: Iterable[str] = ()
+) -> dict[str, object]:
     left = [moment for moment in _again(space, [moment.id for moment in shown]) if moment.review != "closed"]
+    unruled, settled = without_a_rule(space, left), {name.casefold() for name in answered}
     session = sessions[0] if len(sessions) == 1 else None
     return {
         "session": session,
         "last_finished": finished_at(space.ledger, session) if session else None,
         "items": listing.items(space, left),
-        "unknown_repos": {name: len(moments) for name, moments in without_a_rule(space, left).items()},
+        "unknown_repos": {name: len(moments) for name, moments in unruled.items() if name.casefold() not in settled},
     }
 
 

@@ -10,6 +10,7 @@ from goodcall.judgment.review.lookup import find_id, find_session, latest_sessio
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method
+from goodcall.server.handlers.model import check_worth_waiting
 from goodcall.server.handlers.review import FolderParams, describe
 
 _SETTLE_SECONDS = 3
@@ -54,7 +55,7 @@ def sweep(app: App, params: SweepParams, caller: Caller) -> object:
     if asked:
         caller.send_event({"waiting_for": "model"})
         app.judge.hurry()
-        if not all(app.judge.wait_for(asked, lambda done: _check_alive(app, caller)).values()):
+        if not all(app.judge.wait_for(asked, lambda done: check_worth_waiting(app, caller)).values()):
             stuck = app.judge.why_stuck() or "it has not answered yet"
     unread = space.db.value("SELECT count(*) FROM turns WHERE session = ? AND verdict = 'unsupported'", session)
     files = {file for (file,) in space.db.rows("SELECT DISTINCT file FROM turns WHERE session = ?", session)}
@@ -92,10 +93,3 @@ def _session(app: App, params: SweepParams, caller: Caller) -> str:
     if session := latest_session(app.space, params.folder):
         return session
     raise UsageError("no session has been indexed yet. See: goodcall status")
-
-
-def _check_alive(app: App, caller: Caller) -> None:
-    if app.stop_requested.is_set():
-        raise GoodcallError("the daemon is stopping. The model's work stays queued.")
-    app.space.config.current()
-    caller.check_present()
