@@ -73,10 +73,9 @@ def run(args: argparse.Namespace) -> int:
         review_on_screen(args.session, args.top)
         return EXIT_OK
     scope: dict[str, Any] = {"session": args.session, "top": args.top, "folder": current_folder()}
-    is_early = not (is_acting or args.json or call("review_sessions")["caught_up"])
     reply = call("review", scope | actions, timeout=300)
     text = outcome(reply) if is_acting else unified_list(reply, across_sessions=bool(args.top))
-    return report(reply, f"{text}\n{STILL_READING}" if is_early else text, as_json=args.json)
+    return report(reply, text if is_acting or reply["caught_up"] else f"{text}\n{STILL_READING}", as_json=args.json)
 
 
 def _edits(args: argparse.Namespace) -> dict[str, dict[str, str]]:

@@ -62,6 +62,7 @@ def review(app: App, params: ReviewParams, caller: Caller) -> object:
     space.config.current()
     if params.top and params.finish:
         raise UsageError("the best items change as they are decided, so name the session to finish")
+    caught_up = not app.pipeline.has_backlog
     session = None if params.session is None else find_session(space, params.session)
     with space.stores.locked():
         if params.has_actions:
@@ -89,6 +90,7 @@ def review(app: App, params: ReviewParams, caller: Caller) -> object:
         "rules": batch.rules,
         "older_entries": {name: count for name in skipped if (count := count_entries(space, name))},
         "finished": batch.finished,
+        "caught_up": caught_up,
     }
 
 
