@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.rig import GOODCALL, Rig, bytes_read, cpu_seconds, mebibytes, scratch_rig
+from benchmarks.rig import GOODCALL, Rig, cpu_seconds, mebibytes, scratch_rig
 from benchmarks.transcripts import write_full_size, write_short
 
 Figures = dict[str, float | str | None]
@@ -23,6 +23,7 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
             except ValueError:
                 pass
 """
+_SEES_OPENS = sys.platform == "linux"
 _SETTLE_SECONDS = 60
 _IDLE_SECONDS = 120
 
@@ -48,10 +49,9 @@ def indexing(rig: Rig, scale: Scale) -> Figures:
     with scratch_rig() as small:
         figures = {f"1x {name}": value for name, value in _index(small, scale.megabytes).items()}
     figures |= {f"10x {name}": value for name, value in _index(rig, scale.megabytes * 10).items()}
-    with rig.daemon() as daemon:
+    with rig.transcripts_opened() as opened, rig.daemon():
         rig.catch_up()
-        read = bytes_read(daemon)
-    return figures | {"restart MB read, Python's own files included": read and read / 1e6}
+    return figures | {"transcripts opened by a restart": len(opened) if _SEES_OPENS else None}
 
 
 def latency(rig: Rig, scale: Scale) -> Figures:
@@ -74,12 +74,13 @@ def idle(rig: Rig, scale: Scale) -> Figures:
         rig.catch_up()
         rig.capture_seconds()
         time.sleep(_SETTLE_SECONDS)
-        cpu, read, memory = cpu_seconds(daemon), bytes_read(daemon), mebibytes(daemon)
-        time.sleep(_IDLE_SECONDS)
+        cpu, memory = cpu_seconds(daemon), mebibytes(daemon)
+        with rig.transcripts_opened() as opened:
+            time.sleep(_IDLE_SECONDS)
         return {
             "% of a core": 100 * (cpu_seconds(daemon) - cpu) / _IDLE_SECONDS,
             "MiB with children": max(memory, mebibytes(daemon)),
-            "bytes read": read and (bytes_read(daemon) or 0) - read,
+            "transcripts opened": len(opened) if _SEES_OPENS else None,
         } | _quick_commands(rig)
 
 

@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from watchdog.events import FileOpenedEvent, FileSystemEvent, FileSystemEventHandler
+from watchdog.observers import Observer
 
 from benchmarks.transcripts import Transcript
 
@@ -54,6 +56,23 @@ class Rig:
                 yield psutil.Process(process.pid)
             finally:
                 process.terminate()
+
+    @contextlib.contextmanager
+    def transcripts_opened(self) -> Iterator[set[str | bytes]]:
+        """Collects the transcripts that any process opens meanwhile. Only Linux reports them."""
+        opened: set[str | bytes] = set()
+
+        class Collector(FileSystemEventHandler):
+            def on_any_event(self, event: FileSystemEvent) -> None:
+                opened.add(event.src_path)
+
+        observer = Observer()
+        observer.schedule(Collector(), str(self.home / ".claude"), recursive=True, event_filter=[FileOpenedEvent])
+        observer.start()
+        try:
+            yield opened
+        finally:
+            observer.stop()
 
     def status(self, *, fresh_look: bool = True) -> Any:
         with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as replies:
@@ -105,8 +124,3 @@ def mebibytes(daemon: psutil.Process, *, children: bool = True) -> float:
 
 def cpu_seconds(daemon: psutil.Process) -> float:
     return float(sum(sum(process.cpu_times()[:4]) for process in (daemon, *daemon.children(recursive=True))))
-
-
-def bytes_read(daemon: psutil.Process) -> int | None:
-    """Through any read call, of any file. Only Linux counts this."""
-    return int(daemon.io_counters().read_chars) if sys.platform == "linux" else None

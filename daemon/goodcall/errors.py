@@ -33,3 +33,20 @@ class StoreError(GoodcallError):
 
 class NotRunningError(GoodcallError):
     code = "not_running"
+
+
+def describe(error: BaseException) -> str:
+    """An error in words that are safe to keep. Other exceptions' messages may quote what was being processed."""
+    if isinstance(error, GoodcallError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return f"unexpected {type(error).__name__}"
+
+
+def trace_of(error: BaseException) -> list[str]:
+    """Where an error happened, with neither its message nor any variable's value."""
+    import traceback
+
+    frames = traceback.walk_tb(error.__traceback__)
+    return [f"{frame.f_code.co_filename.rpartition('/')[2]}:{line} {frame.f_code.co_name}" for frame, line in frames]

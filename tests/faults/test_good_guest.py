@@ -1,6 +1,7 @@
 """What the daemon must never do: leak text into its log, write outside its folders, open a port, or leave a process."""
 
 import json
+import subprocess
 import sys
 import textwrap
 
@@ -100,3 +101,27 @@ def test_a_line_past_the_limit_is_refused_in_bounded_memory_and_the_next_is_read
     ]
     assert len(running.entries()) == 1
     assert daemon.memory_info().rss - before < LONGEST_LINE
+
+
+def test_a_crash_in_a_command_shows_where_but_not_what(home):
+    launcher = textwrap.dedent("""
+        from goodcall.client.main import main
+        from goodcall.privacy import redaction
+
+        redaction.redact_turn = lambda turn: int(turn.text)
+        raise SystemExit(main())
+    """)
+    command = [sys.executable, "-c", launcher, "turns", Session(home).say(PHRASE).file]
+    done = subprocess.run(command, env=home.env, capture_output=True, text=True)
+
+    assert done.returncode == 1
+    assert "unexpected ValueError" in done.stderr
+    assert "turns.py:" in done.stderr
+    assert "zebrafish" not in done.stderr
+
+
+def test_a_transcript_saved_as_utf16_is_named_as_such(home):
+    session = Session(home).say(GOOD_CALL)
+    session.file.write_bytes(session.file.read_text().encode("utf-16"))
+
+    assert "UTF-16" in home.run("turns", session.file, check=3).stderr

@@ -70,7 +70,12 @@ def tell(method: str, params: dict[str, Any], *, timeout: float) -> None:
 
 
 def _request(method: str, params: dict[str, Any] | None) -> bytes:
-    request = json.dumps(_envelope | {"method": method, "params": params or {}}).encode() + b"\n"
+    try:
+        request = (
+            json.dumps(_envelope | {"method": method, "params": params or {}}, ensure_ascii=False).encode() + b"\n"
+        )
+    except UnicodeEncodeError:
+        raise UsageError("an argument is not valid UTF-8") from None
     if len(request) > MAX_REQUEST_BYTES:
         raise UsageError(f"the request is over the daemon's limit of {MAX_REQUEST_BYTES:,} bytes")
     return request

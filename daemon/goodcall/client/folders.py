@@ -3,7 +3,6 @@
 import os
 
 from goodcall.errors import UsageError
-from goodcall.paths import shorten
 
 
 def current_folder() -> str | None:
@@ -28,6 +27,3 @@ def absolute(typed: str) -> str:
     except UnicodeEncodeError:
         raise UsageError(f"{path} cannot be used, because its name is not UTF-8") from None
     return path
-
-
-short_path = shorten

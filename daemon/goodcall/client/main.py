@@ -5,7 +5,7 @@ import os
 import sys
 
 from goodcall.client.output import warn
-from goodcall.errors import EXIT_FAILED, GoodcallError
+from goodcall.errors import EXIT_FAILED, GoodcallError, describe, trace_of
 
 _EXIT_INTERRUPTED = 130
 
@@ -27,6 +27,9 @@ def main() -> int:
         if not isinstance(error, BrokenPipeError):  # that is only a reader that has had enough, as with `| head`
             warn(": ".join(str(part) for part in (error.filename, error.strerror or type(error).__name__) if part))
         _end_output()
+        return EXIT_FAILED
+    except Exception as error:  # Python's own traceback would end in a message that may quote a transcript
+        warn("\n  ".join([f"{describe(error)}. This is a bug; please report it with these lines:", *trace_of(error)]))
         return EXIT_FAILED
     return status
 

@@ -12,7 +12,7 @@ from goodcall.repo_names import repo_name
 LONGEST_PATH = 4096
 
 _MAX_GIT_FILE_BYTES = 1024 * 1024
-_SECTION = re.compile(r'\[\s*(\w+)(?:\s+"([^"]*)")?[^\]]*\]')
+_SECTION = re.compile(r'\[\s*+(\w++)(?:\s+"([^"]*)")?[^\]]*\]')
 _URL = re.compile(r'url\s*=\s*"?([^"\s]+)', re.IGNORECASE)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from goodcall.store.files import Signature, signature
 from goodcall.transcripts.read import originals_first
-from goodcall.transcripts.roots import walk_transcripts
+from goodcall.transcripts.roots import is_transcript_path, walk_transcripts
 
 _ACTIVE_NANOSECONDS = 3600 * 10**9
 _MAX_ACTIVE_FILES = 32
@@ -84,8 +84,9 @@ class Backlog:
         if roots is None:
             with self._lock:
                 return [*((self._fresh.keys() | self._history.keys()) - self.unreadable.keys())]
-        files = _signatures(path for root in roots for path in walk_transcripts(root))
-        return [path for path, now in files if not self.is_read(path, now) and path not in self.unreadable]
+        files = _signatures(path for root in roots for path in walk_transcripts(root, known=self._read))
+        changed = (path for path, now in files if self._read.get(path) != now)
+        return [path for path in changed if path not in self.unreadable and is_transcript_path(path)]
 
 
 def _signatures(paths: Iterable[str]) -> Iterator[tuple[str, Signature]]:

@@ -7,11 +7,11 @@ import msgspec
 import structlog
 
 from goodcall import clock
+from goodcall.errors import describe
 from goodcall.judgment.workspace import Workspace
 from goodcall.paths import is_utf8
 from goodcall.privacy.redaction import redact_turn
 from goodcall.server.backlog import Backlog
-from goodcall.server.logs import describe
 from goodcall.settings import Settings
 from goodcall.store.checkpoints import Checkpoint
 from goodcall.store.files import signature

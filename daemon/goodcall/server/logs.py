@@ -4,25 +4,15 @@ import logging
 import logging.handlers
 import sys
 import threading
-import traceback
 from pathlib import Path
 from types import TracebackType
 
 import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
-from goodcall.errors import GoodcallError
+from goodcall.errors import GoodcallError, describe, trace_of
 
 _MAX_LOG_BYTES = 2 * 1024 * 1024
-
-
-def describe(error: BaseException) -> str:
-    """An error in words that are safe to keep. Other exceptions' messages may quote what was being processed."""
-    if isinstance(error, GoodcallError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror
-    return f"unexpected {type(error).__name__}"
 
 
 def start_logging(path: Path) -> None:
@@ -62,6 +52,5 @@ def _replace_exception(_logger: WrappedLogger, _method: str, event: EventDict) -
     if isinstance(error, BaseException):
         event["error"] = describe(error)
         if not isinstance(error, GoodcallError):
-            frames = traceback.walk_tb(error.__traceback__)
-            event["trace"] = [f"{Path(f.f_code.co_filename).name}:{line} {f.f_code.co_name}" for f, line in frames]
+            event["trace"] = trace_of(error)
     return event

@@ -6,12 +6,11 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from goodcall.errors import GoodcallError
+from goodcall.errors import GoodcallError, describe
 from goodcall.judgment.capture import Capture
 from goodcall.judgment.workspace import Workspace
 from goodcall.server.backlog import Backlog
 from goodcall.server.ingest import ingest
-from goodcall.server.logs import describe
 from goodcall.server.problems import Problems
 from goodcall.server.watcher import Watcher
 from goodcall.store.consent import is_declined

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import structlog
 
-from goodcall.server.logs import describe
+from goodcall.errors import describe
 
 log = structlog.get_logger()
 

@@ -11,11 +11,10 @@ from pathlib import Path
 import msgspec
 import structlog
 
-from goodcall.errors import GoodcallError, UsageError
+from goodcall.errors import GoodcallError, UsageError, describe
 from goodcall.peer import peer_uid
 from goodcall.protocol import MAX_REQUEST_BYTES, PROTOCOL_VERSION, SocketAddress
 from goodcall.server.caller import Caller, CallerGoneError, Request
-from goodcall.server.logs import describe
 from goodcall.store.files import explaining
 
 log = structlog.get_logger()

@@ -1,5 +1,6 @@
 """Lines of JSON, read leniently and written strictly."""
 
+import codecs
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -40,5 +41,5 @@ def read_records(path: Path) -> Iterator[tuple[int, Record | None]]:
             return
         with file:
             for number, line in enumerate(file, 1):
-                if line.strip():
+                if line.removeprefix(codecs.BOM_UTF8).strip():
                     yield number, decode_line(line)

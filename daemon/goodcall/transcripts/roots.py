@@ -1,7 +1,7 @@
 """Where transcripts are."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 import msgspec
 
@@ -38,8 +38,11 @@ def is_transcript_path(path: str) -> bool:
     return not any(reader.ignores(path) for reader in READERS.values())
 
 
-def walk_transcripts(folder: str) -> Iterator[str]:
-    """The transcripts under `folder`, as absolute paths. Links are followed, but not in circles."""
+def walk_transcripts(folder: str, known: Container[str] = ()) -> Iterator[str]:
+    """The transcripts under `folder`, as absolute paths. Links are followed, but not in circles.
+
+    Paths in `known` are taken for transcripts without the test, which is most of a walk's cost.
+    """
     pending = [os.path.abspath(folder)]
     entered = {os.path.realpath(folder)}
     while pending:
@@ -57,5 +60,5 @@ def walk_transcripts(folder: str) -> Iterator[str]:
             elif entry.is_dir(follow_symlinks=False):
                 if entry.name not in _NEVER_ENTERED:
                     pending.append(entry.path)
-            elif is_transcript_path(entry.path):
+            elif entry.path in known or is_transcript_path(entry.path):
                 yield entry.path

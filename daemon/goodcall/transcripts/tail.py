@@ -1,5 +1,7 @@
 """Reading what is new in a transcript."""
 
+import codecs
+import errno
 import os
 
 import msgspec
@@ -38,6 +40,8 @@ def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, options
     """
     with open_source(path) as source:
         head = source.read(0, _CHECKED)
+        if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise OSError(errno.EILSEQ, "it is UTF-16; save it as UTF-8")
         document = is_document(path, head)
         restarted = cursor is not None and not _continues(cursor, source, head, document)
         if cursor is None or restarted:

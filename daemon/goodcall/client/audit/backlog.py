@@ -7,10 +7,11 @@ from goodcall.client.audit.outcomes import describe_outcomes
 from goodcall.client.audit.page import heading, write
 from goodcall.client.audit.questions import ask_wording
 from goodcall.client.connection import call
-from goodcall.client.folders import absolute, short_path, working_folder
+from goodcall.client.folders import absolute, working_folder
 from goodcall.client.output import print_json, report, say
 from goodcall.client.prompts import choose, confirm, has_terminal
 from goodcall.errors import EXIT_OK
+from goodcall.paths import shorten
 from goodcall.terminal import counted
 
 
@@ -42,7 +43,7 @@ def change(args: argparse.Namespace) -> int:
 def export(args: argparse.Namespace) -> int:
     params = {"file": absolute(args.file) if args.file else None, "with_backlog": args.with_backlog}
     result = call("rules_export", params)
-    file = short_path(result["file"])
+    file = shorten(result["file"])
     if not result["diff"]:
         return report(result, f"{file} is up to date.", as_json=args.json)
     if not args.json:
@@ -68,7 +69,7 @@ def _list(pending: list[Json], promoted: list[Json]) -> None:
     for rule in promoted:
         write(rule["rule"], f"  {rule['id']}  ")
         for file in rule["files"]:
-            write(short_path(file), " " * 12, "dim")
+            write(shorten(file), " " * 12, "dim")
 
 
 def _show(rule: Json) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from goodcall.client.audit import Json
-from goodcall.client.folders import short_path
+from goodcall.paths import shorten
 from goodcall.terminal import counted, one_line
 
 _RESULTS = {
@@ -26,7 +26,7 @@ def describe_outcomes(outcomes: list[Json]) -> str:
             lines += [f"  {outcome['id']}  {one_line(outcome['rule'] or '', 100)}".rstrip() for outcome in group]
             files = dict.fromkeys(file for outcome in group for file in outcome["files"])
             # A MEMORY.md stands for the feedback files beside it.
-            lines += [f"  in {short_path(file)}" for file in files if not Path(file).name.startswith("feedback_")]
+            lines += [f"  in {shorten(file)}" for file in files if not Path(file).name.startswith("feedback_")]
     lines += dict.fromkeys(note for outcome in outcomes for note in outcome["notes"])
     return "\n".join(lines)
 

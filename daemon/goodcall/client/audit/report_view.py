@@ -4,7 +4,7 @@ from itertools import groupby
 
 from goodcall.client.audit import LAYER_NAMES, Json
 from goodcall.client.audit.page import heading, write
-from goodcall.client.folders import short_path
+from goodcall.paths import shorten
 from goodcall.terminal import counted
 
 _ITEM, _DETAIL = "  - ", "      "
@@ -20,7 +20,7 @@ _PROJECTS_NAMED = 5
 
 def show_report(run: Json) -> None:
     scope = run["scope"]
-    where = short_path(scope["project"]) if scope["project"] else "all projects"
+    where = shorten(scope["project"]) if scope["project"] else "all projects"
     write(f"Style audit {run['run']} — {where}, since {scope['since'][:10]}", style="bold")
     _passed(run)
     _recurring(run["recurring"])
@@ -36,7 +36,7 @@ def show_report(run: Json) -> None:
         _card(run["card"], run["card_files"])
     elif run["card_files"]:
         heading("Your Working Style")
-        write(f"The card is saved as {' and '.join(map(short_path, run['card_files']))}", "  ")
+        write(f"The card is saved as {' and '.join(map(run['card_files']))}", "  ")
 
 
 def how_to_decide(run: Json) -> str:
@@ -134,7 +134,7 @@ def _health(health: Json, scope: Json) -> None:
         write(f"Covered earlier, and used only to back up fresh evidence: {health['sessions_corroborating']:,}", _ITEM)
     if prior := health["prior_mine"]:
         size = f" ({counted(prior['sessions'], 'session')})" if prior["sessions"] is not None else ""
-        reused = f"Reused: the mine in {short_path(prior['source'])}{size}, up to {prior['until'][:10]}."
+        reused = f"Reused: the mine in {shorten(prior['source'])}{size}, up to {prior['until'][:10]}."
         write(f"{reused} Fresh: {counted(health['sessions_scanned'], 'session')} after it.", _ITEM)
     _damage(health)
     write(f"Candidates drafted: {health['candidates_drafted']:,} · Mined prose messages: {health['messages']:,}", _ITEM)
@@ -198,7 +198,7 @@ def _card(card: Json, files: list[str]) -> None:
         "Decision-discipline fingerprint": card["fingerprint"] or ["No decision records were found."],
         "Evolution": card["evolution"],
         "Coverage": [f"{stat['label']}: {stat['value']} ({stat['meaning']})" for stat in card["stats"]],
-        "The card, to share": list(map(short_path, files)),
+        "The card, to share": list(map(files)),
     }
     for title, items in parts.items():
         if items:

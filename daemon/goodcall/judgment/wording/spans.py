@@ -12,7 +12,7 @@ MAX_SENTENCES = 40
 _LONGEST_SCAN = 20_000  # characters of each stretch of own words
 
 _SENTENCE = re.compile(
-    r"(?:[^\s.!?。！？]|[.!?]++(?=[^\s.!?])(?<!\.\.))(?:[^\n.!?。！？]|(?<=e\.g)\.|(?<=i\.e)\.|\.(?=\w|/)"
+    r"(?:[^\s.!?。！？]|(?<![.!?])[.!?]++(?=[^\s.!?])(?<!\.\.))(?:[^\n.!?。！？]|(?<=e\.g)\.|(?<=i\.e)\.|\.(?=\w|/)"
     r"|[!?](?=\w))*+[.!?。！？]*"
 )
 # A line break that only wraps a sentence: it comes before a lower-case word, and after a long line or before a link.
@@ -20,7 +20,8 @@ _WRAPPED = re.compile(r"\n(?<=[^\n]{60}\n)(?= {0,4}[a-z])|\n(?= {0,4}(?:unless|e
 _LONGEST_CLAUSE = 600  # characters that are weighed
 _BREAK = re.compile(
     r",? (?=(?:because|since|given|otherwise|so|but|(?:that|this) way|to avoid|to prevent|as (?:it|we|they))\b)"
-    r"|(?:[,;:]| -|\.\.+) (?=(?:i|we|you|it|its|they|this|that|there|the|those|these|can|could|let'?s|nobody|no)\b)",
+    r"|(?:[,;:]| -|(?<!\.)\.\.++) "
+    r"(?=(?:i|we|you|it|its|they|this|that|there|the|those|these|can|could|let'?s|nobody|no)\b)",
     re.IGNORECASE,
 )
 _SUPPOSES = re.compile(r"(?i)(?:but |so |and )?(?:if|when|once)\b[^,]*$")
