@@ -2,7 +2,7 @@
 
 # Control characters and bidirectional overrides could redraw the screen or reorder what the user reads.
 _UNSAFE = [*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
-_VISIBLE: dict[int, str] = {code: "\ufffd" for code in _UNSAFE} | {0x0A: "\n", 0x09: "    ", 0x0D: ""}
+_VISIBLE: dict[int, str] = dict.fromkeys(_UNSAFE, "\ufffd") | {0x0A: "\n", 0x09: "    ", 0x0D: ""}
 
 
 def printable(text: str) -> str:

@@ -11,7 +11,6 @@ import pytest
 from tests.support.home import json_lines
 
 SAMPLES = sorted((Path(__file__).parent / "frozen").iterdir())
-FROZEN_HOME = "/home/dev"
 
 
 def trimmed_to(now, then):
@@ -39,7 +38,7 @@ def test_a_released_home_gives_the_answers_that_it_gave_then(sample, home):
     for exchange in thaw(sample, home, "state.db"):
         reply = home.request(exchange["request"]["method"], **exchange["request"]["params"])
 
-        expected = json_lines(json.dumps(exchange["reply"]).replace(f"{FROZEN_HOME}/.agents", f"{home.path}/.agents"))[0]
+        expected = json.loads(json.dumps(exchange["reply"]).replace("/home/dev/.agents", f"{home.path}/.agents"))
         assert trimmed_to(reply, expected) == expected
 
 
