@@ -36,7 +36,7 @@ def show_report(run: Json) -> None:
         _card(run["card"], run["card_files"])
     elif run["card_files"]:
         heading("Your Working Style")
-        write(f"The card is saved as {' and '.join(map(run['card_files']))}", "  ")
+        write(f"The card is saved as {' and '.join(map(shorten, run['card_files']))}", "  ")
 
 
 def how_to_decide(run: Json) -> str:
@@ -198,7 +198,7 @@ def _card(card: Json, files: list[str]) -> None:
         "Decision-discipline fingerprint": card["fingerprint"] or ["No decision records were found."],
         "Evolution": card["evolution"],
         "Coverage": [f"{stat['label']}: {stat['value']} ({stat['meaning']})" for stat in card["stats"]],
-        "The card, to share": list(map(files)),
+        "The card, to share": list(map(shorten, files)),
     }
     for title, items in parts.items():
         if items:
