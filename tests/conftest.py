@@ -1,10 +1,15 @@
 import os
+import signal
 import tempfile
 from pathlib import Path
 
 import pytest
 
 from tests.support.home import Home
+
+# A shell ignores Ctrl-C for a job in the background, and the commands under test would inherit that.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
