@@ -90,7 +90,7 @@ def test_a_line_past_the_limit_is_refused_in_bounded_memory_and_the_next_is_read
     daemon = psutil.Process(running.daemon.pid)
     before = daemon.memory_info().rss
     session.write(b'{"type": "user", "x": "' + b"a" * (2 * LONGEST_LINE) + b'"}\n')
-    session.write(b'{"type": "user", "x": ' + b"[" * 200_000 + b"\n")
+    session.write(b'{"type": "user", "x": ' + b"[" * 2_000_000 + b"\n")
     session.say(GOOD_CALL, agent="A plan.")
 
     status = running.caught_up()

@@ -73,7 +73,7 @@ def test_following_a_real_session_matches_reading_it_whole_and_keeps_no_text(tmp
         (lambda: b"\0" * 50 + b"\n", "NUL"),
         (lambda: {"type": "user", "message": {"role": "user", "content": {"PLANTED": 1}}}, "unknown shape"),
         (lambda: user("PLANTED", timestamp="PLANTED"), "no valid time"),
-        (lambda: b'{"a":' + b"[" * 200_000 + b"]" * 200_000 + b"}\n", "nested"),
+        (lambda: b'{"a":' + b"[" * 2_000_000 + b"]" * 2_000_000 + b"}\n", "nested"),
         (lambda: b'{"a":"' + b"x" * (LONGEST_LINE + 2_000_000) + b'"}\n', "over 32 MiB"),
     ],
 )
