@@ -4,6 +4,7 @@ import errno
 import os
 import resource
 import sys
+import threading
 
 import pytest
 
@@ -87,3 +88,15 @@ def test_a_store_that_cannot_be_read_is_not_taken_for_empty(running):
 
     running.store.unlink()
     assert_all_captured(running, 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells that a file is open")
+def test_a_line_from_a_writer_that_opened_the_file_before_the_rename_is_kept(tmp_path):
+    path = tmp_path / "store.jsonl"
+    path.write_bytes(b"old\n")
+    with path.open("ab", buffering=0) as theirs:
+        late = threading.Timer(0.2, lambda: (theirs.write(b"theirs\n"), theirs.close()))
+        files.rewrite(path, lambda _: late.start() or b"new\n")
+        late.join()
+
+    assert path.read_bytes() == b"new\ntheirs\n"

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -18,9 +19,11 @@ from training.corpus import CANDIDATE, CONFIRMED, GRADES, NONE, Example, read_ma
 
 def train(*arguments):
     command = [sys.executable, "-m", "training", *map(str, arguments)]
-    return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # its threads crawl beside the other test workers
+    return subprocess.run(command, cwd=Path(__file__).parents[2], env=env, capture_output=True, text=True)
 
 
+@pytest.mark.timeout(900)
 def test_the_command_trains_on_a_corpus_folder_and_keeps_no_word_of_one_person(tmp_path):
     examples, labels = list(read_made_up())[::10], []
     for number, example in enumerate(examples):

@@ -4,16 +4,19 @@ import contextlib
 import fcntl
 import glob
 import os
+import signal
 import stat
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from goodcall.errors import StoreError
 
 _REWRITE_ATTEMPTS = 5
+_LATE_WRITER_SECONDS = 2
 _TEMP_SUFFIX = ".goodcall-tmp"
 _ABANDONED_AFTER_SECONDS = 60
 
@@ -137,10 +140,29 @@ def _rewrite_once(path: Path, transform: Callable[[bytes], bytes]) -> bool:
             raise _ChangedMeanwhileError
         os.replace(copy, path)
         _sync_folder(path.parent)
-        # A program that ignores our lock may have appended between the check and the rename.
-        if original and (late := original.read()):
+        if original and (late := _appended_late(original)):
             append_line(path, late.removesuffix(b"\n"))
         return True
+
+
+def _appended_late(replaced: BinaryIO) -> bytes:
+    """What a program that ignores our lock has added to the old file, having opened it before the rename."""
+    deadline = time.monotonic() + _LATE_WRITER_SECONDS
+    while _is_open_for_writing(replaced.fileno()) and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return replaced.read()
+
+
+def _is_open_for_writing(descriptor: int) -> bool:
+    """Only Linux can tell: it refuses a read lease on such a file."""
+    if sys.platform == "linux":
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)  # a broken lease's default signal would end us
+            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+    return False
 
 
 @contextlib.contextmanager
