@@ -133,6 +133,43 @@ def test_concurrent_callers_share_one_budget_which_is_new_each_day(server, monke
     assert ask().kind == "b"
 
 
+@pytest.mark.parametrize(
+    "damage", [b"", b'{"v": 1, "da', b"{}", b'{"date": "\xff"}', b'{"date": "soon", "calls": 0, "tokens": 0}', None]
+)
+def test_a_damaged_or_lost_count_is_made_again_from_the_list_of_calls(server, monkeypatch, damage):
+    with monkeypatch.context() as patch:
+        yesterday = clock.now() - timedelta(days=1)
+        patch.setattr(clock, "now", lambda: yesterday)
+        ask()
+    server.script(Http(429))  # not charged
+    failure()
+    ask()
+    shared = gateway(daily_calls=3)
+    shared.usage.begin_call(shared.settings, 900, {"call": "cut short by a crash", "ts": clock.stamp()})
+    before = shared.usage.budget(shared.settings)
+    file = locate().state_dir / "model-usage.json"
+
+    file.unlink() if damage is None else file.write_bytes(damage)
+
+    assert shared.usage.budget(shared.settings) == before
+    assert ask().kind == "b"
+    assert failure().cause == "budget"
+
+
+@pytest.mark.parametrize("spoil", [lambda old: b"", lambda old: old[:-9], lambda old: b"\0" * 9 + old])
+def test_with_the_list_damaged_too_nothing_is_sent_until_tomorrow(server, monkeypatch, spoil):
+    ask()
+    sent = locate().state_dir / "model-sent.jsonl"
+    sent.write_bytes(spoil(sent.read_bytes()))
+    sent.with_name("model-usage.json").write_bytes(b"\0" * 60)
+
+    assert "model-usage.json" in str(failure())
+    assert (len(server.calls), gateway().estimate(["text"]).fits) == (1, False)
+    tomorrow = clock.now() + timedelta(days=1)
+    monkeypatch.setattr(clock, "now", lambda: tomorrow)
+    assert ask().kind == "b"
+
+
 def test_many_calls_leave_no_open_file_or_thread(server, tmp_path):
     program = tmp_path / "claude"
     program.write_text("#!/bin/sh\nsleep 600\n")

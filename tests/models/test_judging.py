@@ -229,6 +229,20 @@ def test_one_turn_that_always_fails_does_not_hold_up_its_batch(running, model):
     wait_for(lambda: running.call("status")["model"]["waiting"] == 1, what="only the failing turn to wait")
 
 
+def test_a_damaged_count_does_not_renew_the_budget_and_status_says_so(running, model):
+    configure_model(running, daily_calls=1)
+    session = Session(running).say(FOREIGN)
+    settled(running)
+
+    (running.state / "model-usage.json").write_text("{")
+    session.say(OTHER_FOREIGN)
+
+    assert "model.daily_calls" in stuck(running)
+    assert len(model.calls) == 1
+    for command in ("status", "model"):
+        assert "model-usage.json was damaged" in running.run(command, check=0).stdout
+
+
 def test_the_budget_survives_a_kill_and_work_beyond_it_waits(running, model):
     configure_model(running, daily_calls=1)
     session = Session(running).say(FOREIGN)

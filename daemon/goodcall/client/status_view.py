@@ -101,6 +101,8 @@ def _model(model: dict[str, Any]) -> list[str]:
             f"today {budget['calls']:,} of {counted(budget['daily_calls'], 'call')}, "
             f"{budget['tokens']:,} of {budget['daily_tokens']:,} tokens"
         )
+    if (note := model.get("budget_note")) and note != model["stuck"]:
+        lines.append(note)
     if model["hosts_not_sent"]:
         lines.append(f"gets no turns from {', '.join(model['hosts_not_sent'])} (`goodcall model hosts`)")
     if model["waiting"]:

@@ -45,6 +45,7 @@ def show(args: argparse.Namespace) -> int:
         "hosts": agreed_hosts(model),
         "review_first": model.review_first,
         "budget": usage.budget(model),
+        "budget_note": day.note,
         "last_failure": failure and failure.message,
     }
     lines = [disclosure(model)]
@@ -52,6 +53,8 @@ def show(args: argparse.Namespace) -> int:
         lines.append("Choose one with: goodcall model use")
     else:
         lines.append(f"Used today: {counted(day.calls, 'call')} and {counted(day.tokens, 'token')}.")
+    if day.note:
+        lines.append(f"{day.note}.")
     if failure:
         lines.append(f"The last call failed: {failure.message}")
     return report(result, "\n".join(lines), as_json=args.json)

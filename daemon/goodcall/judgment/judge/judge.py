@@ -3,6 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
+from datetime import date
 
 import structlog
 
@@ -34,7 +35,7 @@ class Judge:
         self._outcomes = Outcomes(space, intake)
         self._settings = space.config.last_good.settings.model
         self._hurries = self._hurries_served = self._crashes = 0
-        self._out_of_budget: tuple[str, str] | None = None  # the day, and what ran out
+        self._out_of_budget: tuple[date, str] | None = None  # the day, and what ran out
 
     def step(self) -> bool:
         """Makes the next call that is due, and says whether there was one."""

@@ -16,6 +16,7 @@ Cause = Literal[
     "bad_answer",
     "cancelled",
 ]
+UNCHARGED: tuple[Cause, ...] = ("not_configured", "unavailable", "logged_out", "quota")
 
 
 class ModelError(GoodcallError):
@@ -29,7 +30,7 @@ class ModelError(GoodcallError):
 
     @property
     def cost_nothing(self) -> bool:
-        return self.cause in ("not_configured", "unavailable", "logged_out", "quota")
+        return self.cause in UNCHARGED
 
     @property
     def may_be_the_request(self) -> bool:

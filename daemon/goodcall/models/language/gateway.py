@@ -77,10 +77,7 @@ class Gateway:
     def estimate(self, texts: Iterable[str]) -> Estimate:
         """The cost of one call for each text, which should be that call's system text and prompt together."""
         costs = [count_tokens(text) + _TYPICAL_ANSWER_TOKENS for text in texts]
-        model, day = self.settings, self.usage.today()
-        return Estimate(
-            len(costs), sum(costs), max(model.daily_calls - day.calls, 0), max(model.daily_tokens - day.tokens, 0)
-        )
+        return Estimate(len(costs), sum(costs), *self.usage.today().left(self.settings))
 
     def ask(
         self,

@@ -2,7 +2,8 @@
 
 import contextlib
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import UTC, date, datetime, timedelta
+from typing import Annotated, Literal
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -10,13 +11,19 @@ from filelock import FileLock, Timeout
 from goodcall import clock
 from goodcall.errors import StoreError
 from goodcall.locations import Locations
-from goodcall.models.language.failures import ModelError
+from goodcall.models.language.failures import UNCHARGED, ModelError
 from goodcall.settings import ModelSettings
 from goodcall.store.files import append_line, explaining, make_private_folder, read_bytes, rewrite
 from goodcall.store.jsonl import Record, encode_line, read_records
 
 _LONGEST_BACKOFF_SECONDS = 3600
 _SENT_LOG_BYTES = 2 << 20
+_NOTES = {
+    "recounted": "model-usage.json was damaged or lost, so today's use was counted again from the list of calls",
+    "unknown": "model-usage.json was damaged and the list of calls is not whole, so no call is made until tomorrow",
+}
+
+_Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
 class Failure(msgspec.Struct, frozen=True):
@@ -30,10 +37,30 @@ class Failure(msgspec.Struct, frozen=True):
 
 class Day(msgspec.Struct, kw_only=True):
     v: int = 1
-    date: str = ""
-    calls: int = 0
-    tokens: int = 0
+    date: date
+    calls: _Count
+    tokens: _Count
     failure: Failure | None = None
+    recovery: Literal["recounted", "unknown"] | None = None
+
+    @property
+    def note(self) -> str | None:
+        return _NOTES[self.recovery] if self.recovery else None
+
+    def left(self, model: ModelSettings) -> tuple[int, int]:
+        """Calls and tokens."""
+        if self.recovery == "unknown":
+            return 0, 0
+        return max(model.daily_calls - self.calls, 0), max(model.daily_tokens - self.tokens, 0)
+
+
+class _Listed(msgspec.Struct):
+    """What the budget needs of a line in the list. A call has one as it begins, with `ts`, and one as it ends."""
+
+    call: str
+    ts: datetime | None = None
+    tokens: _Count = 0
+    outcome: str | None = None
 
 
 class Usage:
@@ -43,12 +70,12 @@ class Usage:
         self._sent = self._folder / "model-sent.jsonl"
 
     def today(self) -> Day:
-        date = clock.now().astimezone().date().isoformat()
+        today = clock.now().astimezone().date()
         try:
             day = msgspec.json.decode(read_bytes(self._file), type=Day)
-        except msgspec.DecodeError:
-            day = Day()
-        return day if day.date == date else Day(date=date, failure=day.failure)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            return self._recount(today)
+        return day if day.date == today else Day(date=today, calls=0, tokens=0, failure=day.failure)
 
     def budget(self, model: ModelSettings) -> dict[str, int]:
         day = self.today()
@@ -62,13 +89,15 @@ class Usage:
     def begin_call(self, model: ModelSettings, tokens: int, record: Record) -> None:
         """Charges and lists the call before it is made, so that a crash cannot hide one."""
         with self._changing() as day:
+            if day.recovery == "unknown":
+                raise ModelError("budget", _NOTES["unknown"])
             if day.calls >= model.daily_calls:
                 raise ModelError("budget", f"today's {model.daily_calls} calls are used up (model.daily_calls)")
             if day.tokens + tokens > model.daily_tokens:
                 raise ModelError("budget", f"today's {model.daily_tokens:,} tokens are used up (model.daily_tokens)")
             day.calls += 1
             day.tokens += tokens
-            self._list(record)
+            self._list(record | {"tokens": tokens})
 
     def end_call(self, model: ModelSettings, call: str, charged: int, used: int, error: ModelError | None) -> None:
         with self._changing() as day:
@@ -86,6 +115,31 @@ class Usage:
             if record:
                 calls.setdefault(str(record.get("call")), {"outcome": "unfinished"}).update(record)
         return [call for call in calls.values() if "ts" in call]
+
+    def _recount(self, today: date) -> Day:
+        """From the list of calls. If that may lack some of today's, the day is closed rather than guessed."""
+        spent: dict[str, int] = {}
+        listed = read_bytes(self._sent)
+        # A list that has been cut is whole for today only if it still reaches back to an earlier day.
+        is_whole = 0 < len(listed) < _SENT_LOG_BYTES // 4
+        for line in listed.splitlines():
+            try:
+                item = msgspec.json.decode(line, type=_Listed)
+            except (msgspec.DecodeError, UnicodeDecodeError):
+                is_whole = False
+                continue
+            if item.ts and item.ts.astimezone().date() < today:
+                is_whole = is_whole or not spent
+            elif item.outcome in UNCHARGED:
+                spent.pop(item.call, None)
+            elif item.ts or item.call in spent:
+                spent[item.call] = item.tokens
+        day = Day(date=today, calls=len(spent), tokens=sum(spent.values()), recovery="recounted" if spent else None)
+        # Every call writes the file, so one last written on another day hides none.
+        with explaining("read", self._file), contextlib.suppress(FileNotFoundError):
+            if datetime.fromtimestamp(self._file.stat().st_mtime, UTC).astimezone().date() == today:
+                day.recovery = "recounted" if is_whole else "unknown"
+        return day
 
     def _next_failure(self, model: ModelSettings, error: ModelError) -> Failure:
         in_a_row = last.in_a_row + 1 if (last := self.failure(model)) else 1

@@ -68,6 +68,7 @@ def _model(app: App) -> dict[str, object]:
     with app.problems.watching("model budget"):
         failure = app.model.usage.failure(model)
         result["budget"] = app.model.usage.budget(model)
+        result["budget_note"] = app.model.usage.today().note
         result["stuck"] = app.judge.why_stuck() or (failure and failure.message)
         result["retry_in_seconds"] = failure and max(round(-clock.seconds_since(failure.retry_at)), 0)
     result["hosts_not_sent"] = sorted(
