@@ -10,6 +10,7 @@ import pytest
 
 from goodcall.judgment.screen import Screen
 from goodcall.judgment.screen.model import WEIGHTS
+from goodcall.models.child import Child, ChildError
 from goodcall.turn import AgentMove, Turn
 
 REASONED = {
@@ -148,6 +149,18 @@ def test_a_broken_encoder_falls_back_to_the_lexical_model(cache_files):
         assert screen.mode == "encoder"
         assert verdicts(screen, [text]) == {text: "capture"}
         assert screen.mode == "lexical"
+
+
+def test_a_turn_that_only_the_encoder_fails_on_does_not_turn_it_off(real_encoder, monkeypatch):
+    def call(child, request, real=Child.call):
+        if request.use_encoder and "Stripe" in repr(request):
+            raise ChildError("it died")
+        return real(child, request)
+
+    monkeypatch.setattr(Child, "call", call)
+    with Screen() as screen:
+        assert set(verdicts(screen, list(REASONED)).values()) == {"capture"}
+        assert screen.mode == "encoder"
 
 
 def test_an_encoder_fetched_later_is_used(real_encoder, cache_files):

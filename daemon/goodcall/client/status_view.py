@@ -60,6 +60,8 @@ def _rows(status: dict[str, Any]) -> list[tuple[str, list[str]]]:
     indexed = [f"{counted(counts['turns'], 'turn')} of yours in {counted(counts['sessions'], 'session')}"]
     if counts["unsupported_language"]:
         indexed.append(f"{counts['unsupported_language']:,} in a language that the built-in detector cannot judge")
+    if failures := counts.get("detector_failures"):
+        indexed.append(f"{failures:,} that the detector fails on (`goodcall mark` captures a turn by hand)")
     waiting = f"{queue['live']:,} live, {queue['swept']:,} swept, {counted(queue['candidate'], 'candidate')}"
     to_review = [f"{waiting} (`goodcall review`)" if any(queue.values()) else "nothing"]
     if status["history_held_back"]:

@@ -63,6 +63,8 @@ class Capture:
                 assessment = Assessment("none")
             elif assessment.verdict == "capture" and self._repeats_a_capture(item.turn):
                 assessment = as_resend(assessment)
+            elif assessment.verdict == "failed":
+                log.warning("detector_failed", id=item.turn.id, file=item.turn.file, line=item.turn.line)
             moment = self._first_moment(item, assessment, settings)
             with space.db.transaction():
                 present = space.turns.set_screened(

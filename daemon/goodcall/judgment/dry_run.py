@@ -1,12 +1,12 @@
 """What capture would make of some turns, with nothing stored."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from goodcall.judgment.drafting import draft
 from goodcall.judgment.entries import main_line
-from goodcall.judgment.moment import Assessment
+from goodcall.judgment.moment import DETECTOR_FAILED, Assessment
 from goodcall.judgment.resends import as_resend, is_resend
 from goodcall.judgment.screen import Screen
 from goodcall.privacy.places import Place, Places
@@ -14,6 +14,7 @@ from goodcall.privacy.redaction import redact_turn
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.jsonl import Record
+from goodcall.transcripts.records import Damage
 from goodcall.turn import Turn
 
 _BATCH = 64
@@ -26,7 +27,9 @@ class Finding:
     entry: Record | None = None  # the main line, if the moment can be worded
 
 
-def dry_run(turns: Iterable[Turn], settings: Settings, places: Places) -> Iterator[Finding]:
+def dry_run(
+    turns: Iterable[Turn], settings: Settings, places: Places, on_damage: Callable[[Damage], None]
+) -> Iterator[Finding]:
     """A finding for each turn outside the skipped repos, whatever its verdict."""
     placed = ((redact_turn(turn), places.find(turn.cwd, turn.remote)) for turn in turns)
     allowed = ((turn, place) for turn, place in placed if not policy_for(place, settings).skipped)
@@ -38,6 +41,8 @@ def dry_run(turns: Iterable[Turn], settings: Settings, places: Places) -> Iterat
                     assessment = as_resend(assessment)
                 elif assessment.verdict == "capture":
                     last_capture = turn
+                elif assessment.verdict == "failed":
+                    on_damage(Damage(turn.file, turn.line, DETECTOR_FAILED))
                 yield Finding(turn, assessment, _entry(turn, place, assessment, settings))
 
 

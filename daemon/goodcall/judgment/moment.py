@@ -8,8 +8,10 @@ Category = Literal["course-correction", "proactive-design", "bug-catch", "scope-
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 CONFIRMED_CATEGORIES: tuple[Category, ...] = tuple(category for category in CATEGORIES if category != "other")
 
-Verdict = Literal["capture", "review", "none", "unsupported"]
-"""`unsupported`: the turn is in a language that the built-in screen cannot judge."""
+Verdict = Literal["capture", "review", "none", "unsupported", "failed"]
+"""`unsupported`: the turn is in a language that the built-in screen cannot judge. `failed`: it crashes the screen."""
+
+DETECTOR_FAILED = "the detector fails on this turn, so it was not judged"
 
 
 class Assessment(msgspec.Struct, frozen=True):

@@ -106,7 +106,10 @@ class Child(Generic[Answer]):
         reply = msgspec.json.decode(received, type=_Reply)
         if reply.error is not None:
             raise ChildError(f"The process of {self._module} failed: {reply.error}")
-        return msgspec.json.decode(reply.answer, type=self._answer_type)
+        try:
+            return msgspec.json.decode(reply.answer, type=self._answer_type)
+        except msgspec.ValidationError:
+            raise ChildError(f"The process of {self._module} gave an answer of the wrong shape.") from None
 
     def close(self) -> None:
         """End the process now, failing any call in progress. A later call starts another."""

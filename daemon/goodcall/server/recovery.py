@@ -6,7 +6,7 @@ from pathlib import Path
 
 import structlog
 
-from goodcall import clock
+from goodcall import __version__, clock
 from goodcall.config import LiveConfig
 from goodcall.errors import GoodcallError
 from goodcall.judgment.drafting import draft
@@ -36,6 +36,10 @@ def open_workspace(locations: Locations, config: LiveConfig) -> Workspace:
         _rebuild(space)
     finish_forgetting(space)
     restore_decisions(space)
+    # Not at every start: a turn that hangs the detector would hold up live ones each time.
+    if space.db.fact("detector_version") != __version__:
+        space.turns.retry_failed()
+        space.db.set_fact("detector_version", __version__)
     try:
         _remove_abandoned_copies(space)
         settle(space)

@@ -75,6 +75,13 @@ class TurnIndex:
         sql = "UPDATE turns SET verdict = ?, category = ?, score = ? WHERE id = ?"
         return bool(self._db.run(sql, verdict, category, score, id))
 
+    def failed(self) -> list[IndexedTurn]:
+        """The turns that the screen crashes on."""
+        return self.select("verdict = 'failed' ORDER BY ts")
+
+    def retry_failed(self) -> None:
+        self._db.run("UPDATE turns SET verdict = NULL, category = NULL, score = NULL WHERE verdict = 'failed'")
+
     def places(self) -> list[Place]:
         return [_decode_place(place) for (place,) in self._db.rows("SELECT DISTINCT place FROM turns")]
 
@@ -108,4 +115,5 @@ class TurnIndex:
             "sessions": self._db.value("SELECT count(*) FROM sessions"),
             "turns": self._db.value("SELECT count(*) FROM turns"),
             "unsupported_language": self._db.value("SELECT count(*) FROM turns WHERE verdict = 'unsupported'"),
+            "detector_failures": self._db.value("SELECT count(*) FROM turns WHERE verdict = 'failed'"),
         }

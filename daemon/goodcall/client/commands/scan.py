@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     settings = load_config(locations).settings
     places = Places(protected_places(Ledger(locations.ledger)))
     verdicts: Counter[str] = Counter()
-    for finding in dry_run(read_turns(args.paths, damage), settings, places):
+    for finding in dry_run(read_turns(args.paths, damage), settings, places, damage):
         assessment = finding.assessment
         verdicts[assessment.verdict] += 1
         if assessment.verdict not in ("capture", "review"):

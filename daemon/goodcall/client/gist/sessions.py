@@ -48,7 +48,7 @@ def read_transcript(path: str, damage: DamageReport) -> tuple[list[Activity], li
     dropped = dropped_ids(ledger)
     turns = (item for item in activity if isinstance(item, Turn))
     undecided = (turn for turn in turns if not (turn.id in dropped or ledger.names("forget", turn.id)))
-    findings = dry_run(undecided, load_config(locations).settings, Places(protected_places(ledger)))
+    findings = dry_run(undecided, load_config(locations).settings, Places(protected_places(ledger)), damage)
     moments = [(each.turn, each.assessment.verdict) for each in findings]
     decisions = (_said(turn, verdict == "capture") for turn, verdict in moments if verdict in ("capture", "review"))
     return activity, list(filter(None, decisions))

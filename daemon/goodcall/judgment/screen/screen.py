@@ -12,6 +12,7 @@ from goodcall.turn import Turn
 
 _BATCH = 32  # small, so that a live turn never waits long behind a sweep
 _RETRY_ENCODER_SECONDS = 3600
+_HARMLESS = Passage("please run the tests once more")
 
 
 class Screen:
@@ -31,7 +32,10 @@ class Screen:
         return "lexical" if stamp is None or broken else "encoder"
 
     def assess(self, turns: Sequence[Turn]) -> list[Assessment]:
-        """One assessment for each turn, in order. Raises `ChildError` if not even the lexical model can run."""
+        """One assessment for each turn, in order. Raises `ChildError` if not even the lexical model can run.
+
+        A turn that the models fail on, while they work on others, gets the verdict "failed".
+        """
         passages = [passage_of(turn) for turn in turns]
         settled = [settled_without_model(passage) for passage in passages]
         pending = [passage for passage, verdict in zip(passages, settled, strict=True) if verdict is None]
@@ -51,10 +55,31 @@ class Screen:
     def _score(self, passages: list[Passage]) -> list[Assessment]:
         if self.mode == "encoder":
             try:
-                return self._child.call(Request(passages, use_encoder=True))
+                found = self._isolating(passages, use_encoder=True)
             except ChildClosedError:
                 raise
             except ChildError:
                 self._broken_stamp = encoder_stamp()
                 self._broken_until = time.monotonic() + _RETRY_ENCODER_SECONDS
-        return self._child.call(Request(passages, use_encoder=False))
+            else:
+                return [
+                    self._isolating([passage], use_encoder=False)[0] if each.verdict == "failed" else each
+                    for passage, each in zip(passages, found, strict=True)
+                ]
+        return self._isolating(passages, use_encoder=False)
+
+    def _isolating(self, passages: list[Passage], *, use_encoder: bool) -> list[Assessment]:
+        """A passage has failed only if it fails again alone, so that one mishap costs nothing."""
+        return self._try(passages, use_encoder) or [
+            (self._try([passage], use_encoder) or [Assessment("failed")])[0] for passage in passages
+        ]
+
+    def _try(self, passages: list[Passage], use_encoder: bool) -> list[Assessment] | None:
+        """None if the fault lies with these passages. Raises `ChildError` if a harmless one fails too."""
+        try:
+            return self._child.call(Request(passages, use_encoder=use_encoder))
+        except ChildClosedError:
+            raise
+        except ChildError:
+            self._child.call(Request([_HARMLESS], use_encoder=use_encoder))
+            return None

@@ -3,6 +3,7 @@
 import os
 
 from goodcall import __version__, clock
+from goodcall.judgment.moment import DETECTOR_FAILED
 from goodcall.models.language.choice import describe, is_agreed
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
@@ -94,4 +95,5 @@ def _damage(app: App) -> list[dict[str, object]]:
     unreadable = app.pipeline.backlog.unreadable.copy().items()
     found = [(os.fsencode(file).decode(errors="replace"), None, why) for file, why in unreadable]
     damaged = [(item.file, item.line, item.reason) for item in app.space.checkpoints.damage()]
+    damaged += [(item.turn.file, item.turn.line, DETECTOR_FAILED) for item in app.space.turns.failed()]
     return [{"file": file, "line": line, "reason": reason} for file, line, reason in (*found, *damaged)]

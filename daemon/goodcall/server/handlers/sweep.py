@@ -5,6 +5,7 @@ import functools
 
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.judgment import sweep as sweeping
+from goodcall.judgment.moment import DETECTOR_FAILED
 from goodcall.judgment.review import listing, marking
 from goodcall.judgment.review.lookup import find_id, find_session, latest_session
 from goodcall.server.app import App
@@ -12,6 +13,7 @@ from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method
 from goodcall.server.handlers.model import check_worth_waiting
 from goodcall.server.handlers.review import FolderParams, describe
+from goodcall.transcripts.records import Damage
 
 _SETTLE_SECONDS = 3
 _MOST_TURNS = 20
@@ -59,10 +61,12 @@ def sweep(app: App, params: SweepParams, caller: Caller) -> object:
             stuck = app.judge.why_stuck() or "it has not answered yet"
     unread = space.db.value("SELECT count(*) FROM turns WHERE session = ? AND verdict = 'unsupported'", session)
     files = {file for (file,) in space.db.rows("SELECT DISTINCT file FROM turns WHERE session = ?", session)}
+    failed = [item.turn for item in space.turns.failed() if item.turn.session == session]
+    damage = [item for item in space.checkpoints.damage() if item.file in files]
     return describe(space, [session], space.moments.unfinished(session)) | {
         "stuck": stuck,
         "unsupported_turns": 0 if asked else unread,
-        "damage": [item for item in space.checkpoints.damage() if item.file in files],
+        "damage": damage + [Damage(turn.file, turn.line, DETECTOR_FAILED) for turn in failed],
     }
 
 
