@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
+from tests.review.reviews import rebuild
 from tests.support.home import COMMAND, Home, wait_for
-from tests.support.sessions import CHORE, GOOD_CALL, Session
+from tests.support.sessions import CHORE, GOOD_CALL, GOOD_CALLS, Session
 from tests.support.terminal import Terminal
 
 QUESTION = "(yes / customize paths / no)"
@@ -50,6 +51,33 @@ def test_a_tombstone_stops_a_running_daemon(running):
     assert running.daemon.wait(20) == 0
     assert running.run("run", check=0).stderr == ""
     assert running.files_holding("idempotent") == []
+
+
+@pytest.mark.parametrize("seen_by", ["the running daemon", "run", "start"])
+def test_what_was_typed_while_declined_is_never_read_and_consent_is_asked_again(running, seen_by):
+    session = Session(running).say(GOOD_CALL)
+    running.caught_up()
+    tombstone = running.path / ".agents/.judgment-evidence-declined"
+    if seen_by != "the running daemon":
+        running.stop()
+    tombstone.touch()
+    session.say("Don't feed the zebrafish, because the tank is being cleaned.")
+    running.daemon.wait(20) if running.daemon else running.run(seen_by)
+
+    tombstone.unlink()
+    session.say("Don't move the zebrafish, because the water is still cold.")
+
+    assert "goodcall setup" in running.run("status", check=1).stderr
+    running.run("run", check=0, timeout=20)
+    running.setup()
+    running.start()
+    session.say(GOOD_CALLS[1])
+    for then in (lambda home: None, rebuild):
+        then(running)
+        status = running.caught_up()
+        assert (status["counts"]["turns"], status["paused_since"]) == (2, None)
+        assert [capture["user_verbatim"] for capture in running.captures()] == GOOD_CALLS[:2]
+        assert running.files_holding("zebrafish") == []
 
 
 def test_custom_paths_are_used_and_a_skipped_repo_is_never_indexed(home):

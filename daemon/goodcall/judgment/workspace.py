@@ -7,7 +7,7 @@ from goodcall.locations import Locations
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.checkpoints import Checkpoints
-from goodcall.store.consent import Consent
+from goodcall.store.consent import Consent, has_consent
 from goodcall.store.database import Database
 from goodcall.store.known_places import KnownPlaces
 from goodcall.store.ledger import Ledger
@@ -29,10 +29,15 @@ class Workspace:
     def consent(self) -> Consent:
         return Consent.from_ledger(self.ledger)
 
+    def has_consent(self) -> bool:
+        return has_consent(self.locations, self.ledger)
+
     def may_keep(self, item: IndexedTurn, consent: Consent, settings: Settings) -> bool:
         """Whether the user's decisions allow this turn into the index."""
         return not (
-            consent.was_paused(item.turn.ts) or self.forgotten.covers(item) or policy_for(item.place, settings).skipped
+            consent.was_withheld(item.turn.ts)
+            or self.forgotten.covers(item)
+            or policy_for(item.place, settings).skipped
         )
 
     def is_turned_down(self, id: str) -> bool:

@@ -13,7 +13,6 @@ from goodcall.server.backlog import Backlog
 from goodcall.server.ingest import ingest
 from goodcall.server.problems import Problems
 from goodcall.server.watcher import Watcher
-from goodcall.store.consent import is_declined
 from goodcall.transcripts.roots import Root, candidate_roots
 
 
@@ -111,7 +110,7 @@ class Pipeline:
 
     def _step(self) -> bool:
         """Does the most urgent piece of work, and says whether there was any."""
-        if is_declined(self._space.locations):
+        if not self._space.has_consent():
             return False
         steps: list[tuple[str, Callable[[], bool]]] = [
             ("writing", self._capture.write_due),

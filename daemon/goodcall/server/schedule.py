@@ -13,7 +13,6 @@ from goodcall.judgment.sweep import end_quiet_sessions
 from goodcall.server.app import App
 from goodcall.server.upkeep import apply_rules, daily_upkeep
 from goodcall.settings import Settings
-from goodcall.store.consent import is_declined
 
 _POLL_SECONDS = 2.0
 
@@ -49,7 +48,7 @@ class Schedule:
 
     def _poll(self) -> None:
         app = self._app
-        if is_declined(app.space.locations) or app.space.db.is_lost:
+        if not app.space.has_consent() or app.space.db.is_lost:
             app.stop_requested.set()
             return
         app.pipeline.poll()
