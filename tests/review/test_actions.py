@@ -180,6 +180,38 @@ def test_a_finish_after_dropping_the_last_item_does_not_fall_on_another_session(
     assert waiting(running) == older
 
 
+@pytest.mark.parametrize("first", ["bare", "by name", "with an id", "after a decision"])
+def test_a_repeated_finish_does_not_go_on_to_another_session(running, first):
+    older, (old,) = session_with(running, calls=1, days_ago=2)
+    latest, (new,) = session_with(running, calls=1, days_ago=1)
+    if first == "after a decision":
+        running.run("review", "--keep", old, check=0)
+    flags = {"by name": [latest.id], "with an id": ["--keep", new]}.get(first, [])
+    running.run("review", *flags, "--finish", check=0)
+    session, left = (latest, new) if first == "after a decision" else (older, old)
+
+    for flags in ([], ["--keep-confirmed"]):
+        assert f"goodcall review {session.id} --finish" in running.run("review", *flags, "--finish", check=1).stderr
+
+    assert waiting(running) == [left]
+    running.run("review", session.id, "--finish", check=0)
+    assert "Nothing awaits review" in running.run("review", "--finish", check=0).stdout
+
+
+def test_a_finish_takes_the_latest_session_of_each_folder_and_then_a_newer_one(running):
+    shop, blog = (running.repo(name, f"git@example.com:acme/{name}.git") for name in ("shop", "blog"))
+    sessions = {folder: session_with(running, calls=1, cwd=folder)[0].id for folder in (blog, shop)}
+
+    def finished_in(folder):
+        return running.json("review", "--finish", cwd=folder)[0]["finished"]["sessions"]
+
+    assert finished_in(shop) == [sessions[shop]]
+    running.run("review", "--finish", cwd=shop, check=1)
+    assert finished_in(blog) == [sessions[blog]]
+    newer, _ = session_with(running, calls=1, cwd=blog)
+    assert finished_in(blog) == [newer.id]
+
+
 def test_finishing_what_was_seen_leaves_a_newer_capture_open(running):
     session, seen = session_with(running, calls=1)
     session.say(GOOD_CALLS[2], agent=PROPOSAL)

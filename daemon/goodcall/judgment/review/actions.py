@@ -43,6 +43,7 @@ class Batch:
         self.plain: list[str] = []
         self.rules: dict[str, Literal["anonymize", "skip"]] = {}
         self.finished: Finished | None = None
+        self._unnamed_in: str | None = None
 
     @property
     def sessions(self) -> list[str]:
@@ -103,8 +104,8 @@ class Batch:
                 self.kept.pop(moment.id, None)
                 self.dropped[moment.id] = moment
 
-    def finish(self, sessions: list[str], shown: Sequence[Moment]) -> None:
-        left = self._as_decided(shown)
+    def finish(self, sessions: list[str], shown: Sequence[Moment], unnamed_in: str | None = None) -> None:
+        left, self._unnamed_in = self._as_decided(shown), unnamed_in
         entries = [moment.id for moment in left if moment.stage != "queued"]
         self.finished = Finished(sessions, entries, [moment.id for moment in left if moment.stage == "queued"])
 
@@ -129,7 +130,8 @@ class Batch:
         if self.finished and self.finished.discarded:
             ledger.record("drop", ids=self.finished.discarded, undecided=True)
         if self.finished and self.finished.sessions:
-            ledger.record("finish", ids=self.finished.entries, sessions=self.finished.sessions)
+            unnamed = {"unnamed_in": self._unnamed_in} if self._unnamed_in else {}
+            ledger.record("finish", ids=self.finished.entries, sessions=self.finished.sessions, **unnamed)
         try:
             settle(space)
         except StoreError as error:

@@ -4,7 +4,8 @@ keep    with `categories` by id, which is how a promotion is recorded too
 edit    the user has worded these
 plain   promoted to plain
 drop    with `undecided` if they were only left over when a review was finished
-finish  closes the review window; its `sessions` are empty after a finished capture was worded by hand
+finish  closes the review window; its `sessions` are empty after a finished capture was worded by hand.
+        `unnamed_in` is a hash of the user's folder, if they left the choice of session to us
 settle  the stores and the database agree with every event before this one
 """
 

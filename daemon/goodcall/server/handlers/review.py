@@ -13,6 +13,7 @@ from goodcall.judgment.review.decisions import finished_at, sessions_in_hand
 from goodcall.judgment.review.lookup import find_session
 from goodcall.judgment.review.repos import count_entries, without_a_rule
 from goodcall.judgment.review.settling import settle
+from goodcall.judgment.review.unnamed_finish import check_not_moving_on, folder_mark
 from goodcall.judgment.workspace import Workspace
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
@@ -69,7 +70,8 @@ def review(app: App, params: ReviewParams, caller: Caller) -> object:
             settle(space)
         batch = Batch(space, session)
         _decide_by_id(batch, params)
-        sessions, shown = _under_review(space, params, [session] if session else batch.sessions)
+        named = [session] if session else batch.sessions
+        sessions, shown = _under_review(space, params, named)
         if params.keep_confirmed:
             batch.keep_confirmed(shown)
         if params.drop_candidates:
@@ -77,7 +79,7 @@ def review(app: App, params: ReviewParams, caller: Caller) -> object:
         for name, answer in params.repos.items():
             batch.answer_for_repo(name, answer, shown)
         if params.finish:
-            batch.finish(sessions, shown)
+            batch.finish(sessions, shown, None if named or params.only is not None else folder_mark(params.folder))
         if params.has_actions:
             batch.commit()
     skipped = [name for name, rule in batch.rules.items() if rule == "skip"]
@@ -127,8 +129,10 @@ def _under_review(space: Workspace, params: ReviewParams, sessions: list[str]) -
     if not sessions and (params.finish or params.repos):
         # Dropping a session's last item must not turn the finish that follows on some other session.
         sessions = sessions_in_hand(space)
-    if not (sessions or params.drop):
-        sessions = [summary.id for summary in listing.sessions(space, params.folder)[:1]]
+    if not (sessions or params.drop) and (waiting := listing.sessions(space, params.folder)):
+        if params.finish:
+            check_not_moving_on(space, waiting[0], params.folder)
+        sessions = [waiting[0].id]
     return sessions, [moment for session in sessions for moment in space.moments.unfinished(session)]
 
 
