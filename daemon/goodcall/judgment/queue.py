@@ -135,7 +135,7 @@ class MomentQueue:
         cutoff = self._limits()[0]
         if version != (now := (self._db.value("SELECT total_changes()"), cutoff)):
             rows = self._db.rows(
-                f"SELECT state, {_HISTORY}, count(*) FROM moments JOIN turns USING (id)"
+                f"SELECT state, {_HISTORY}, count(*) FROM moments JOIN turns INDEXED BY turn_times USING (id)"
                 f" WHERE review = 'open' AND {_CURRENT} GROUP BY 1, 2",
                 cutoff,
             )

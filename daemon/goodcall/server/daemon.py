@@ -21,7 +21,9 @@ from goodcall.server.logs import start_logging
 from goodcall.server.recovery import open_workspace
 from goodcall.server.schedule import Schedule
 from goodcall.server.socket_server import SocketServer
+from goodcall.store.clean_close import note_clean_close, take_clean_close
 from goodcall.store.consent import has_consent
+from goodcall.store.database import CorruptDatabaseError
 from goodcall.store.files import explaining
 
 log = structlog.get_logger()
@@ -70,10 +72,16 @@ def notify_ready() -> None:
 
 def _serve(locations: Locations, config: LiveConfig, stop_requested: threading.Event) -> bool:
     """Runs until a stop is requested. True if that was only to rebuild a lost database."""
+    trusted = take_clean_close(locations.database)
     with contextlib.ExitStack() as stack:
-        space = open_workspace(locations, config)
-        stack.callback(space.db.close)
-        app = App(space, stop_requested)
+        try:
+            space = open_workspace(locations, config, check=not trusted)
+            stack.callback(space.db.close)
+            app = App(space, stop_requested)
+        except CorruptDatabaseError:
+            if trusted:
+                return True  # the next round checks it
+            raise
         app.start()
         stack.callback(app.close)
         schedule = Schedule(app)
@@ -85,7 +93,10 @@ def _serve(locations: Locations, config: LiveConfig, stop_requested: threading.E
         notify_ready()
         log.info("started", version=__version__, pid=os.getpid())
         stop_requested.wait()
-        return space.db.is_lost and has_consent(locations)
+        was_lost = space.db.is_lost
+    if not space.db.is_lost:  # asked again, since the last of the work may have met damage
+        note_clean_close(locations.database)
+    return was_lost and has_consent(locations)
 
 
 @contextlib.contextmanager

@@ -28,10 +28,21 @@ log = structlog.get_logger()
 _JOURNAL_SUFFIXES = ("-wal", "-shm")
 
 
-def open_workspace(locations: Locations, config: LiveConfig) -> Workspace:
+def open_workspace(locations: Locations, config: LiveConfig, *, check: bool = True) -> Workspace:
+    """Without `check`, only the damage that opening happens to meet is found."""
     ledger = Ledger(locations.ledger)
-    space = Workspace(locations, config, ledger, _open_database(locations))
-    space.moments.follow(config)
+    database = _open_database(locations, check)
+    try:
+        space = Workspace(locations, config, ledger, database)
+        space.moments.follow(config)
+        _recover(space)
+    except BaseException:
+        database.close()
+        raise
+    return space
+
+
+def _recover(space: Workspace) -> None:
     if not space.db.fact("built"):
         _rebuild(space)
     finish_forgetting(space)
@@ -46,7 +57,6 @@ def open_workspace(locations: Locations, config: LiveConfig) -> Workspace:
     except GoodcallError as error:
         # Capture can go on meanwhile. The sweep tries again every minute, and `status` shows why it fails.
         log.warning("recovery_unfinished", reason=str(error))
-    return space
 
 
 def _remove_abandoned_copies(space: Workspace) -> None:
@@ -55,15 +65,16 @@ def _remove_abandoned_copies(space: Workspace) -> None:
             remove_abandoned_copies(path, older_than=0)
 
 
-def _open_database(locations: Locations) -> Database:
+def _open_database(locations: Locations, check: bool) -> Database:
     path = locations.database
     if not path.exists():
         _move_files(path, None)  # a journal without its database would be applied to the new one
     database = None
     try:
         database = Database(path)
-        if database.value("PRAGMA quick_check(1)") == "ok":
-            return database
+        if check:
+            database.check()
+        return database
     except CorruptDatabaseError:
         pass
     if database:

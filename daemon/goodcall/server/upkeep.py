@@ -36,6 +36,7 @@ def daily_upkeep(space: Workspace) -> None:
     """Does nothing if it last ran under a day ago."""
     if (space.db.fact("last_upkeep") or "") > clock.ago(days=1):
         return
+    space.db.check()  # a clean start does not, and a damaged index must not replace a sound backup
     settings = space.config.current()
     days = max(settings.index.retention_days, lookback_days(settings, space.locations))
     # A capture keeps its turn: that is what lets it be worded later.

@@ -66,6 +66,12 @@ class Database:
     def set_fact(self, name: str, value: str) -> None:
         self.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
 
+    def check(self) -> None:
+        """Reads every page. Raises CorruptDatabaseError."""
+        if self.value("PRAGMA quick_check(1)") != "ok":
+            self.found_corrupt = True
+            raise CorruptDatabaseError(f"{self.path} is corrupt")
+
     def scrub(self) -> None:
         """Leaves no trace of deleted rows in the database's files."""
         self.run("VACUUM")

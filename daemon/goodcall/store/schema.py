@@ -81,4 +81,9 @@ MIGRATIONS = (
 
     CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     """,
+    # A turn's row holds its text, so without these, listing places and counting moments read the whole table.
+    """
+    CREATE INDEX turns_by_place ON turns (place, session, ts);
+    CREATE INDEX turn_times ON turns (id, live, ts);
+    """,
 )
