@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import _socket  # the `socket` wrapper alone takes a quarter of a quick command's time to import
-import json
 
 from goodcall import __version__
 from goodcall.client.output import warn
@@ -70,6 +69,10 @@ def tell(method: str, params: dict[str, Any], *, timeout: float) -> None:
 
 
 def _request(method: str, params: dict[str, Any] | None) -> bytes:
+    if not params and not speaks_for_an_agent():
+        return f'{{"v": {PROTOCOL_VERSION}, "method": "{method}", "params": {{}}}}\n'.encode()
+    import json
+
     try:
         request = (
             json.dumps(_envelope | {"method": method, "params": params or {}}, ensure_ascii=False).encode() + b"\n"
@@ -116,6 +119,8 @@ def _exchange(connection: _socket.socket, request: bytes) -> Iterator[dict[str, 
     pending = bytearray()
     try:
         connection.sendall(request)
+        import json  # only now, so that the daemon works while it loads: that is a third of a quick command's time
+
         while chunk := connection.recv(1 << 16):
             pending += chunk
             if b"\n" in chunk:

@@ -1,6 +1,5 @@
 """Printing results and problems."""
 
-import json
 import sys
 
 from goodcall.errors import EXIT_OK
@@ -17,6 +16,8 @@ def warn(text: str) -> None:
 
 def print_json(value: object) -> None:
     """One value on one line. ASCII escapes keep it whole in any locale, and inert on a terminal."""
+    import json  # not before a request is sent: see `connection`
+
     print(json.dumps(value))
 
 

@@ -21,7 +21,7 @@ _DETECTORS = {
 
 
 def show_status(*, as_json: bool) -> int:
-    status = call("status", {"fresh_look": as_json})
+    status = call("status", None if as_json else {"fresh_look": False})
     if as_json:
         print_json(status)
         return EXIT_OK

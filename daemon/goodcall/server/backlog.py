@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from goodcall.store.files import Signature, signature
 from goodcall.transcripts.read import originals_first
-from goodcall.transcripts.roots import is_transcript_path, walk_transcripts
+from goodcall.transcripts.roots import is_transcript_path, walk_folders, walk_transcripts
 
 _ACTIVE_NANOSECONDS = 3600 * 10**9
 _MAX_ACTIVE_FILES = 32
@@ -84,9 +84,28 @@ class Backlog:
         if roots is None:
             with self._lock:
                 return [*((self._fresh.keys() | self._history.keys()) - self.unreadable.keys())]
-        files = _signatures(path for root in roots for path in walk_transcripts(root, known=self._read))
-        changed = (path for path, now in files if self._read.get(path) != now)
+        changed = (path for root in roots for folder in walk_folders(root) for path in self._changed_in(*folder))
         return [path for path in changed if path not in self.unreadable and is_transcript_path(path)]
+
+    def _changed_in(self, prefix: str, names: list[str]) -> list[str]:
+        """Most of the cost of `status --json`. Going by name in an open folder spares the kernel each whole path."""
+        changed, folder, as_read = [], None, self._read.get
+        try:
+            for name in names:
+                read = as_read(path := prefix + name)
+                if not (read or is_transcript_path(path)):
+                    continue
+                try:
+                    if folder is None:
+                        folder = os.open(prefix, os.O_RDONLY | os.O_DIRECTORY)
+                    if signature(os.stat(name, dir_fd=folder)) != read:
+                        changed.append(path)
+                except OSError:
+                    continue
+        finally:
+            if folder is not None:
+                os.close(folder)
+        return changed
 
 
 def _signatures(paths: Iterable[str]) -> Iterator[tuple[str, Signature]]:

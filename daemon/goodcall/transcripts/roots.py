@@ -1,7 +1,7 @@
 """Where transcripts are."""
 
 import os
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 
@@ -38,16 +38,19 @@ def is_transcript_path(path: str) -> bool:
     return not any(reader.ignores(path) for reader in READERS.values())
 
 
-def walk_transcripts(folder: str, known: Container[str] = ()) -> Iterator[str]:
-    """The transcripts under `folder`, as absolute paths. Links are followed, but not in circles.
+def walk_transcripts(folder: str) -> Iterator[str]:
+    """The transcripts under `folder`, as absolute paths."""
+    return filter(is_transcript_path, (prefix + name for prefix, names in walk_folders(folder) for name in names))
 
-    Paths in `known` are taken for transcripts without the test, which is most of a walk's cost.
-    """
+
+def walk_folders(folder: str) -> Iterator[tuple[str, list[str]]]:
+    """Each folder's absolute path, ending in a slash, with its files' names. Links are followed, but not in circles."""
     pending = [os.path.abspath(folder)]
     entered = {os.path.realpath(folder)}
     while pending:
+        prefix, names = pending.pop().rstrip("/") + "/", []
         try:
-            with os.scandir(pending.pop()) as listing:
+            with os.scandir(prefix) as listing:
                 entries = list(listing)
         except OSError:
             continue
@@ -60,5 +63,7 @@ def walk_transcripts(folder: str, known: Container[str] = ()) -> Iterator[str]:
             elif entry.is_dir(follow_symlinks=False):
                 if entry.name not in _NEVER_ENTERED:
                     pending.append(entry.path)
-            elif entry.path in known or is_transcript_path(entry.path):
-                yield entry.path
+            else:
+                names.append(entry.name)
+        if names:
+            yield prefix, names
