@@ -83,6 +83,54 @@ def test_a_descriptive_word_is_no_name_for_being_part_of_an_identifier():
     assert find_leak("the serenity format", context).kind == "name"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Kept the source/target mapping apart", "Split the frontend/backend work",
+        "The totals were wrong in March", "Noted that February has 28 days", "February was too short",
+        "The rates changed in May, and again on 3 June", "It had been broken since April.", "Held the August release",
+        "It ran from April to June", "It was due in mid-June or at the end of August", "The data began in june",
+        "Asked for it by September", "The handler did not react to the signal",
+        "It didn't react when the queue filled", "It failed to react in time",
+        "The cache should also react to deletes", "Wanted it to react to errors", "The workers react to each event",
+    ],
+)  # fmt: skip
+def test_word_pairs_months_and_the_verb_react_pass(text):
+    assert find_leak(text, ANONYMIZED) is None
+    dated = make_turn("in March the React page broke, as it had on June 3. May we wait until August? February is short")
+    assert find_leak(text, context_for(dated)) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Moved it to source/auth", "Moved it to ./source/target", "Edited source/target.py", "Read source/target/",
+        "Read source/target/notes", "Asked June for a review", "It was approved by April", "Waited until May agreed",
+        "It was in June's branch", "The mail went from April to the team", "Moved off the October service",
+        "Chose to use October for the site", "Kept October CMS", "Deployed October first",
+        "It broke in March Madness", "the march_total",
+        "Moved the page to react", "Moved from react to plain pages", "Chose plain pages, not react", "the react page",
+        "Asked whether we can React to it", "Upgrades react to the latest version", "Switched it to react to save time",
+        "Asked why does react render twice", "Moved it to react when the page grew", "It was not react at all",
+    ],
+)  # fmt: skip
+def test_their_look_alikes_are_still_refused(text):
+    assert find_leak(text, ANONYMIZED)
+
+
+@pytest.mark.parametrize(
+    ("turn", "options"),
+    [
+        ("ask June before merging", {}),
+        ("the fault is in `june`, or in lib/june", {}),
+        ("it broke in June", {"repo": "acme/june"}),
+        ("it broke in June", {"never_mention": ["June"]}),
+    ],
+)
+def test_a_month_that_is_a_name_here_is_refused_even_as_a_date(turn, options):
+    assert find_leak("Put some trust in June", context_for(make_turn(turn), **options))
+
+
 def test_the_message_names_the_word_and_the_repr_does_not():
     leak = find_leak("asked zorblax", ANONYMIZED)
     assert "zorblax" in leak.message
@@ -97,7 +145,7 @@ def test_mentions_finds_whole_words_in_any_form():
     assert mentions("a start, partly in c", ["art", "C#", " "]) is None
 
 
-@pytest.mark.parametrize("unit", ["a", "a.", "a/", "A", "1.", "the cache ", "é"])
+@pytest.mark.parametrize("unit", ["a", "a.", "a/", "A", "1.", "the cache ", "é", "in June ", "May to ", "not react "])
 def test_a_megabyte_is_checked_in_bounded_time(unit):
     text = unit * (1_000_000 // len(unit))
     started = time.process_time()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal, Self
 
+from goodcall.privacy.homonyms import months_used_as_names, without_harmless_uses
 from goodcall.privacy.names import mentions, names_in_turn, names_of_place, unmask, used_as_names
 from goodcall.privacy.redaction import find_secrets
 from goodcall.privacy.vocabulary import dictionary, is_everyday, is_generic, is_well_known_name, word_list
@@ -61,6 +62,11 @@ _QUANTITY = re.compile(
 _TERM_OF_ART = re.compile(
     r"\b(?:O\((?:1|n|n\^?2|(?:n )?log n)\)|(?:N\+1|A/B|I/O|OAuth|DoS|WebSockets?|NaN|Markdown|Unicode|English)\b)"
 )
+# Pairs of opposites, though each starts with a common folder's name.
+_PAIRS = {
+    "client/server", "server/client", "frontend/backend", "backend/frontend", "public/private", "private/public",
+    "source/target", "source/destination", "source/sink", "local/remote", "dev/prod", "staging/production",
+}  # fmt: skip
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 _WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?")
 _LONGEST_CHUNK = 80
@@ -88,12 +94,14 @@ class LeakContext:
     repo: str | None = None
     place_names: tuple[str, ...] = ()
     turn_names: frozenset[str] = frozenset()
+    named_months: frozenset[str] = frozenset()  # those that are somebody or something in this turn
 
     @classmethod
     def for_turn(cls, turn: Turn, *, anonymized: bool, repo: str | None, never_mention: Sequence[str]) -> Self:
         texts = (turn.text, turn.agent.words, *turn.agent.actions)
         sources = tuple(_spaced_words(text) for text in texts if text)
-        return cls(anonymized, sources, tuple(never_mention), repo, names_of_place(turn, repo), names_in_turn(turn))
+        names = names_of_place(turn, repo), names_in_turn(turn), months_used_as_names(unmask("\n".join(texts)))
+        return cls(anonymized, sources, tuple(never_mention), repo, *names)
 
     def is_name(self, word: str) -> bool:
         """Whether a lower-case word is a well-known name, or one that this turn uses."""
@@ -142,7 +150,7 @@ def _is_path(chunk: str) -> bool:
     if not (slash and left and right) or chunk.isupper() or (left[0].isdigit() and len(right) < 5):
         return False
     is_pair = is_everyday(left) and is_everyday(right)  # such as read/write
-    return not is_pair or (left in word_list("folders") and (left, right) != ("client", "server"))
+    return not is_pair or (left in word_list("folders") and chunk.lower() not in _PAIRS)
 
 
 def _is_identifier(chunk: str) -> bool:
@@ -176,6 +184,7 @@ def _quotations(text: str, context: LeakContext) -> Iterator[Leak]:
 def _names(text: str, context: LeakContext) -> Iterator[Leak]:
     if name := mentions(text, context.place_names):
         yield Leak("name", name)
+    text = without_harmless_uses(text, context.named_months)
     yield from (Leak("name", word) for word in used_as_names(text) if word in word_list("two_faced"))
     for sentence in re.split(r"(?<=[.!?:]) ", text):
         written = re.findall(
