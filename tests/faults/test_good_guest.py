@@ -68,19 +68,21 @@ def test_it_writes_only_in_its_own_folders_and_holds_no_network_socket(home):
     wait_for(home.entries)
     daemon = psutil.Process(home.daemon.pid)
 
-    assert [process.net_connections("inet") for process in (daemon, *daemon.children())] == [[], []]
+    assert [process.net_connections("inet") for process in (daemon, *daemon.children())] == [[], [], []]
     home.run("service", "uninstall", check=0)
     assert others_files() == before
 
 
-def test_its_detector_dies_with_it(running):
+def test_its_detector_and_its_parser_die_with_it(running):
     for _ in range(3):
         Session(running).say(GOOD_CALL)
         running.caught_up()
-        (child,) = psutil.Process(running.daemon.pid).children(recursive=True)
+        children = psutil.Process(running.daemon.pid).children(recursive=True)
+        assert len(children) == 2
         running.kill()
 
-        wait_for(lambda child=child: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE, timeout=5)
+        for child in children:
+            wait_for(lambda child=child: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE, timeout=5)
         running.start()
 
 

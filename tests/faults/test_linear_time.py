@@ -13,11 +13,11 @@ from tests.support.sessions import GOOD_CALL, Session
 
 # These would be slow on a long text, and are never given one.
 BOUNDED = {
-    "judgment.wording.moves _COMPILED": "a sentence of 500 characters",
-    "judgment.wording.stand_ins": "a token of a sentence of 500 characters",
-    "judgment.wording.stand_ins _SHAPES": "a token of a sentence of 500 characters",
-    "judgment.wording.stand_ins _WELL_KNOWN": "a token of a sentence of 500 characters",
-    "judgment.wording.tokens _TOKEN": "a sentence of 500 characters",
+    "judgment.wording.reading.segments _UNFINISHED": "a sentence of 500 characters",
+    "judgment.wording.reading.stand_ins": "a token of a sentence of 500 characters",
+    "judgment.wording.reading.stand_ins _SHAPES": "a token of a sentence of 500 characters",
+    "judgment.wording.reading.stand_ins _WELL_KNOWN": "a token of a sentence of 500 characters",
+    "judgment.wording.reading.tokens _TOKEN": "a sentence of 500 characters",
     "outline.text_rules _ASIDE": "only text that ends in the closing bracket",
     "style.mining.habits": "a quote of 700 characters",
     "style.mining.sayings _CONTRAST": "a sentence of 600 characters",

@@ -135,7 +135,7 @@ def moment_for(
     state: State = "candidate"
     if assessment.verdict == "capture":
         state = "live" if automatic and item.live and not policy_for(item.place, settings).needs_review else "swept"
-    wording = draft(item.turn, item.place, assessment.category, settings)
+    wording = draft(item.turn, item.place, settings)
     return Moment(
         turn=item.turn,
         place=item.place,
@@ -153,4 +153,4 @@ def _wording_within(gate: LeakContext, moment: Moment) -> Wording | None:
     """The rules may have tightened since the moment was worded."""
     if moment.wording is None:
         return None
-    return gate_wording(moment.wording, gate).wording or draft_within(moment.turn, moment.category, gate)
+    return gate_wording(moment.wording, gate).wording or draft_within(moment.turn, gate)

@@ -2,7 +2,7 @@
 
 import structlog
 
-from goodcall.judgment.moment import Category, Wording
+from goodcall.judgment.moment import Wording
 from goodcall.judgment.wording import write_entry
 from goodcall.privacy.leaks import LeakContext
 from goodcall.privacy.places import Place
@@ -23,14 +23,14 @@ def leak_context(turn: Turn, place: Place, settings: Settings, *, promoted: bool
     return LeakContext.for_turn(turn, anonymized=anonymized, repo=place.repo, never_mention=settings.never_mention)
 
 
-def draft(turn: Turn, place: Place, category: Category, settings: Settings) -> Wording | None:
+def draft(turn: Turn, place: Place, settings: Settings) -> Wording | None:
     """The built-in writer's gated wording, if it has one."""
-    return draft_within(turn, category, leak_context(turn, place, settings))
+    return draft_within(turn, leak_context(turn, place, settings))
 
 
-def draft_within(turn: Turn, category: Category, context: LeakContext) -> Wording | None:
+def draft_within(turn: Turn, context: LeakContext) -> Wording | None:
     try:
-        return write_entry(turn, category, context)
+        return write_entry(turn, context)
     except Exception:
         # One odd turn must not hold up every later capture. It stays unworded, which loses nothing.
         log.exception("wording_failed", turn=turn.id)

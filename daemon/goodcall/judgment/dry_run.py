@@ -48,6 +48,6 @@ def dry_run(
 
 def _entry(turn: Turn, place: Place, assessment: Assessment, settings: Settings) -> Record | None:
     is_moment = assessment.verdict in ("capture", "review")
-    if not (is_moment and (wording := draft(turn, place, assessment.category, settings))):
+    if not (is_moment and (wording := draft(turn, place, settings))):
         return None
     return main_line(turn, place, assessment.category, wording, anonymized=policy_for(place, settings).anonymized)

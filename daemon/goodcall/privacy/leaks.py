@@ -14,7 +14,7 @@ from goodcall.privacy.vocabulary import dictionary, is_everyday, is_generic, is_
 from goodcall.terminal import one_line
 from goodcall.turn import Turn
 
-__all__ = ["Leak", "LeakContext", "LeakKind", "find_leak", "mentions"]
+__all__ = ["Leak", "LeakContext", "LeakKind", "count_quotations", "find_leak", "mentions"]
 
 QUOTATION_WORDS = 6
 _QUOTATION_CHARACTERS = 12  # in scripts that put no spaces between words
@@ -111,6 +111,10 @@ class LeakContext:
 def find_leak(text: str, context: LeakContext) -> Leak | None:
     """The first thing in `text` that may not be shared."""
     return next(_leaks(text, context), None)
+
+
+def count_quotations(text: str, context: LeakContext) -> int:
+    return sum(1 for _ in _quotations(unmask(text), context))
 
 
 def _leaks(text: str, context: LeakContext) -> Iterator[Leak]:

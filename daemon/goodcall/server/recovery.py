@@ -116,5 +116,5 @@ def _resumed(moment: Moment, space: Workspace) -> Moment:
     """A sidecar line without its main line may be what a crash between the two appends left."""
     if moment.wording or space.ledger.names("finish", moment.id):
         return moment
-    wording = draft(moment.turn, moment.place, moment.category, space.config.current())
+    wording = draft(moment.turn, moment.place, space.config.current())
     return dataclasses.replace(moment, wording=wording, writer="built-in", stage="due") if wording else moment

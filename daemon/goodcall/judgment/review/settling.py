@@ -76,7 +76,7 @@ def _worded(space: Workspace, moment: Moment, old: Record | None, *, afresh: boo
     context = gate_for(space, moment)
     wording = gate_wording(moment.wording, context).wording if moment.wording else None
     needs_words = wording is None or (afresh and moment.writer == "built-in")
-    if needs_words and (drafted := draft_within(moment.turn, moment.category, context)):
+    if needs_words and (drafted := draft_within(moment.turn, context)):
         wording, moment = drafted, dataclasses.replace(moment, writer="built-in")
     if wording is None:
         return _Kept(as_stored(dataclasses.replace(moment, wording=None, writer=None), old), old, None)

@@ -77,8 +77,8 @@ def _trimmed(text: str, start: int, end: int) -> Span:
     return start, start + len(part.strip(" \t\r\n,;"))
 
 
-def spans_from_cues(turn: Turn) -> Spans:
-    """A best guess from the words of each clause, for a turn that the grammar does not understand."""
+def mark_spans(turn: Turn) -> Spans:
+    """A best guess from the words of each clause. It needs no parse, so it works on any turn."""
     found = [clause for sentence in sentences(turn) for clause in _clauses(turn.text, sentence)]
     if not found:
         return Spans()

@@ -12,6 +12,7 @@ from goodcall.privacy.vocabulary.inflection import stems, variants
 
 _EVERYDAY_LISTS = ("nouns", "mass_nouns", "verbs", "adjectives", "adverbs", "function_words", "acronyms", "folders")
 _DOUBLED = re.compile(r"(.)\1$")
+_IZED = re.compile(r"^([a-z]{3,}i[sz])(?:ation|er)s?$")
 _PREFIXES = ("re", "un", "de", "pre", "non", "sub", "mis", "over", "under", "auto", "multi")
 
 
@@ -55,7 +56,9 @@ def is_generic(word: str) -> bool:
 
 
 def _is_derived(word: str) -> bool:
-    """Such as "mergeable", "reviewability" and "schemaless"."""
+    """Such as "mergeable", "reviewability", "schemaless" and "summarization"."""
+    if any(is_everyday(stem + "e") for stem in _IZED.findall(word)):
+        return True
     for ending in ("able", "ability", "less", "ness"):
         root = word.removesuffix(ending)
         if root != word and len(root) > 3 and any(map(is_everyday, (root, root + "e", _DOUBLED.sub(r"\1", root)))):

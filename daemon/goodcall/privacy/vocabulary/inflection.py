@@ -21,6 +21,11 @@ slide:slid speak:spoke:spoken speed:sped spend:spent spin:spun split:split sprea
 steal:stole:stolen stick:stuck sweep:swept take:took:taken teach:taught tear:tore:torn tell:told think:thought
 throw:threw:thrown understand:understood undo:undid:undone unset:unset wake:woke:woken win:won
 withdraw:withdrew:withdrawn write:wrote:written
+bend:bent bet:bet burst:burst creep:crept flee:fled fly:flew:flown forecast:forecast forgive:forgave:forgiven
+grind:ground lend:lent light:lit outrun:outran:outrun overdo:overdid:overdone oversee:oversaw:overseen
+overtake:overtook:overtaken ride:rode:ridden ring:rang:rung shake:shook:shaken shoot:shot sing:sang:sung sink:sank:sunk
+strike:struck swim:swam:swum swing:swung undergo:underwent:undergone uphold:upheld upset:upset wear:wore:worn wind:wound
+withhold:withheld
 """
 _PAST_FORMS = {forms[0]: (forms[1], forms[-1]) for forms in (entry.split(":") for entry in _IRREGULAR_VERBS.split())}
 _PAST_FORMS |= {
@@ -32,7 +37,7 @@ _PAST_FORMS |= {
 _PLURALS = {
     "analysis": "analyses", "child": "children", "criterion": "criteria", "half": "halves", "matrix": "matrices",
     "person": "people", "vertex": "vertices", "leaf": "leaves", "have": "has", "do": "does", "go": "goes",
-    "undo": "undoes", "redo": "redoes", "echo": "echoes",
+    "overdo": "overdoes", "undergo": "undergoes", "undo": "undoes", "redo": "redoes", "echo": "echoes",
 }  # fmt: skip
 _BASES = {form: base for base, forms in _PAST_FORMS.items() for form in forms} | {"indices": "index"}
 _BASES |= {form: base for base, form in _PLURALS.items()}

@@ -1,11 +1,13 @@
 """Splitting a sentence into words, numbers, marks and names, and deciding what may be said for each name."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from goodcall.judgment.wording.lexicon import Readings, corrected, look_up
-from goodcall.judgment.wording.stand_ins import Name, for_code, for_place, joined, times_said
+from goodcall.judgment.wording.reading.lexicon import Readings, corrected, look_up
+from goodcall.judgment.wording.reading.stand_ins import Name, for_code, for_place, joined, times_said
 from goodcall.judgment.wording.word_classes import AUXILIARIES, BE, MODALS, PREPOSITIONS, words
 from goodcall.privacy.leaks import LeakContext
 from goodcall.privacy.vocabulary import is_everyday, is_generic, word_list
@@ -14,7 +16,7 @@ from goodcall.turn import Span
 _TOKEN = re.compile(
     r"""(?P<code>`[^`\n]{1,120}`) | (?P<alias>\baka\ [\w-]{1,30}) | (?P<order>\bO\((?:1|n|n\^2)\))
     | (?P<quote>"[^"\n]{1,80}"|“[^”\n]{1,80}”|(?<!\w)'[^'\n]{1,60}'(?!\w))
-    | (?P<aside>(?<!\w)\([^()\n]{1,160}\)) | (?P<url>https?://\S*[\w/])
+    | (?P<aside>(?:(?<!\w)|(?=\(/))\([^()\n]{1,160}\)) | (?P<url>https?://\S*[\w/])
     | (?P<word>(?:--?|[@$~./]{1,3})?\w(?:\w|[-./:'’+@](?=\w)|,(?=\d{3}\b))*+(?:\(\)|[%/]|(?<=s)['’](?= ))?)
     | (?P<mark>\.{2,}|-{1,2}>?|=>|\S)""",
     re.VERBOSE,
@@ -28,7 +30,10 @@ _SPELT_OUT = {
     "w/": "with", "&": "and", "gonna": "going to", "wanna": "want to", "tho": "though", "ur": "your",
     "b/c": "because", "becuase": "because", "ive": "i have", "weve": "we have", "dunno": "not sure",
     "and/or": "or", "try/catch": "exception handler", "try/except": "exception handler", "eol": "unsupported",
-    "n+1": "extra query per row",
+    "erm": "well", "uh": "well", "uhh": "well", "um": "well", "umm": "well", "yup": "yes", "q": "question",
+    "hm": "well", "hmm": "well", "ahh": "oh", "ah": "oh", "imo": "honestly", "fyi": "also",
+    "n+1": "extra query per row", "shall": "should", "ppl": "people", "thru": "through", "theyll": "they will",
+    "theyd": "they would", "itll": "it will", "noone": "nobody", "lol": "",
 }  # fmt: skip
 _ENDINGS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am"}
 _MARKS = {"—": "-", "–": "-", "--": "-", "->": "-", "-->": "-", "=>": "-", "…": "-"}
@@ -37,8 +42,11 @@ _JOINED_VERBS = {"setup": "set up", "fallback": "fall back", "cleanup": "clean u
 _SPLIT_WORDS = words(
     "force-push hard-code cherry-pick trade-off top-level built-in no-op hard-coded over-engineered locked-down"
 )
+_FINE_WITH = (["am", "fine"], ["am", "ok"], ["am", "okay"])  # the parser needs the "with" that people leave out
+_MONTHS = words("january february march april june july august september october november december")  # not "may"
 _TAKE_IS = words("it that there what this here who")
-_CHANGES_MEANING = re.compile(r"^\((?:but )?(?:unless|except|only|if|when|or not|not\)|just kidding)", re.IGNORECASE)
+_CHANGES_MEANING = re.compile(r"^\((?:but )?(?:unless|except|only|if|when|or |not\)|just kidding)", re.IGNORECASE)
+_AFTER_I_WOULD = re.compile(r" (?:want|rather|like|prefer|say|just|keep|leave|go|skip|drop|use|put)\b")
 _AFTER_IT_IS = re.compile(
     r" (?:an?|the|not|just|too|more|already|only|still|very|fine|ok|going|in|been|way|really|all|\w+er(?= and| to"
     r"| than|[,.])|clear)\b"
@@ -62,7 +70,7 @@ def tokenize(text: str, sentence: Span, context: LeakContext) -> list[Token]:
                 and tokens[-1].kind == "name"
                 and token.kind == "word"
                 and token.readings.noun
-                and match[0].istitle()
+                and (match[0].istitle() or (token.text == "code" and tokens[-1].name.product))
             ):
                 token = Token("name", "", token.span, name=Name(match[0], match[0]))  # the "Code" of "Acme Code"
             if token.kind == "name" and tokens and tokens[-1].kind == "name":  # a name of several words
@@ -70,8 +78,13 @@ def tokenize(text: str, sentence: Span, context: LeakContext) -> list[Token]:
                 token = token._replace(
                     span=(first.span[0], token.span[1]), name=joined(first.name, token.name, context)
                 )
+            elif [part.text for part in (*tokens[-2:], token)] == ["as", "soon", "as"]:
+                token = Token("word", "once", (tokens[-2].span[0], token.span[1]), look_up("once"))
+                del tokens[-2:]
             elif tokens and (whole := _as_one_word([*tokens[-2:], token])):
                 token = Token("word", whole, (tokens.pop().span[0], token.span[1]), look_up(whole))
+            elif "gerund" in token.readings.forms and [part.text for part in tokens[-2:]] in _FINE_WITH:
+                tokens.append(Token("word", "with", tokens[-1].span, look_up("with")))
             tokens.append(token)
     return [_mended(tokens, at) for at in range(len(tokens))]
 
@@ -79,6 +92,8 @@ def tokenize(text: str, sentence: Span, context: LeakContext) -> list[Token]:
 def _as_one_word(last: list[Token]) -> str:
     """The last two tokens with the hyphen that they lack, if they lack one."""
     whole = f"{last[-2].text}-{last[-1].text}"
+    if whole == "no-one" or (whole == "may-be" and len(last) == 2):
+        return {"no-one": "nobody", "may-be": "maybe"}[whole]
     return whole if whole in _SPLIT_WORDS or (whole == "read-only" and last[0].text in BE) else ""
 
 
@@ -90,14 +105,17 @@ def _mended(tokens: list[Token], at: int) -> Token:
         return token._replace(text="not")
     if (before, token.text) == ("be", "not") and tokens[at - 2].text in MODALS:
         return token._replace(text="be")
+    if token.text == "like" and after.kind == "number" and before in BE:
+        return token._replace(text="about", readings=look_up("about"))
     if token.text == "is" and after.text in ("been", "got"):
         return token._replace(text="has", readings=look_up("has"))
     if token.text == "then" and before in words("more less rather better worse longer faster slower bigger smaller"):
-        return token._replace(text="than")
+        return token._replace(text="than", readings=look_up("than"))
     if token.text == "to" and (
-        after.text in ("much", "many") or (before == "is" and after.readings.adjective and not after.readings.verb)
+        after.text in ("much", "many")
+        or (before in ("is", "probably", "way") and after.readings.adjective and not after.readings.verb)
     ):
-        return token._replace(text="too")
+        return token._replace(text="too", readings=look_up("too"))
     return token
 
 
@@ -113,22 +131,38 @@ def _tokens(match: re.Match[str], before: str, context: LeakContext) -> Iterator
     elif match.lastgroup == "order":
         quality = {"O(1)": "constant-time", "O(n)": "linear"}.get(written, "quadratic")
         yield Token("word", quality, span, Readings(quality, adjective=True))
+    elif match.lastgroup in ("quote", "word") and (stressed := _stressed_words(written)):
+        yield from (_word(word, span, context) for word in stressed)
     elif match.lastgroup in ("code", "quote", "url"):
         yield Token(
             "name", "", span, name=for_code(written.strip("`\"'“”"), context, quoted=match.lastgroup == "quote")
         )
     elif match.lastgroup == "mark" and written != "&":
-        if written not in "*+":
+        if written not in "*+" and unicodedata.category(written[0]) not in ("So", "Mn", "Sk"):  # emoji say nothing
             yield Token("mark", _MARKS.get(written, "-" if written.startswith("..") else written), span)
     else:
-        if written in _JOINED_VERBS and before in MODALS | {"not", "just", "we", "us", "to"}:
-            parts = _JOINED_VERBS[written].split()
-        elif written.lower() == "its" and _AFTER_IT_IS.match(match.string, match.end()):
-            parts = ["it", "is"]
-        else:
-            parts = _uncontracted(written)
-        for part in parts:
-            yield _word(part, span, context)
+        yield from (_word(part, span, context) for part in _meant(written, before, match))
+
+
+def _meant(written: str, before: str, match: re.Match[str]) -> list[str]:
+    if written in _JOINED_VERBS and before in MODALS | {"not", "just", "we", "us", "to"}:
+        return _JOINED_VERBS[written].split()
+    if written.lower() == "its" and _AFTER_IT_IS.match(match.string, match.end()):
+        return ["it", "is"]
+    if written == "id" and _AFTER_I_WOULD.match(match.string, match.end()):
+        return ["i", "would"]
+    return _uncontracted(written)
+
+
+def _stressed_words(written: str) -> list[str]:
+    """The everyday words inside _emphasis_ or 'scare quotes'."""
+    inside = written[1:-1].split() if re.fullmatch(r"""_[a-z]+_|["'“][a-z]+(?: [a-z]+)?["'”]""", written) else []
+    is_emphasis = written.startswith("_")
+    return (
+        inside
+        if all(is_everyday(word) and (is_emphasis or look_up(word).noun or look_up(word).adjective) for word in inside)
+        else []
+    )
 
 
 def _are_alike(first: Readings, second: Readings) -> bool:
@@ -157,6 +191,8 @@ def _word(written: str, span: Span, context: LeakContext) -> Token:
     lower = written.lower()
     if written in ("GET", "POST", "PUT", "PATCH", "DELETE") and context.anonymized:
         return Token("name", "", span, name=Name("the request"))
+    if lower in _MONTHS and lower not in context.named_months and (written.istitle() or not is_everyday(lower)):
+        return Token("word", lower, span, Readings(lower.capitalize(), noun=lower, mass=True))
     if _NUMBER.fullmatch(written):
         return Token("number", re.sub(r"[kmgt]b", lambda unit: unit[0].upper(), lower), span)
     if lower == "'s" or (lower in word_list("function_words") and lower not in context.place_names):
@@ -175,3 +211,12 @@ def _word(written: str, span: Span, context: LeakContext) -> Token:
         return Token("word", meant, span, look_up(meant))
     is_name = recurs or "-" in lower or written != lower
     return Token("name", "", span, name=for_code(written, context) if is_name else Name(unsure=True))
+
+
+def parser_words(tokens: list[Token]) -> list[str]:
+    """The sentence as the parser reads it, with no name or number in it."""
+    shown = [f"<{token.kind}>" if token.kind in ("name", "number") else token.text for token in tokens]
+    for at, (before, token) in enumerate(pairwise(tokens), 1):
+        if token.span == before.span:  # two halves of one contraction
+            shown[at] = {"not": "n't", "us": "'s"}.get(token.text, shown[at])
+    return shown

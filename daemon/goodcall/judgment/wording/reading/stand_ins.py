@@ -4,14 +4,14 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from goodcall.judgment.wording.lexicon import look_up
+from goodcall.judgment.wording.reading.lexicon import look_up
 from goodcall.privacy.leaks import LeakContext, find_leak
 from goodcall.privacy.names import name_parts
-from goodcall.privacy.vocabulary import is_generic, product_kinds
+from goodcall.privacy.vocabulary import product_kinds
 from goodcall.privacy.vocabulary.inflection import gerund
 
 _LONGEST_SEARCH = 20_000  # characters
-_VERSION = re.compile(r"v?\d{1,4}\.\d{1,4}(?:\.\d{1,4})?")
+_VERSION = re.compile(r"v?\d{1,4}\.(?:\d{1,4}|x)(?:\.(?:\d{1,4}|x))?")
 _FILE = re.compile(r"(?:.*/)?[.@]?([\w.-]*?)\.(?:[a-z]{1,5})", re.IGNORECASE)
 _CALL = re.compile(
     r"(?:\w+\.)?(?i:(get|load|create|parse|fetch|build|handle|validate|update|read|write|save|resolve|format|find|extract"
@@ -30,6 +30,7 @@ _WELL_KNOWN = tuple(
         (r"dockerfile", "the container build file"),
         (r"localstorage", "browser storage"),
         (r"git", "version control"),
+        (r"ctrl[-+]c", "an interrupt"),
     )
 )
 _SHAPES = tuple(
@@ -50,9 +51,9 @@ class Name(NamedTuple):
     alone: str = ""  # where it is a whole noun phrase; empty if nothing true is known
     modifier: str = ""  # where it describes a noun; empty to leave it out
     vague: bool = False
+    pointed_at: bool = False  # it stands for a pronoun, so it hides nothing that the user said
     plural: bool = False
     product: bool = False
-    proper: bool = False  # a coined word, such as a tool has
     unsure: bool = False  # it may as well be a typing slip
 
 
@@ -75,7 +76,11 @@ def for_code(written: str, context: LeakContext, *, quoted: bool = False) -> Nam
         return Name(said, "version-control" if said == "version control" else "")
     if kind := product_kinds().get(written.lower().replace(".", "").replace("windows", "linux")):
         is_one_of_several = kind.endswith(("system", "language", "browser", "tool")) or _has_rivals(kind, context)
-        return Name(f"a particular {kind}" if is_one_of_several else f"the {kind}", product=True)
+        if is_one_of_several:
+            return Name(
+                f"a particular {kind}", f"particular {kind}" if kind == "operating system" else "", product=True
+            )
+        return Name(f"the {kind}", kind if kind.count(" ") < 2 else "", product=True)
     if _VERSION.fullmatch(written):
         return Name("a particular version", vague=True)
     return Name() if quoted else _from_its_words(written, context)
@@ -114,13 +119,7 @@ def _from_its_words(code: str, context: LeakContext) -> Name:
     if kind in ("a setting", "") and "/" not in code and (subject := _subject(code, context)):
         plural = look_up(subject.rpartition(" ")[2].lower()).plural
         return Name(f"the {subject}", "" if plural else subject, plural=plural)
-    is_a_proper_name = (
-        (code.islower() or code.istitle() or code.isupper())
-        and code.isalpha()
-        and not is_generic(code.lower())
-        and code.lower() not in product_kinds()
-    )
-    return Name(kind, vague=True, proper=is_a_proper_name)
+    return Name(kind, vague=True)
 
 
 def _is_plain(word: str, context: LeakContext) -> bool:

@@ -1,12 +1,13 @@
 """The parts of speech that a word may have."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from goodcall.judgment.wording.word_classes import WEEKDAYS, words
-from goodcall.privacy.vocabulary import dictionary, is_everyday, word_list
+from goodcall.privacy.vocabulary import dictionary, is_everyday, is_generic, word_list
 from goodcall.privacy.vocabulary.inflection import gerund, participle, past, stems, variants, with_s
 
 _SHORT_FORMS = {
@@ -14,8 +15,13 @@ _SHORT_FORMS = {
     "impl": "implementation", "attr": "attribute", "pkg": "package", "dir": "directory", "dirs": "directories",
     "func": "function", "fn": "function", "msg": "message", "perf": "performance", "informations": "information",
     "compat": "compatibility", "param": "parameter", "params": "parameters", "chars": "characters",
+    "config": "configuration", "configs": "configurations", "repo": "repository", "repos": "repositories",
+    "env": "environment", "var": "variable", "vars": "variables", "arg": "argument", "args": "arguments",
+    "temp": "temporary", "tmp": "temporary", "max": "maximum", "info": "information", "lib": "library",
 }  # fmt: skip
 _ALSO_CONTENT = words("do does did done doing have has had having second")
+_NOUN_ENDING = re.compile(r"(?:[st]ion|ility|i[sz]er)s?$")
+_PREFIX = re.compile(r"^(?:sub|pre|auto)(?=[a-z]{4})")
 _PHRASAL_OPENERS = words("non re un pre post auto self cross per multi well sub over under")
 
 
@@ -110,6 +116,10 @@ def _hyphenated(word: str) -> Readings:
     if len(parts) > 3 or not all(part.isdigit() or is_everyday(part) for part in parts):
         return Readings(word)
     last = look_up(parts[-1])
+    if len(parts) == 2 and parts[0] == "sub" and last.noun:
+        return Readings(word, noun=f"sub-{last.noun}", plural=last.plural)
+    if len(parts) == 2 and parts[0] in ("auto", "re", "pre", "double") and last.forms & {"base", "s"}:
+        return last._replace(spelling=word, noun=last.noun and word, verb=f"{parts[0]}-{last.verb}", adjective=True)
     describes = last.adjective or bool(last.forms & {"participle", "gerund"}) or parts[-1] == "only"
     opens = (
         parts[0] in _PHRASAL_OPENERS or parts[0].isdigit() or parts[0] in ("single", "one", "two", "in", "on", "off")
@@ -131,6 +141,12 @@ def _guessed(word: str) -> Readings:
             found = found._replace(verb=base, forms=_forms(word, base))
         if word == base and ("Y" in affixes or "P" in affixes):
             found = found._replace(adjective=True)
+    if not found.is_known and _NOUN_ENDING.search(word) and is_generic(word):
+        return found._replace(noun=word.removesuffix("s"), plural=word.endswith("s"), mass=word.endswith(("n", "y")))
+    if not found.is_known and (root := _PREFIX.sub("", word)) != word and (listed := _listed(root)).noun:
+        return found._replace(
+            noun=word.removesuffix("s") if listed.plural else word, plural=listed.plural, mass=listed.mass
+        )
     if not found.is_known and dictionary.has_common_word(word):
         return found._replace(
             adverb=word.endswith("ly"), adjective=word.endswith(("able", "ible", "ive", "ous", "al", "ed", "less"))
@@ -153,8 +169,8 @@ def _slips(word: str) -> Iterator[list[str]]:
     cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]
     swapped = [left + right[1] + right[0] + right[2:] for left, right in cuts if len(right) > 1]
     doubled = [left + rest for left, right in cuts for rest in (left[-1] + right, right.removeprefix(left[-1]))]
-    yield swapped + doubled
+    yield [*swapped, *doubled, word.removesuffix("e")]
     yield [left + letter + right for left, right in cuts for letter in ascii_lowercase]
     if len(word) > 5:
         yield [left + vowel + right[1:] for left, right in cuts if right[:1] in tuple("aeiou") for vowel in "aeiou"]
-        yield [left + right[1:] for left, right in cuts]
+        yield [left + right[1:] for left, right in cuts if len(right) > 1]

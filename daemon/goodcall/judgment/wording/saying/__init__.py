@@ -1,0 +1,1 @@
+"""From a decision and its reason to two sentences of reported speech."""

@@ -1,0 +1,1 @@
+"""Trains the parser that the built-in writer reads with."""
