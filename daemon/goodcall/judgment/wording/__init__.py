@@ -3,7 +3,7 @@
 reading -> pairing -> saying -> the gates
 """
 
-from goodcall.judgment.moment import Category, Wording
+from goodcall.judgment.moment import Wording
 from goodcall.judgment.wording.pairing import find_pairs
 from goodcall.judgment.wording.reading.discourse import read_clauses
 from goodcall.judgment.wording.saying.composing import compose
