@@ -17,13 +17,13 @@ _REPLACING = words("use switch add try go introduce replace change make create b
 
 
 def resolved(pair: Pair) -> Pair:
-    """The clause that comes first may point at the agent's work or the clause before; the second, at the first."""
+    """The clause that comes first may point at the agent's work; the second, at the first."""
     if completed := _with_object_from_reason(pair):
         return completed
     if pair.reason_is_first:
-        reason = _named(pair.reason, pair.earlier, opens_turn=pair.opens_turn)
+        reason = _named(pair.reason, None, opens_turn=pair.opens_turn)
         return pair._replace(reason=reason, decision=_named(pair.decision, reason, opens_turn=False))
-    decision = _named(pair.decision, pair.earlier, opens_turn=pair.opens_turn)
+    decision = _named(pair.decision, None, opens_turn=pair.opens_turn)
     if pair.tie == "remark" and not pair.decision.topic:
         return pair._replace(decision=decision, reason=decision)
     if pair.tie == "case" and pair.reason.node.doer in ("this", "that"):

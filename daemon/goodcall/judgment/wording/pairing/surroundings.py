@@ -26,12 +26,17 @@ class Pair(NamedTuple):
     rank: float  # the likelier to be the point of the turn, the higher
     sequel: Move | None = None  # what the reason leads to, or adds
     opens_turn: bool = False  # its first clause answers the agent, so "this" is the agent's work
-    earlier: Move | None = None  # the clause before both, which "it" may point at
     is_stated: bool = False  # a word such as "because" or "if" ties the two
 
     @property
     def reason_is_first(self) -> bool:
         return self.spans[1] < self.spans[0]
+
+    @property
+    def needs_sequel(self) -> bool:
+        """What comes before a "but" is not the point, and a bland fact is a reason only with what it leads to."""
+        is_bland = not self.is_stated and weight(self.reason) < TELLING
+        return bool(self.sequel and (self.sequel.joint == "but" or is_bland))
 
 
 def weight(move: Move) -> int:
@@ -111,7 +116,6 @@ class Surroundings(NamedTuple):
         """With the clause at `offset` as its reason."""
         reason, first = self.clauses[self.at + offset], self.at + min(0, offset)
         assert reason.move
-        has_earlier = first > 0 and self.clauses[first].link != "paragraph"
         links = (reason.link, reason.link if offset > 0 else self.clause.link)
         return Pair(
             self.move,
@@ -121,7 +125,6 @@ class Surroundings(NamedTuple):
             rank - self.at / 100,
             self._sequel(offset),
             opens_turn=first == 0,
-            earlier=self.clauses[first - 1].move if has_earlier else None,
             is_stated=any(link in (*_GIVES_REASON, "so") for link in links),
         )
 

@@ -28,6 +28,7 @@ _WAVES_OFF = re.compile(
 )
 _LIMITING = words("if when whenever unless once for in on with without only except until after before")
 _TAKES_FACT = words("check ensure verify see know confirm assert sure show prove mean say")
+_OPENING = words("i we you it this they there let can could should why what do maybe if when")
 _PARTING = words("because since so otherwise whereas")
 _HARMLESS_MARKS = words(", . ? !")
 
@@ -66,7 +67,7 @@ def _clauses(roots: list[Node], segment: Segment) -> Iterator[Clause]:
             continue
         is_last, move = part is parts[-1], None
         lacks_object = not is_last and node.in_order()[-1].lemma in _TAKES_FACT  # "check that" run on without "that"
-        if _is_whole(node, segment.tokens) and not lacks_object:
+        if _is_whole(node, segment.tokens) and not lacks_object and (is_first or said or _starts_clearly(node)):
             move = move_of(node, asked=segment.is_question and is_last, leading=segment.is_leading and is_last)
         link = segment.link if is_first else link_in(lead, "pause")
         if link == "since":  # it may as well tell a time or a manner: "as we did before"
@@ -131,6 +132,12 @@ def _without_lead_in(node: Node) -> tuple[list[str], Node | None]:
         return [], node
     stray_joins = takewhile(lambda part: part.label == "cc" and not part.children, reversed(said))
     return opening, replace(node.without(*lead, *stray_joins), label="ROOT")
+
+
+def _starts_clearly(node: Node) -> bool:
+    """With no comma or link before it, "the clocks go back" may be the end of "the night the clocks go back"."""
+    first = node.in_order()[0]
+    return first.after_comma or first.word in _OPENING
 
 
 def _is_whole(node: Node, tokens: list[Token]) -> bool:

@@ -63,7 +63,7 @@ _TAG = re.compile(
     r"|,? i (?:think|guess)[.?]?$"
 )
 _DISOWNS = re.compile(
-    r"(?i)\b(?:(?:not|just|only|simply) because|not that|said|saying|claim(?:s|ed)|told"
+    r"(?i)\b(?:(?:not|just|simply|only(?: \w+)?) because|not that|said|saying|claim(?:s|ed)|told"
     r"|according to|(?:\w+er|bot|you) says?)\b"
     r"|n't think (?!(?:we|you) (?:should|need)).{0,80}because"
     r"|n't .{0,80}because .{0,80}because|\byou may\b"

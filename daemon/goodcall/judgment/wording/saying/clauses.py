@@ -38,6 +38,7 @@ Mood = Literal["told", "supposed"]
 
 _NOUN_LABELS = (*SUBJECTS, "dobj", "pobj", "attr", "dative", "npadvmod")
 _CLAUSE_LABELS = ("xcomp", "pcomp", "acl", "advcl", "ccomp", "relcl", "csubj")
+_OBJECTS = ("dobj", "xcomp", "ccomp", "auxpass", "acomp")
 _HELPERS = ("aux", "auxpass", "neg")
 _CHATTER = words(
     "also actually basically now currently here please then literally obviously honestly really simply definitely "
@@ -58,7 +59,11 @@ def say(node: Node, telling: Telling) -> list[str]:
     if label == "cc" and node.words[:2] in (["instead", "of"], ["rather", "than"]):
         return _alternative(node, telling)
     if label in ("conj", "appos") and node.words[0] == "not" and not node.is_verb:  # "the query and not the code"
-        opening = ["rather", "than"] if telling.takes("rather than", node) else ["not"]
+        opening = (
+            ["rather", "than"]
+            if telling.takes("rather than", node)
+            else [*[","] * node.in_order()[0].after_comma, "not"]
+        )
         return [*opening, *say(replace(node.without(node.in_order()[0]), label="conj"), telling)]
     if label in ("prep", "agent") or (label in ("conj", "dative", "pcomp") and node.tag == "IN"):
         return _prepositional(node, telling)
@@ -186,6 +191,7 @@ def _as_it_stands(node: Node, telling: Telling) -> list[str]:
 def verb_phrase(node: Node, telling: Telling, form: Form) -> list[str]:
     """A thing to be done: "caching the token", or "cache the token"."""
     insist(not node.subject and not node.child("mark", "neg"), "not a plain verb phrase")
+    insist(node.lemma not in _NEEDS_OBJECT or node.child(*_OBJECTS) or form == "participle", "a piece of a clause")
     node = recast(node, telling)
     telling.note(node)
     adverbs = [word for word in _adverbs(node, telling) if word != "just" or not telling.may_cut]
@@ -220,6 +226,8 @@ def statement(node: Node, telling: Telling, *, mood: Mood = "told", may_turn: bo
     is_history = (node.is_past and node.doer in SPEAKERS) or (telling.was_averted and "would" in node.auxiliaries)
     if (further := verbs.perfect(node)) and (is_history or telling.takes("perfect", node)):
         verbs = further
+    if (thing := node.child("dobj")) and thing.word in ("it", "them") and node.label == "ROOT" and not opening:
+        insist(("it" if thing.word == "it" else "they") in telling.known, "an object that is not its own subject")
     with telling.exactly():
         if may_turn and (thing := _said_without_speaker(node, telling)):
             said, is_plural = _as_subject(thing, telling), thing.is_plural
@@ -241,7 +249,7 @@ def _insist_on_plain_clause(node: Node, *, has_gap: bool) -> None:
     insist(node.lemma != "do" or not POINTERS.intersection(core_words(node)), "a deed that is only pointed at")
     if not has_gap:
         is_relative = node.label == "ROOT" and node.opens_with_question_word and not node.child("advcl")
-        has_object = node.child("dobj", "xcomp", "ccomp", "auxpass", "acomp")
+        has_object = node.child(*_OBJECTS)
         insist(not is_relative and (has_object or node.lemma not in _NEEDS_OBJECT), "a piece of a clause")
 
 

@@ -36,7 +36,7 @@ def compose(pair: Pair, context: LeakContext) -> Wording:
     known = frozenset() if pair.reason_is_first else first.telling.known | {"that"}
     if pair.decision.kind == "act" and known:
         known |= {"doing so"}
-    if pair.sequel and pair.sequel.joint == "but":  # what comes before a "but" is not the point
+    if pair.sequel and pair.needs_sequel:
         return _completed(first, pair, known, context)
     if pair.sequel:
         with suppress(UnsayableError):
@@ -99,7 +99,7 @@ def _unquoted(tell: Callable[[Telling], list[str]], known: frozenset[str], conte
 
 
 def _text(said: list[str]) -> str:
-    text = re.sub(r"(?: ,| and) (?=rather than)", " ", " ".join(said)).replace(" ,", ",")
+    text = re.sub(r"(?: ,| and) (?=rather than)", " ", " ".join(said)).replace(" , ,", ",").replace(" ,", ",")
     text = re.sub(r"\ban? (?=(\w+))", lambda found: f"{_article(found[1])} ", text)
     return text[:1].upper() + text[1:]
 

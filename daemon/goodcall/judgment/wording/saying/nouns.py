@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from goodcall.judgment.wording.reading.nodes import Node
+from goodcall.judgment.wording.reading.nodes import SUBJECTS, Node
 from goodcall.judgment.wording.saying.recasting import recast
 from goodcall.judgment.wording.saying.telling import Telling, insist
 from goodcall.judgment.wording.word_classes import LIGHT_WORDS, SPEAKERS, words
@@ -20,13 +20,15 @@ _INDEFINITES = words(
     "themselves both all some any most many much more less each either"
 )
 _OF_THE_MOMENT = words("today yesterday tomorrow above below following screenshot lol sorry thanks")
-_BARE_AFTER_PREPOSITION = words(
+_SINGLING = words("first second same whole")
+_NEVER_BARE = words(
     """
-    average default disk hand design mistake accident name type place parallel order case scope date time runtime
-    memory relation startup scratch purpose demand sync line size version advance theory practice total failure
-    error success
+    user agent default client server browser developer customer caller file folder function test script job table
+    query request response header parser worker model message threshold command branch session database
     """
 )
+_BARE_ON_PURPOSE = words("sense track care use mode time place support access control review")
+_TIMES = words("morning afternoon evening night week month year")
 _POINTED_AT = words("day time case way point kind format order")
 _PADDING = words("actual whole entire current proper specific existing")
 
@@ -123,9 +125,16 @@ def _pronoun(node: Node, telling: Telling) -> list[str]:
     else:
         is_one = node.word == "one" and "it" in telling.known and not node.having("this", "that")
         insist(is_one or node.word in _INDEFINITES or node.tag in ("CD", "WDT", "WP", "EX"), "not a noun")
-        insist(node.tag != "CD" or node.children or len(node.word) > 1, "an option's number")
+        insist(node.tag != "CD" or node.children or _is_amount(node), "a number that counts something unsaid")
         insist(node.word != "one" or is_one or node.having("of"), "one of what")
     return [node.word]
+
+
+def _is_amount(number: Node) -> bool:
+    """Such as 404 or 2GB. A small number by itself is an option, or counts things named earlier."""
+    if number.token.kind != "number":
+        return number.word == "zero"
+    return len(number.word) > (1 if number.label == "pobj" else 2) or number.word[-1].isalpha()
 
 
 def _for_name(node: Node, before: list[Node], telling: Telling) -> list[str]:
@@ -137,6 +146,7 @@ def _for_name(node: Node, before: list[Node], telling: Telling) -> list[str]:
     said = name.alone
     insist(said and not (name.vague and node.child("conj")), "name with no stand-in")
     insist(not described or not name.vague, "described name")
+    insist(not (name.vague and said.startswith("a ") and node.label in SUBJECTS), "a subject that could be anything")
     insist(not any(child.token.readings.verb for child in described), "a verb taken for a noun")
     if name.product and said.startswith("the ") and node.label in ("dobj", "conj"):
         said = f"a {said.removeprefix('the ')}"
@@ -185,6 +195,7 @@ def _common_noun(node: Node, before: list[Node], telling: Telling, say: Say, *, 
             opening = ["certain"] if is_plural else ["a", "particular"] if is_counted or opening else ["certain"]
     elif not opening and is_counted and _lacks_article(node, described, bare=bare):
         opening = ["a" if node.label == "attr" or bare else "the"]
+    insist("own" not in modifiers[1:], "a lost apostrophe")
     if modifiers[:1] == ["own"] and opening == ["the"]:
         opening = ["the", "project's"]
     telling.note(node)
@@ -192,20 +203,21 @@ def _common_noun(node: Node, before: list[Node], telling: Telling, say: Say, *, 
 
 
 def _lacks_article(node: Node, described: list[Node], *, bare: bool) -> bool:
-    has_adjective = any(part.label == "amod" for part in described)
-    if (bare and not has_adjective) or (node.label == "pobj" and node.having("next", "last")):
+    if any(part.word in _SINGLING for part in described):
+        return True
+    if node.child("nummod") or node.lemma in _BARE_ON_PURPOSE or node.having("next", "last"):
         return False
-    if node.child("nummod") or node.label in ("conj", "npadvmod", "oprd", "compound", "nmod"):
+    if bare and not any(part.label == "amod" for part in described):
         return False
-    is_idiom = (
-        node.label == "pobj" and node.word in _BARE_AFTER_PREPOSITION and len(described) < 2 and not has_adjective
-    )
-    return not is_idiom and node.lemma in word_list("nouns") and node.word not in ("sense", "track", "care", "use")
+    if node.label == "pobj":  # "in order", "by hand", "at startup": idioms are too many to list
+        return node.lemma in _NEVER_BARE and not node.child("conj")
+    return node.label in (*SUBJECTS, "dobj", "attr") and node.lemma in word_list("nouns")
 
 
 def _determiner(part: Node, noun: Node, telling: Telling, say: Say) -> list[str]:
     if part.word == "a" and noun.words == ["a", "default"] and telling.takes("the default", part):
         return ["the"]
+    insist(part.word != "this" or noun.word not in _TIMES, "of the moment")
     if part.word in ("this", "that", "these", "those") and noun.lemma in _POINTED_AT:
         return ["those" if noun.is_plural else "that"]
     if part.word in _DETERMINERS:

@@ -86,7 +86,13 @@ def _only_after_verb(node: Node) -> Iterator[Node]:
 def _particle_last(node: Node) -> Iterator[Node]:
     """ "Strip out the header" as "strip the header out"."""
     particle, thing = node.child("prt"), node.child("dobj")
-    if particle and thing and particle.at < thing.at and len(thing.words) < 4:
+    if (
+        particle
+        and thing
+        and particle.word in ("out", "back", "away")
+        and particle.at < thing.at
+        and len(thing.words) < 4
+    ):
         yield node.without(particle, thing).plus(thing.moved(-1)).plus(replace(particle, at=thing.in_order()[-1].at))
 
 

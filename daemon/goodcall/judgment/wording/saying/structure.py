@@ -100,6 +100,8 @@ def can_turn(verb: Node, thing: Node) -> bool:
     """Whether its object can become the subject of a passive."""
     if verb.lemma in NO_PASSIVE or thing.lemma in LIGHT_WORDS | {"that", "these", "those"}:
         return False
+    if verb.lemma == "use" and verb.having("to"):
+        return False
     if verb.child("conj", "dative", "ccomp", "xcomp", "oprd") or verb.having("only", "just"):
         return False
     is_heavy = len(thing.words) > _LONGEST_SUBJECT or any(

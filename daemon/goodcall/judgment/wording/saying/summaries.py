@@ -8,6 +8,7 @@ from goodcall.judgment.wording.reading.nodes import Node
 from goodcall.judgment.wording.saying.clauses import done_to_it, say, statement, verb_phrase
 from goodcall.judgment.wording.saying.nouns import noun_phrase
 from goodcall.judgment.wording.saying.telling import Telling, UnsayableError, insist
+from goodcall.judgment.wording.word_classes import POINTERS
 
 _URGING = {"firm": "called for", "advised": "proposed", "tentative": "suggested", "asked": "raised the option of"}
 _QUANTIFIERS = ("a", "an", "no", "any", "every", "each", "some", "all", "only", "both", "most", "many")
@@ -130,6 +131,7 @@ def remarked_on(node: Node) -> Node:
     topic = node.child("dobj") if is_vague and not node.child("ccomp", "xcomp", "conj") else subject
     if not (topic and (topic.tag.startswith("NN") or topic.is_name)) or topic.having(*_QUANTIFIERS):
         raise UnsayableError("no topic")
+    insist(not POINTERS.intersection(node.without(topic, subject).words), "two things for one pronoun")
     insist(topic is subject or topic.having("the", "this", "that", "these", "those", "its", "our"), "no topic")
     return topic
 
