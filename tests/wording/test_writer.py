@@ -178,6 +178,13 @@ def test_pasted_and_echoed_words_are_not_the_users():
     assert entry_for(text, agent=AgentMove(f"One note. {text}")) is None
 
 
+def test_a_message_pasted_after_a_colon_ends_with_its_line():
+    text = "Don't cache the token, because it expires after five minutes."
+    assert entry_for(f"I get this warning: Stale entry found. {text}") is None
+    assert entry_for(f"I get this warning: Stale entry found.\n{text}") == entry_for(text)
+    assert entry_for("don't swallow the error: the caller needs it")
+
+
 def test_a_long_turn_needs_a_word_that_links_the_reason():
     filler = " ".join(["The rest of the plan reads well to me and the order of the steps is right."] * 4)
     loose, linked = (f"Don't cache the token{link} it expires after five minutes." for link in (",", " because"))

@@ -76,6 +76,7 @@ _IMAGINES = re.compile(r"(?i)\b(?:let'?s say|following scenario|imagine|suppose|
 _HANDS_OVER = re.compile(
     r"(?i)\b(?:feedback|review(?:er)?|comments?|said|says|wrote|suggest\w*|output|response|reply)\b[^:]{0,30}:\s*$"
 )
+_SHOWS_MESSAGE = re.compile(r"\b(?i:error|warning|exception|console|terminal|output)s?: (?:\w{1,20}: )?(?!I\b)[A-Z\"]")
 
 
 class Segment(NamedTuple):
@@ -91,6 +92,7 @@ def segments(turn: Turn, context: LeakContext) -> list[Segment]:
     """Of the sentences that the user means: not quoted, echoed, supposed or taken back."""
     found: list[Segment] = []
     agent_words, last_end = " ".join(turn.agent.words.lower().split()), 0
+    in_message = False  # a program's message, pasted after a colon, runs to the end of its line
     for start, end in sentences(turn)[:_MOST_SENTENCES]:
         text, between = turn.text[start : min(end, start + _LONGEST_SENTENCE + 1)], turn.text[last_end:start]
         link: Link = "paragraph" if between.strip() or between.count("\n") > 1 else "sentence"
@@ -100,7 +102,8 @@ def segments(turn: Turn, context: LeakContext) -> list[Segment]:
         if _IMAGINES.search(text):
             break
         is_echo = len(text) > 25 and " ".join(text.lower().split()).rstrip(".") in agent_words
-        is_quoted = turn.text[turn.text.rfind("\n", 0, start) + 1] == ">"
+        in_message = (in_message and "\n" not in between) or bool(_SHOWS_MESSAGE.search(text))
+        is_quoted = in_message or turn.text[turn.text.rfind("\n", 0, start) + 1] == ">"
         if len(text) > _LONGEST_SENTENCE or is_echo or is_quoted or _DISOWNS.search(text):
             found.append(Segment(link, (start, end), []))
             continue
