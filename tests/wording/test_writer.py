@@ -116,6 +116,14 @@ WORDED = {
         "Called for batching the inserts. The point was avoiding a round trip per row.",
     "I'm fine dropping the legacy flag, nobody passes it anymore":
         "Accepted dropping the legacy flag. Nobody passed it anymore.",
+    "Keep the old route, it's baked into cron jobs we can't see.":
+        "Called for keeping the old route. It was baked into scheduled jobs that the project could not see.",
+    "one long line will hang the worker, so split on commas":
+        "Called for splitting on commas. As things stood, one long line would hang the worker.",
+    "Why are these extra queries needed? In terms of behavior, it seems redundant.":
+        "Questioned why the extra queries were needed. In terms of behavior, that seemed redundant.",
+    "use POST instead of GET, since the token would end up in the logs":
+        "Chose a write request over a read request. The token would have ended up in the logs.",
 }  # fmt: skip
 
 
@@ -163,6 +171,12 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
         "the logs were at the default level, not debug",
         "compare the changes with them, because the rest is noise from the formatter",
         "use a feature branch to make code changes",
+        "we need the check to be run but still allow the push since this is a valid action",
+        "When the folder doesn't exist, this fails.",
+        "looks like we are not saving its value on the first run",
+        "Don't raise the limit. The import took two seconds last week and now takes fifty.",
+        "hash the lockfile otherwise ci keeps restoring last months deps",
+        "tell me what we could simplify if:\n- we don't need to care about conflicts, we always overwrite",
         "キャッシュは追加しないでください。遅くなるからです。",
         "",
     ],

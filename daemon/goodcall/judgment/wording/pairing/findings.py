@@ -11,7 +11,9 @@ from goodcall.judgment.wording.word_classes import CONDITIONS
 
 def reasons_for_finding(around: Surroundings) -> Iterator[Pair]:
     clause, move, after = around.clause, around.move, around.near(1)
-    is_second_half = clause.link == "and" and not clause.opens and not (after and after.link == "so")
+    first = fact(around.near(-1))
+    has_own_result = after and after.link == "so" and first and not first.node.child("advcl")
+    is_second_half = clause.link == "and" and not clause.opens and not has_own_result
     if around.is_dependent or is_second_half or move.node.doer == "i" or move.node.lemma == "want":
         return
     if around.at >= FEW_CLAUSES and not (after and after.link == "because"):

@@ -67,6 +67,7 @@ def _clauses(roots: list[Node], segment: Segment) -> Iterator[Clause]:
             continue
         is_last, move = part is parts[-1], None
         lacks_object = not is_last and node.in_order()[-1].lemma in _TAKES_FACT  # "check that" run on without "that"
+        lacks_object |= node.lemma == "ensure" and not node.child("ccomp")
         if _is_whole(node, segment.tokens) and not lacks_object and (is_first or said or _starts_clearly(node)):
             move = move_of(node, asked=segment.is_question and is_last, leading=segment.is_leading and is_last)
         link = segment.link if is_first else link_in(lead, "pause")

@@ -72,7 +72,7 @@ _RETRACTS = re.compile(
     r"(?i)\b(?:never ?mind|nvm|scratch that|on second thoughts?|ignore (?:that|this|me)|actually,? no"
     r"|forget (?:it|that)|just kidding)\b"
 )
-_IMAGINES = re.compile(r"(?i)\b(?:let'?s say|following scenario|imagine|suppose|hypothetically)\b")
+_IMAGINES = re.compile(r"(?i)\b(?:let'?s say|following scenario|imagine|suppose|hypothetically)\b|\bif: ?$")
 _HANDS_OVER = re.compile(
     r"(?i)\b(?:feedback|review(?:er)?|comments?|said|says|wrote|suggest\w*|output|response|reply)\b[^:]{0,30}:\s*$"
 )

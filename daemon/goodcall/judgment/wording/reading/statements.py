@@ -243,4 +243,6 @@ _STATEMENTS: tuple[Callable[[Node], Move | None], ...] = (
 
 
 def statement_move(node: Node) -> Move | None:
-    return next(filter(None, (read(node) for read in _STATEMENTS)), None)
+    move = next(filter(None, (read(node) for read in _STATEMENTS)), None)
+    loses_proviso = move and "but" in node.words and "but" not in move.node.words
+    return None if loses_proviso else move

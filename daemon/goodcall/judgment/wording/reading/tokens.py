@@ -190,7 +190,7 @@ def _uncontracted(written: str) -> list[str]:
 def _word(written: str, span: Span, context: LeakContext) -> Token:
     lower = written.lower()
     if written in ("GET", "POST", "PUT", "PATCH", "DELETE") and context.anonymized:
-        return Token("name", "", span, name=Name("the request"))
+        return Token("name", "", span, name=Name(f"a {'read' if written == 'GET' else 'write'} request"))
     if lower in _MONTHS and lower not in context.named_months and (written.istitle() or not is_everyday(lower)):
         return Token("word", lower, span, Readings(lower.capitalize(), noun=lower, mass=True))
     if _NUMBER.fullmatch(written):

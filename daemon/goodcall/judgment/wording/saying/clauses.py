@@ -50,6 +50,7 @@ _LINKING = PREPOSITIONS | words("of to based out due because up off down dependi
 _ABOUT_CLAUSES = words("be mean make cause lead result break defeat seem")
 _NEEDS_OBJECT = words("need want use make include contain have treat give take put mean")
 _CAUSING = words("make mean cause lead break defeat hide help keep let allow give save avoid prevent leave")
+_SEEMING = words("seem feel sound")
 _BEFORE_VERB = (*SUBJECTS, *_HELPERS, "advmod", "intj")
 
 
@@ -122,6 +123,7 @@ def _prepositional(node: Node, telling: Telling) -> list[str]:
         return []
     insist(objects and len(node.every("pobj", "pcomp")) < 2, "preposition with no object")
     insist(node.word in _LINKING, "odd link")
+    insist(node.word not in ("in", "on") or not any(map(_may_be_one_noun, node.every("pcomp"))), "a noun as a verb")
     telling.note(node)
     said: list[str] = []
     for part in sorted((node, *node.children), key=lambda part: part.at):
@@ -134,6 +136,12 @@ def _prepositional(node: Node, telling: Telling) -> list[str]:
             said += say(part, telling)
     insist(said[-1] != node.word, "preposition with no object")
     return said
+
+
+def _may_be_one_noun(deed: Node) -> bool:
+    """As in "on landing page"."""
+    thing = deed.child("dobj")
+    return bool(thing and thing.tag == "NN" and thing.at == deed.at + 1)
 
 
 def _subordinate(node: Node, telling: Telling) -> list[str]:
@@ -289,6 +297,8 @@ def _subject(node: Node, telling: Telling) -> list[str]:
         insist(node.words[2:3] not in (["when"], ["why"], ["what"], ["where"]), "pointer")
     elif subject.word == "it" and "it" not in telling.known and "doing so" in telling.known and node.label == "ROOT":
         return ["doing", "so"]
+    elif subject.word == "it" and node.lemma in _SEEMING and {"it", "that"} & telling.known == {"that"}:
+        return ["that"]
     if subject.words in (["this"], ["that"]) and subject.tag == "DT" and node.lemma not in _CAUSING and not has_modal:
         subject = replace(subject, label="dobj")  # said as "it"
     if subject.is_verb:
@@ -301,6 +311,7 @@ def _subject(node: Node, telling: Telling) -> list[str]:
 def _adverbs(node: Node, telling: Telling) -> list[str]:
     """Those that stand before the verb."""
     adverbs = sorted((part for part in node.every("advmod", "intj") if part.at < node.at), key=lambda part: part.at)
+    adverbs = [part for part in adverbs if part.words != ["first"] or node.words.count("first") == 1]
     for adverb in adverbs:
         is_plain = all(word.endswith("ly") or word in _MID_ADVERBS | _CHATTER for word in adverb.words)
         is_stray = (
@@ -315,8 +326,12 @@ def _fronted(node: Node, telling: Telling) -> list[str]:
     """The condition or phrase that opens a clause."""
     fronted = [part for part in node.children if part.at < node.at and part.label not in _BEFORE_VERB]
     insist(len(fronted) < 2 and all(part.label in ("advcl", "prep") for part in fronted), "fronted")
+    known = telling.known
     with telling.exactly():
-        return [word for part in fronted for word in say(part, telling)]
+        said = [word for part in fronted for word in say(part, telling)]
+    if fronted and fronted[0].label == "prep":  # in "for speed, it is cached", speed is not what is cached
+        telling.known = known
+    return said
 
 
 def _rest(node: Node, telling: Telling, form: Form, *, is_plural: bool = False) -> list[str]:
@@ -333,6 +348,7 @@ def _rest(node: Node, telling: Telling, form: Form, *, is_plural: bool = False) 
             insist(part.label != "ccomp" or takes_clause(node, part), "a clause after a verb that takes none")
             insist(not is_afterthought(part), "an afterthought")
             if part.label == "conj" and part.is_verb:
+                insist(not node.is_past or "now" not in part.words, "two times, which one tense would merge")
                 comma = [] if any(join.at < part.at for join in node.every("cc")) else [","]
                 said += [*comma, *_joined_verb(part, telling, form, is_plural=is_plural)]
             elif node.label == "relcl" and part is parts[-1] and part.label == "prep" and not part.children:
@@ -364,7 +380,7 @@ def _joined_verb(node: Node, telling: Telling, form: Form, *, is_plural: bool) -
     ):
         return _as_it_stands(node, telling)
     telling.note(node)
-    if form == "past" or (node.is_finite and (node.auxiliaries or node.tag == "VBZ")):
+    if form == "past" or (node.is_finite and (node.auxiliaries or node.tag in ("VBZ", "VBD"))):
         insist(node.auxiliaries or node.tag != "VBG", "verbs that do not match")
         verbs: Verbs = backshifted(node)
         said = verbs.spelt(is_plural=is_plural, negation=negation(node), adverbs=_adverbs(node, telling))

@@ -20,6 +20,7 @@ _MOST_RECASTINGS = 3
 _STUMBLES = re.compile(
     r"(?i)\b(?:here|than like|(\w{2,20}) \1|be(?:en)? being"
     r"|(?:before|after|in|on|for|with|of|at) (?:before|after|to|if|when|with)"
+    r"|(?<!the )(?<!that )(?<!exact )(?<!those )same"
     r"|(?:an?|the) (?:an?|the)|(?:an?|the|and|or|but|to|of|than|if|when|just|as (?:long|soon|far|much))$)\b"
 )
 
@@ -33,6 +34,8 @@ class _Sentence(NamedTuple):
 def compose(pair: Pair, context: LeakContext) -> Wording:
     first = _unquoted(partial(summary, pair), frozenset(), context)
     insist(len(first.telling.content) > 3 * first.telling.blanks and _is_full(first.telling), "summary says too little")
+    is_nameless = first.telling.topics and all("particular" in topic for topic in first.telling.topics)
+    insist(not is_nameless or "another" in first.text, "only an unnamed product")
     known = frozenset() if pair.reason_is_first else first.telling.known | {"that"}
     if pair.decision.kind == "act" and known:
         known |= {"doing so"}
@@ -62,6 +65,8 @@ def _adds_enough(first: Telling, second: Telling, pair: Pair) -> bool:
     news, fact = second.content - first.content, pair.reason.node
     is_sharp = pair.tie != "remark" and (news & second.topics or fact.is_troubling or fact.denies)
     if len(news) <= max(2 * second.blanks, 0 if is_sharp else 1) or not _is_full(second):
+        return False
+    if len(news) < 2 and "the change" in second.stand_ins:  # "the change failed"
         return False
     is_impression = len(news) < 3 and fact.lemma in ("seem", "feel", "sound", "look") and not fact.is_troubling
     if is_impression or (pair.tie == "remark" and set(first.stand_ins) & set(second.stand_ins)):
@@ -100,6 +105,7 @@ def _unquoted(tell: Callable[[Telling], list[str]], known: frozenset[str], conte
 
 def _text(said: list[str]) -> str:
     text = re.sub(r"(?: ,| and) (?=rather than)", " ", " ".join(said)).replace(" , ,", ",").replace(" ,", ",")
+    text = text.replace(" 's", "'s")
     text = re.sub(r"\ban? (?=(\w+))", lambda found: f"{_article(found[1])} ", text)
     return text[:1].upper() + text[1:]
 

@@ -29,6 +29,7 @@ _NEVER_BARE = words(
 )
 _BARE_ON_PURPOSE = words("sense track care use mode time place support access control review")
 _TIMES = words("morning afternoon evening night week month year")
+_ANYTHING_HAS = words("value name state type content result output size behavior")
 _POINTED_AT = words("day time case way point kind format order")
 _PADDING = words("actual whole entire current proper specific existing")
 
@@ -195,7 +196,9 @@ def _common_noun(node: Node, before: list[Node], telling: Telling, say: Say, *, 
             opening = ["certain"] if is_plural else ["a", "particular"] if is_counted or opening else ["certain"]
     elif not opening and is_counted and _lacks_article(node, described, bare=bare):
         opening = ["a" if node.label == "attr" or bare else "the"]
-    insist("own" not in modifiers[1:], "a lost apostrophe")
+    insist("own" not in modifiers[1:] and not any(word[:-1] in _TIMES for word in modifiers), "a lost apostrophe")
+    if modifiers[-1:] == [node.lemma]:  # a name's stand-in may end in the noun: "cron jobs"
+        modifiers.pop()
     if modifiers[:1] == ["own"] and opening == ["the"]:
         opening = ["the", "project's"]
     telling.note(node)
@@ -226,7 +229,9 @@ def _determiner(part: Node, noun: Node, telling: Telling, say: Say) -> list[str]
         *first, last = noun_phrase(part.without(part.child("case")), telling, say)
         return [*first, last + ("'" if last.endswith("s") and part.is_plural else "'s")]
     if part.word in ("its", "their", "his", "her"):
-        return [part.word if {"its": "it", "their": "they"}.get(part.word) in telling.known else "the"]
+        has_owner = {"its": "it", "their": "they"}.get(part.word) in telling.known
+        telling.blanks += not has_owner and noun.lemma in _ANYTHING_HAS
+        return [part.word if has_owner else "the"]
     insist(part.tag in ("DT", "PDT", "WDT", "WP") and not part.children, "odd determiner")
     if part.word == "all" and len(noun.every("det", "poss", "predet")) > 1 and telling.takes("all of", part):
         return ["all", "of"]

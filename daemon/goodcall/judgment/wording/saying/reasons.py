@@ -30,6 +30,8 @@ def reason(pair: Pair, telling: Telling) -> list[str]:
     opening = _OPENINGS.get(pair.tie, "") if pair.tie != "case" or move.force == "firm" else ""
     if pair.tie == "otherwise" and not pair.decision.refuses and telling.takes("without that", move.node):
         opening = "without that ,"
+    if _is_what_was_cured(pair):
+        opening = "as things stood ,"
     said = [*opening.split(), *_ground(move, pair, telling)]
     if pair.sequel:
         telling.known |= {"that"}
@@ -39,6 +41,13 @@ def reason(pair: Pair, telling: Telling) -> list[str]:
             *statement(pair.sequel.node, telling, mood="supposed" if "would" in said else "told"),
         ]
     return said
+
+
+def _is_what_was_cured(pair: Pair) -> bool:
+    """In "a long line will hang it, so split on commas", the splitting is not what would hang it."""
+    act, harm = pair.decision, pair.reason.node
+    is_cure = pair.tie == "ground" and pair.reason_is_first and act.kind == "act" and not act.refuses
+    return is_cure and harm.is_troubling and bool({"will", "would"} & set(harm.auxiliaries))
 
 
 def _aim(move: Move, telling: Telling) -> list[str]:

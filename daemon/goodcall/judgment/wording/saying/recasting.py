@@ -12,6 +12,7 @@ from goodcall.judgment.wording.word_classes import words
 
 _SPARE = words("just simply even completely totally directly very quite anyway anyways truly")
 _PLACES = words("in on under inside within behind")
+_STATES = words("differ contain belong depend have consist lack include match need require exceed")
 _QUANTITIES = words("rest kind number part lot type sort amount couple bunch set")
 
 
@@ -70,6 +71,8 @@ def _phrase_as_clause(node: Node) -> Iterator[Node]:
         node.supplied("that", "WDT", "nsubj", -2),
         node.supplied("are" if node.is_plural else "is", "VBZ", "aux", -1),
     )
+    if part.tag == "VBG" and part.lemma in _STATES:
+        return
     if part.label == "acl" and part.tag in ("VBN", "VBG") and not part.auxiliaries and not part.subject:
         yield node.without(part).plus(replace(part.plus(that).plus(be), label="relcl"))
     elif part.label == "prep" and part.word in _PLACES and (node.having("the") or node.child("nummod")):
