@@ -7,6 +7,7 @@ import tarfile
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -37,11 +38,22 @@ def read_corpus(folder: Path) -> list[Example]:
     if not (folder / "turns.jsonl").is_file():
         raise UsageError(f"{folder} is not a corpus: it has no turns.jsonl.")
     labels = [json.loads(line) for line in (folder / "turns.jsonl").read_bytes().splitlines()]
-    if (folder / "homes").is_dir():
-        return _join(labels, (folder / "homes").resolve())
-    with tempfile.TemporaryDirectory() as homes, tarfile.open(folder / "transcripts.tar.xz") as archive:
-        archive.extractall(homes, filter="data")
-        return _join(labels, Path(homes).resolve())
+    with homes_of(folder) as homes:
+        return _join(labels, homes)
+
+
+@contextmanager
+def homes_of(corpus: Path) -> Iterator[Path]:
+    """The folder of the people's home folders, unpacked for the while if need be."""
+    if (corpus / "homes").is_dir():
+        yield (corpus / "homes").resolve()
+        return
+    if not hasattr(tarfile, "data_filter"):
+        raise UsageError(f"Python before 3.11.4 cannot unpack safely. Unpack transcripts.tar.xz into {corpus}/homes.")
+    with tempfile.TemporaryDirectory() as homes:
+        with tarfile.open(corpus / "transcripts.tar.xz") as archive:
+            archive.extractall(homes, filter="data")
+        yield Path(homes).resolve()
 
 
 def read_made_up() -> Iterator[Example]:

@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import tarfile
-import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Findings
 from goodcall.style.mining import mine
 from goodcall.transcripts.read import read_turns
+from training.corpus import homes_of
 
 # The catalogue was written without reading these people's turns or rules. Keep it so: --show refuses them.
 HELD_OUT = ("p02", "p05", "p09", "p12", "p14", "p16")
@@ -62,12 +61,7 @@ def main() -> None:
     arguments = parser.parse_args()
     references = [json.loads(line) for line in (arguments.corpus / "rules.jsonl").read_bytes().splitlines()]
     total: Counter[str] = Counter()
-    with tempfile.TemporaryDirectory() as scratch:
-        homes = (arguments.corpus / "homes").resolve()
-        if not homes.is_dir():
-            homes = Path(scratch).resolve()
-            with tarfile.open(arguments.corpus / "transcripts.tar.xz") as archive:
-                archive.extractall(homes, filter="data")
+    with homes_of(arguments.corpus) as homes:
         for home in sorted(home for home in homes.iterdir() if (home.name in HELD_OUT) == arguments.held_out):
             turns = indexed_turns(home)
             sessions = {item.turn.session for item in turns}
