@@ -24,14 +24,14 @@ NEUTRAL_LABELS = (
         "Status",
     ),
 )
-_WORD = re.compile(r"\d++(?:[.,]\d++)*+|[^\W\d_]++(?:'[a-z]++)?|→")
+_WORD = re.compile(r"\d++(?>[.,]\d++)*+|[^\W\d_]++(?:'[a-z]++)?|→")
 _FUNCTION_WORD = re.compile(
     r"an?|the|and|of|to|in|on|at|by|for|with|from|as|is|are|was|were|be|been|it|its|this|that|these|those|i|we|they"
     r"|there|has|have|had|do|does|did|which|also|then|first|next|finally"
 )
 _NEGATION = re.compile(r"\b(?:no|not|never|none|nothing|nobody|neither|without|cannot)\b|n['’]t\b", re.IGNORECASE)
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
-_LITERAL = re.compile(r"`[^`]++`|\d++(?:[.,]\d++)*+")
+_LITERAL = re.compile(r"`[^`]++`|\d++(?>[.,]\d++)*+")
 _LEAST_KEPT = 0.6  # of a sentence's content words
 
 

@@ -12,7 +12,7 @@ HEDGE = re.compile(
     r"|uncertain|unverified|untested|unconfirmed|correlat\w{1,4}|associated|potentially|sometimes|usually|should)\b",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"(?:`[^`]{1,200}+`|\S)++")
+_WORD = re.compile(r"(?>`[^`]{1,200}+`|\S)++")
 _FILLER = re.compile(
     r"(?:(?:the|an?|i|i've|we|we've|also|so|and|but|now|then|ok|okay|well|just),? ){1,3}", re.IGNORECASE
 )

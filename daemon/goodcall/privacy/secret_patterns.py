@@ -49,7 +49,7 @@ VENDOR_KEYS = (
     _prefixed("replicate", "API-KEY", "r8_", _ALNUM + "{30,}+"),
     _prefixed("ai-services", "API-KEY", "nvapi- tvly- pcsk_ lsv2_ csk- jina_ ctx7sk-", r"[\w-]{28,}+"),
     _prefixed("hugging-face", "HF-TOKEN", "hf_ api_org_", _ALNUM + "{30,}+"),
-    _prefixed("github", "GITHUB-TOKEN", "ghp_ gho_ ghu_ ghs_ ghr_", r"\w{20,}+(?:\.[\w-]{16,}+)*+"),
+    _prefixed("github", "GITHUB-TOKEN", "ghp_ gho_ ghu_ ghs_ ghr_", r"\w{20,}+(?>\.[\w-]{16,}+)*+"),
     _prefixed("github-fine-grained", "GITHUB-TOKEN", "github_pat_", r"\w{22,}+"),
     _prefixed(
         "gitlab",
@@ -106,11 +106,11 @@ VENDOR_KEYS = (
     SecretPattern(
         "discord-webhook", "WEBHOOK", ("/api/webhooks/",), r"\.com/api/webhooks/(?P<secret>\d{15,22}+/[\w-]{30,}+)"
     ),
-    SecretPattern("jwt", "JWT", ("eyj",), r"eyJ[\w-]{8,}+(?:\.[\w-]++){0,4}+", values.is_jwt),
+    SecretPattern("jwt", "JWT", ("eyj",), r"eyJ[\w-]{8,}+(?>\.[\w-]++){0,4}+", values.is_jwt),
 )
 
 _PEM_LABEL = "[A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----"
-_PEM_GAP = r"(?:[\s>\"',+]|\\{1,2}[nr]){0,80}+"
+_PEM_GAP = r"(?>[\s>\"',+]|\\{1,2}[nr]){0,80}+"
 _PEM_HEADER = r"(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}+"
 _BASE64 = "[A-Za-z0-9+/=]"
 
@@ -120,15 +120,15 @@ _KEY_BLOCKS = (
         "PRIVATE-KEY",
         ("private key",),
         # With no END line it stops where the base64 does, so the words after a key that was cut short survive.
-        rf"-----BEGIN{_PEM_LABEL}(?:{_PEM_GAP}(?:{_PEM_HEADER}|{_BASE64}{{16,}}+))++"
-        rf"(?:(?:{_PEM_GAP}[A-Za-z0-9+/=.…]{{1,80}}+){{0,3}}+{_PEM_GAP}-----END{_PEM_LABEL}"
+        rf"-----BEGIN{_PEM_LABEL}(?>{_PEM_GAP}(?:{_PEM_HEADER}|{_BASE64}{{16,}}+))++"
+        rf"(?:(?>{_PEM_GAP}[A-Za-z0-9+/=.…]{{1,80}}+){{0,3}}+{_PEM_GAP}-----END{_PEM_LABEL}"
         rf"|\n(?=[a-z]{{0,15}}+[A-Z0-9+/=]){_BASE64}{{1,15}}+(?=\n|$))?",
     ),
     SecretPattern(
         "pem-tail",
         "PRIVATE-KEY",
         ("private key",),
-        rf"(?<!{_BASE64})(?:{_BASE64}{{40,}}+{_PEM_GAP})++(?:{_BASE64}{{1,40}}+{_PEM_GAP})?(?:-----END{_PEM_LABEL})?",
+        rf"(?<!{_BASE64})(?>{_BASE64}{{40,}}+{_PEM_GAP})++(?:{_BASE64}{{1,40}}+{_PEM_GAP})?(?:-----END{_PEM_LABEL})?",
         lambda match: match[0].endswith("-----"),
     ),
 )
@@ -154,8 +154,8 @@ _FOREIGN_PASSWORD_NAMES = (
 _NAME_HINTS = ("pass", "pwd", "key", "secret", "token", "credential", "_auth")
 # A quoted value runs to its closing quote. A bare one runs to white space or a delimiter, less a sentence's last mark.
 _VALUE = (
-    r"(?P<quote>\\?[\"'`])?(?P<secret>(?(quote)(?:(?!(?P=quote))(?:\\.|[^\n])){1,400}+(?=(?P=quote))|(?!))"
-    r"|(?:[^\s\"'`,;&.)\]}<>\\\x80-\U0010ffff]|[\xc0-\u052f]"
+    r"(?P<quote>\\?[\"'`])?(?P<secret>(?(quote)(?>(?!(?P=quote))(?:\\.|[^\n])){1,400}+(?=(?P=quote))|(?!))"
+    r"|(?>[^\s\"'`,;&.)\]}<>\\\x80-\U0010ffff]|[\xc0-\u052f]"
     r"|[,;&.)\]}]{1,3}+(?![\w-]{2,40}+=)(?=[\w!@#$%^*+(-]))++)"
 )
 
@@ -166,22 +166,22 @@ _CREDENTIALS_IN_CONTEXT = (
         ("@",),
         r"://(?P<secret>[^\s/:@\"'\[]{0,200}+:(?!\d{1,5}+/)[^\s\"'@]{1,400}+"
         # People leave @ and / in a password unescaped, so the host is what follows the last @.
-        r"(?:@(?:[\w!#$%^&*+-]{1,40}+/(?!@))?[^\s/@\"',]{0,100}+(?=@)){0,4}+|[\w-]{20,400}+)@",
+        r"(?>@(?:[\w!#$%^&*+-]{1,40}+/(?!@))?[^\s/@\"',]{0,100}+(?=@)){0,4}+|[\w-]{20,400}+)@",
         values.is_url_credential,
     ),
     SecretPattern(
         "authorization-header",
         "TOKEN",
         ("authorization",),
-        r"(?i:authorization\\?[\"']?[ \t]{0,8}[:=][ \t]{0,8}\\?[\"']?(?:(?:bearer|basic|token|bot|apikey) {1,8})?+)"
-        r"(?P<secret>[\w+/=~-]{8,}+(?:[.:|][\w+/=~-]++)*+)",
+        r"(?i:authorization\\?[\"']?[ \t]{0,8}[:=][ \t]{0,8}\\?[\"']?(?>(?:bearer|basic|token|bot|apikey) {1,8})?+)"
+        r"(?P<secret>[\w+/=~-]{8,}+(?>[.:|][\w+/=~-]++)*+)",
         values.is_opaque,
     ),
     SecretPattern(
         "bearer",
         "TOKEN",
         ("bearer ",),
-        r"(?i:bearer) {1,8}(?P<secret>[\w+/=~-]{16,}+(?:[.|][\w+/=~-]++)*+)",
+        r"(?i:bearer) {1,8}(?P<secret>[\w+/=~-]{16,}+(?>[.|][\w+/=~-]++)*+)",
         values.is_opaque,
     ),
     SecretPattern("cookie-header", "TOKEN", ("cookie: ",), r"(?i:cookie): (?P<secret>[\w.-]{1,64}+=[^\n\"']{12,}+)"),
@@ -252,7 +252,7 @@ ADDRESSES = (
         "ipv6",
         "IP",
         (":",),
-        r"[23Ff](?<![\w.].)(?<![0-9A-Fa-f:]:.)[0-9A-Fa-f]{3}(?::{1,2}+[0-9A-Fa-f]{1,4}+){1,7}+(?:::)?(?!\w|:\w)",
+        r"[23Ff](?<![\w.].)(?<![0-9A-Fa-f:]:.)[0-9A-Fa-f]{3}(?>:{1,2}+[0-9A-Fa-f]{1,4}+){1,7}+(?:::)?(?!\w|:\w)",
         values.is_ipv6,
     ),
 )

@@ -19,7 +19,7 @@ _REFERENCE = (
     r"\$[A-Za-z_]+$|\$[A-Z_][A-Z0-9_]*+\b|\$[{(]|\{|<|\[|\([a-z]{3}|%[s(]|%\w+%$|#\{|~?\.{0,2}/[a-z._-]{2,}/|\w+://"
 )
 _PLACEHOLDER = r"(?i)(?:^|[_-])(?:your|xxx+|here$|placeholder)|^\W*$|^//\w?$|^.{0,12}(?:\*{3}|\.{3}|…)$|\[REDACTED"
-_CODE = r"[A-Za-z_][\w.:?]*+[(\[<]|[*&]?[A-Za-z_]\w*+(?:\??\.[A-Za-z_]\w*+)++!?$|[A-Z]++(?:_[A-Z0-9]++)++$"
+_CODE = r"[A-Za-z_][\w.:?]*+[(\[<]|[*&]?[A-Za-z_]\w*+(?>\??\.[A-Za-z_]\w*+)++!?$|[A-Z]++(?>_[A-Z0-9]++)++$"
 _KEY_DIGITS = r"\d{9}|\A(?=.*[a-z][A-Z]).*\d"  # a long number, or a digit among mixed case
 _INNER_SYMBOL = r"\w[!@#$%^&*+]+\w"
 _DESCRIBING_WORD = (

@@ -58,7 +58,7 @@ _MACHINE_TEXTS = frozenset(
     }
 )
 _MACHINE_PATTERN = re.compile(
-    r"(?:\[Image[^\]\n]{0,300}\]\s*+)++$"
+    r"(?>\[Image[^\]\n]{0,300}\]\s*+)++$"
     r"|(?:\d+ background agents? |Background agent \"[^\n]{0,200}\" |All background agents )(?:was|were) stopped"
     r"|Merge the remote branch \([^\n]{0,100}\) into your branch"
     r"|Review the (?:current code changes \(staged, unstaged|code changes against the base branch '"

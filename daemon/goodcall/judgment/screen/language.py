@@ -33,7 +33,7 @@ _FOREIGN_WORDS = frozenset(_FOREIGN.split())
 _SHARED_WORDS = frozenset({"a", "an", "in", "so", "as", "on", "to", "i", "was", "will", "also", "is", "we", "at", "of"})
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai to Chinese
-_PIECE = re.compile(rf"[{_UNSPACED}]{{1,2}}|(?:[^\W{_UNSPACED}]|['/.\-](?=\w))++")
+_PIECE = re.compile(rf"[{_UNSPACED}]{{1,2}}|(?>[^\W{_UNSPACED}]|['/.\-](?=\w))++")
 _QUOTED = re.compile(r'"[^"\n]{1,200}+"|“[^”\n]{1,200}+”|`[^`\n]{1,200}+`')
 _LAST_LATIN = "\u024f"
 

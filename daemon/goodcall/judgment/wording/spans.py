@@ -12,7 +12,7 @@ MAX_SENTENCES = 40
 _LONGEST_SCAN = 20_000  # characters of each stretch of own words
 
 _SENTENCE = re.compile(
-    r"(?:[^\s.!?。！？]|(?<![.!?])[.!?]++(?=[^\s.!?])(?<!\.\.))(?:[^\n.!?。！？]|(?<=e\.g)\.|(?<=i\.e)\.|\.(?=\w|/)"
+    r"(?:[^\s.!?。！？]|(?<![.!?])[.!?]++(?=[^\s.!?])(?<!\.\.))(?>[^\n.!?。！？]|(?<=e\.g)\.|(?<=i\.e)\.|\.(?=\w|/)"
     r"|[!?](?=\w))*+[.!?。！？]*"
 )
 # A line break that only wraps a sentence: it comes before a lower-case word, and after a long line or before a link.

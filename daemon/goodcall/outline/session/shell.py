@@ -7,7 +7,7 @@ from itertools import pairwise
 from goodcall.transcripts.activity import ToolCall
 
 _HEREDOC = re.compile(r"""<<-? ?['"]?(\w{1,30})""")
-_TOKEN = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"?|'[^']*+'?|\\.|\d?>&\d|[^\s;&|"'\\])++|[;&|\n]++""", re.DOTALL)
+_TOKEN = re.compile(r"""(?>"(?>[^"\\]|\\.)*+"?|'[^']*+'?|\\.|\d?>&\d|[^\s;&|"'\\])++|[;&|\n]++""", re.DOTALL)
 _WRAPPER = re.compile(r"\w++=.*|env|time|timeout|sudo|rtk|npx|bunx|do|then|\d++s?", re.DOTALL)
 _REFUSED = re.compile(r"The user doesn't want|aborted by user|Hook \S+ denied|Permission to use|<tool_use_error>")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}[A-Za-z]")

@@ -29,7 +29,7 @@ _NARRATION = re.compile(
 _OPINION = re.compile(r"(?:dont|do not|didnt|did not|never|want|need|prefer|like)\b")
 _NARRATED = re.compile(r"\b(?:someone|the user|users? (?:decide|run|do|want|can|will)\w*|because|maybe if)\b")
 _REQUEST = re.compile(
-    r"(?:(?:and|then|also|but|so|ok|okay|yes|yeah|no|now|just|first|please|maybe) )*+"
+    r"(?>(?:and|then|also|but|so|ok|okay|yes|yeah|no|now|just|first|please|maybe) )*+"
     r"(?:(?:can|could|should|shall|would|did|do|have) (?:you|we)|(?:you|we) (?:should|must|need|have to)|are there|lets"
     r"|i (?:want|prefer|would like)|id (?:like|prefer|rather)|always|never|dont|do not|stop|avoid|remember|ensure|be"
     r"|make|keep|use|add|write|create|run|check|verify|test|try|update|remove|delete|fix|put|split|follow|show|give"
@@ -37,7 +37,7 @@ _REQUEST = re.compile(
 )
 # An order not to. "They don't follow it" is a complaint, and no refusal.
 _REFUSAL = re.compile(
-    r"(?:^(?:(?:and|but|so|no|ok|please|also|just|we|i) )*+(?:dont|do not|never|stop|skip)|\bno need (?:to|for)"
+    r"(?:^(?>(?:and|but|so|no|ok|please|also|just|we|i) )*+(?:dont|do not|never|stop|skip)|\bno need (?:to|for)"
     r"|\b(?:shouldnt|should not|lets not|(?:dont|do not) (?:need|have|want) to)) (?:\S+ ){0,2}$"
 )
 _STANDING = re.compile(

@@ -7,7 +7,7 @@ from goodcall.style.receipts.sentences import NEGATION
 from goodcall.style.receipts.wordruns import words_of
 
 _PARTICULAR = re.compile(
-    r"`[^`]{1,80}`|\b\d++\b|\b\w{1,60}+(?:(?:[._]|://)\w{1,60}+)++|\b\w{1,60}_\w++|(?<=[a-z,] )[A-Z][a-z]\w*+"
+    r"`[^`]{1,80}`|\b\d++\b|\b\w{1,60}+(?>(?:[._]|://)\w{1,60}+)++|\b\w{1,60}_\w++|(?<=[a-z,] )[A-Z][a-z]\w*+"
 )
 _ABSOLUTE = re.compile(r"(?i)\b(?:always|never|every time|under no circumstances)\b")
 _SAID_ABSOLUTELY = re.compile(r"(?i)\b(?:always|n?ever|every|each|whenever|from now on|going forward|any)\b")

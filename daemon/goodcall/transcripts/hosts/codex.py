@@ -24,7 +24,7 @@ _CALLS = ("function_call", "custom_tool_call")
 _EDITOR_HEADINGS = ("# Context from my IDE setup", "# Files mentioned by", "# In app browser", "# Review findings")
 _REQUEST_HEADING = re.compile(r"## My request(?: for Codex)?:")
 _PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\\"]{1,1000})")
-_SCRIPTED_COMMAND = re.compile(r"""\bcmd"?: ?("(?:[^"\\]|\\.){0,20000}+")""")
+_SCRIPTED_COMMAND = re.compile(r"""\bcmd"?: ?("(?>[^"\\]|\\.){0,20000}+")""")
 
 
 class _Item(msgspec.Struct, gc=False):
