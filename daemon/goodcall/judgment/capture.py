@@ -26,8 +26,8 @@ from goodcall.turn import Turn
 
 log = structlog.get_logger()
 
-# Small, so that a live turn never waits long behind history.
-_SCREEN_BATCH = 8
+# Small, so that a live turn never waits long while history is screened and worded.
+_SCREEN_BATCH = 3
 _WRITE_BATCH = 50
 
 
