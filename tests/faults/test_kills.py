@@ -80,6 +80,8 @@ def kill_at_random(home, kills, seed):
         for writer in writers:
             writer.join()
     home.start()
+    # The writers outpace a daemon that is killed this often, so the wait grows with what they left.
+    wait_for(lambda: len(ids_in(home.sidecar)) >= len(said), timeout=30 + len(said) / 5, what="the backlog")
     assert_all_captured(home, len(said))
 
 
