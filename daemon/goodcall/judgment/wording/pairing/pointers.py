@@ -21,13 +21,13 @@ def resolved(pair: Pair) -> Pair:
     if completed := _with_object_from_reason(pair):
         return completed
     if pair.reason_is_first:
-        reason = _named(pair.reason, None, opens_turn=pair.opens_turn)
-        return pair._replace(reason=reason, decision=_named(pair.decision, reason, opens_turn=False))
-    decision = _named(pair.decision, None, opens_turn=pair.opens_turn)
+        reason = _named(pair.reason, opens_turn=pair.opens_turn)
+        return pair._replace(reason=reason, decision=_named(pair.decision, before=reason))
+    decision = _named(pair.decision, opens_turn=pair.opens_turn)
     if pair.tie == "remark" and not pair.decision.topic:
         return pair._replace(decision=decision, reason=decision)
     if pair.tie == "case" and pair.reason.node.doer in ("this", "that"):
-        pair = pair._replace(reason=_named(pair.reason, None, opens_turn=pair.opens_turn))
+        pair = pair._replace(reason=_named(pair.reason, opens_turn=pair.opens_turn))
     elif pair.decision.kind == "spare" and (subject := pair.reason.node.subject) and subject.words == ["this"]:
         if pair.reason.node.lemma in DONE_BY_CODE | {"run"}:
             pair = pair._replace(reason=_called(pair.reason, subject, "the code"))
@@ -65,7 +65,7 @@ def _complaint_about_the_old(pair: Pair) -> Node | None:
     return fact.subject if is_complaint and fact.lemma in ("be", "seem", "feel", "get", "take", "look") else None
 
 
-def _named(move: Move, before: Move | None, *, opens_turn: bool) -> Move:
+def _named(move: Move, *, before: Move | None = None, opens_turn: bool = False) -> Move:
     pointer, node = _pointer(move), move.node
     if not pointer or pointer.children:
         return move

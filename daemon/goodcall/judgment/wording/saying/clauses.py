@@ -60,12 +60,10 @@ def say(node: Node, telling: Telling) -> list[str]:
     if label == "cc" and node.words[:2] in (["instead", "of"], ["rather", "than"]):
         return _alternative(node, telling)
     if label in ("conj", "appos") and node.words[0] == "not" and not node.is_verb:  # "the query and not the code"
-        opening = (
-            ["rather", "than"]
-            if telling.takes("rather than", node)
-            else [*[","] * node.in_order()[0].after_comma, "not"]
-        )
-        return [*opening, *say(replace(node.without(node.in_order()[0]), label="conj"), telling)]
+        denial = node.in_order()[0]
+        as_typed = [",", "not"] if denial.after_comma else ["not"]
+        opening = ["rather", "than"] if telling.takes("rather than", node) else as_typed
+        return [*opening, *say(replace(node.without(denial), label="conj"), telling)]
     if label in ("prep", "agent") or (label in ("conj", "dative", "pcomp") and node.tag == "IN"):
         return _prepositional(node, telling)
     if node.is_verb and (label in _CLAUSE_LABELS or label in ("conj", "pobj")):

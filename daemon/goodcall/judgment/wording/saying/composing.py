@@ -39,7 +39,7 @@ def compose(pair: Pair, context: LeakContext) -> Wording:
     known = frozenset() if pair.reason_is_first else first.telling.known | {"that"}
     if pair.decision.kind == "act" and known:
         known |= {"doing so"}
-    if pair.sequel and pair.needs_sequel:
+    if pair.needs_sequel:
         return _completed(first, pair, known, context)
     if pair.sequel:
         with suppress(UnsayableError):
