@@ -5,10 +5,10 @@ import json
 import sys
 from pathlib import Path
 
+from goodcall.capture.screen.model import WEIGHTS
+from goodcall.capture.screen.passage import settled_without_model
+from goodcall.capture.screen.reading import read
 from goodcall.errors import GoodcallError, UsageError
-from goodcall.judgment.screen.model import WEIGHTS
-from goodcall.judgment.screen.passage import settled_without_model
-from goodcall.judgment.screen.reading import read
 from goodcall.models.encoder import Encoder
 from goodcall.models.encoder_files import fetch_encoder
 from training.corpus import read_corpus, read_made_up

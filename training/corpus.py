@@ -13,8 +13,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from goodcall.capture.screen.passage import Passage, passage_of
 from goodcall.errors import UsageError
-from goodcall.judgment.screen.passage import Passage, passage_of
 from goodcall.privacy.redaction import redact_turn
 from goodcall.transcripts.read import read_turns
 

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import solve_triangular  # type: ignore[import-untyped,unused-ignore]
 from scipy.optimize import minimize  # type: ignore[import-untyped,unused-ignore]
 
-from goodcall.judgment.moment import CONFIRMED_CATEGORIES
-from goodcall.judgment.screen.model import Heads, Inputs
-from goodcall.judgment.screen.reading import Reading
+from goodcall.capture.screen.model import Heads, Inputs
+from goodcall.capture.screen.reading import Reading
 from goodcall.models.encoder import Floats
+from goodcall.moments.judgment import CONFIRMED_CATEGORIES
 from training.corpus import CANDIDATE, CONFIRMED, Example
 from training.vocabulary import shared_grams
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from goodcall.judgment.moment import Assessment
-from goodcall.judgment.screen.model import Model, Policy
+from goodcall.capture.screen.model import Model, Policy
 from goodcall.models.encoder import Floats
+from goodcall.moments.judgment import Assessment
 from training.corpus import CONFIRMED, NONE, Example
 from training.fit import Fitter, Sample, fit_logistic
 

@@ -13,8 +13,8 @@ POISON = "Don't feed the zebrafish, because the tank is being cleaned."
 _IN_THE_CHILD = """
 import os, pathlib, sys
 
-if "goodcall.judgment.screen.worker" in sys.orig_argv:
-    from goodcall.judgment.moment import Assessment
+if "goodcall.capture.screen.worker" in sys.orig_argv:
+    from goodcall.moments.judgment import Assessment
     from goodcall.models import child
 
     def serve(handle, kind, real=child.serve):

@@ -18,7 +18,7 @@ SECRET = "ghp_" + "Zq7x" * 9
 def test_a_crash_over_a_turn_logs_neither_its_words_nor_its_secret(home):
     launcher = textwrap.dedent("""
         from goodcall.client.main import main
-        from goodcall.judgment import drafting
+        from goodcall.moments import drafting
         from goodcall.server import ingest
 
         def crash(turn, *_):

@@ -77,7 +77,7 @@ def test_the_quick_commands_import_nothing_heavy(running, arguments):
     )
 
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "goodcall.client.connection" in imported
+    assert "goodcall.protocol.connection" in imported
     assert imported.isdisjoint({"argparse", "msgspec", "pydantic", "rich", "structlog", "sqlite3", "tomllib", "numpy"})
 
 

@@ -45,7 +45,7 @@ class Machine:
         return done.stdout if status == 0 else done.stderr
 
     def daemon_pid(self):
-        ping = "from goodcall.client.lifecycle.process import answering_pid; print(answering_pid() or 'null')"
+        ping = "from goodcall.admin.service.process import answering_pid; print(answering_pid() or 'null')"
         return json.loads(subprocess.check_output([sys.executable, "-P", "-c", ping], env=self.env))
 
 

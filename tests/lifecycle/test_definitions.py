@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from goodcall.client.lifecycle.launchd import Launchd
-from goodcall.client.lifecycle.systemd import UNIT, Systemd
+from goodcall.admin.service.launchd import Launchd
+from goodcall.admin.service.systemd import UNIT, Systemd
 from goodcall.errors import UsageError
 from goodcall.locations import locate
 

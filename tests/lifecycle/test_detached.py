@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from goodcall.client.lifecycle import control, process
+from goodcall.admin.service import control, process
 from goodcall.errors import GoodcallError
 from goodcall.locations import locate
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from goodcall.client.lifecycle.log_reader import LogReader
+from goodcall.admin.service.log_reader import LogReader
 
 
 def lines(*numbers):

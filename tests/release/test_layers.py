@@ -8,12 +8,16 @@ import goodcall
 PACKAGE = Path(goodcall.__file__).parent
 LAYERS = [
     {"client"},
+    {"admin"},
     {"server"},
-    {"style", "evidence", "integration"},
-    {"judgment", "outline"},
+    {"capture", "style", "evidence", "integration"},
+    {"review"},
+    {"moments", "outline"},
     {"models"},
     {"store"},
     {"privacy", "transcripts"},
+    {"protocol"},
+    {"console"},
 ]
 
 

@@ -3,8 +3,8 @@
 import sqlite3
 import sys
 
-from goodcall.judgment.moment import Assessment
-from goodcall.judgment.review.hindsight import second_look
+from goodcall.moments.judgment import Assessment
+from goodcall.review.hindsight import second_look
 from goodcall.transcripts.read import read_turns
 from tests.review.reviews import CONCESSION, DOUBTS, ids_in, rebuild, session_with, waiting
 from tests.support.home import wait_for
@@ -14,7 +14,7 @@ REASON = "because the nightly job locks that table"
 NEVER_SCREENING_DAEMON = """
 import sys
 from goodcall.client.main import main
-from goodcall.judgment.capture import Capture
+from goodcall.capture.capture import Capture
 
 Capture.screen_next = lambda *_, **__: False
 sys.argv[1:] = ["run"]

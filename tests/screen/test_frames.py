@@ -1,7 +1,7 @@
 import pytest
 
-from goodcall.judgment.screen.features import plain
-from goodcall.judgment.screen.frames import plain_reasoning
+from goodcall.capture.screen.features import plain
+from goodcall.capture.screen.frames import plain_reasoning
 
 REASONED = [
     "don't preload the whole playlist because most people skip after two tracks",

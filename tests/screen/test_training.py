@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from goodcall.judgment.moment import Assessment
-from goodcall.judgment.screen.model import Model
-from goodcall.judgment.screen.passage import Passage
-from goodcall.judgment.screen.reading import read
+from goodcall.capture.screen.model import Model
+from goodcall.capture.screen.passage import Passage
+from goodcall.capture.screen.reading import read
+from goodcall.moments.judgment import Assessment
 
 pytest.importorskip("scipy", reason="training needs the `train` extra")
 

@@ -1,7 +1,7 @@
 import pytest
 
-from goodcall.judgment.gates import gate_wording, locate_evidence
-from goodcall.judgment.moment import Wording
+from goodcall.moments.gates import gate_wording, locate_evidence
+from goodcall.moments.judgment import Wording
 from tests.wording.turns import context_for, make_turn
 
 TURN = make_turn("don't retry there,\n  the Stripe call isn’t idempotent so we'd charge twice")

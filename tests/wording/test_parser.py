@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goodcall.judgment import syntax
-from goodcall.judgment.syntax import ROOT, parse
-from goodcall.judgment.syntax.network import WEIGHTS, Network
+from goodcall.moments import syntax
+from goodcall.moments.syntax import ROOT, parse
+from goodcall.moments.syntax.network import WEIGHTS, Network
 from goodcall.privacy.vocabulary import is_generic, is_well_known_name
 
 NETWORK = Network.load()

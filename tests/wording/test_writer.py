@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goodcall.judgment.wording import mark_spans, write_entry
+from goodcall.moments.wording import mark_spans, write_entry
 from goodcall.privacy.leaks import find_leak
 from goodcall.turn import AgentMove
 from tests.wording.turns import context_for, make_turn

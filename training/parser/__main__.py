@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from goodcall.errors import GoodcallError, UsageError
-from goodcall.judgment.syntax.network import WEIGHTS, Network
+from goodcall.moments.syntax.network import WEIGHTS, Network
 from training.corpus import read_corpus
 from training.parser.student import train
 from training.parser.teacher import Tree, parsed

@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, dropout, relu
 
-from goodcall.judgment.syntax import ROOT
-from goodcall.judgment.syntax.network import ENDINGS, LAYERS, UNKNOWN, inputs
+from goodcall.moments.syntax import ROOT
+from goodcall.moments.syntax.network import ENDINGS, LAYERS, UNKNOWN, inputs
 from goodcall.privacy.vocabulary import is_everyday, is_generic, is_well_known_name
 from training.parser.teacher import Tree, half_precision
 

@@ -8,7 +8,7 @@ import spacy
 import torch
 from spacy.tokens import Doc
 
-from goodcall.judgment.syntax import ROOT
+from goodcall.moments.syntax import ROOT
 from training.parser.texts import Sentence
 
 _SHOWN_AS = {"<name>": "Foo", "<number>": "12", "i": "I"}

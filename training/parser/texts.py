@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 
-from goodcall.judgment.wording.reading.tokens import parser_words, tokenize
-from goodcall.judgment.wording.spans import sentences
+from goodcall.moments.wording.reading.tokens import parser_words, tokenize
+from goodcall.moments.wording.spans import sentences
 from goodcall.privacy.leaks import LeakContext
 from goodcall.turn import Turn
 from training.corpus import Example, read_made_up

@@ -7,10 +7,10 @@ from datetime import date, timedelta
 from typing import Any
 
 from goodcall import clock
-from goodcall.client.connection import call
 from goodcall.client.folders import absolute
-from goodcall.client.output import warn
+from goodcall.console.output import warn
 from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK, UsageError
+from goodcall.protocol.connection import call
 from goodcall.terminal import counted
 
 PATIENCE_SECONDS = 600

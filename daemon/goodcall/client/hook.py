@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import sys
 
-from goodcall.client.connection import call, tell
 from goodcall.errors import EXIT_OK
+from goodcall.protocol.connection import call, tell
 
 _PATIENCE_SECONDS = 0.15
 

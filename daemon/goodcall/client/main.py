@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from goodcall.client.output import warn
+from goodcall.console.output import warn
 from goodcall.errors import EXIT_FAILED, GoodcallError, describe, trace_of
 
 _EXIT_INTERRUPTED = 130

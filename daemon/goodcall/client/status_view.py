@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from goodcall import __version__
-from goodcall.client.connection import call
-from goodcall.client.output import print_json, say
+from goodcall.console.output import print_json, say
 from goodcall.errors import EXIT_OK
 from goodcall.paths import shorten
+from goodcall.protocol.connection import call
 from goodcall.terminal import counted
 
 TYPE_CHECKING = False

@@ -3,8 +3,8 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from goodcall.client.output import warn
 from goodcall.client.parser import add_json_flag
+from goodcall.console.output import warn
 from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK
 
 if TYPE_CHECKING:

@@ -11,10 +11,10 @@ import msgspec
 
 from goodcall.evidence.lines import MainLine, SidecarLine, StoreReader
 from goodcall.evidence.sharing import shareable
-from goodcall.judgment.forgotten import is_in_repo
-from goodcall.judgment.ids import entry_id
-from goodcall.judgment.review.decisions import dropped_on_purpose
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.decisions import dropped_on_purpose
+from goodcall.moments.forgotten import is_in_repo
+from goodcall.moments.ids import entry_id
+from goodcall.moments.workspace import Workspace
 from goodcall.privacy.places import Place
 from goodcall.store.jsonl import Record
 from goodcall.transcripts.records import Damage

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 
 from goodcall import clock
+from goodcall.capture.capture import Capture
+from goodcall.capture.judge.intake import Intake
+from goodcall.capture.judge.judge import Judge
+from goodcall.capture.screen import Screen
 from goodcall.errors import GoodcallError
-from goodcall.judgment.capture import Capture
-from goodcall.judgment.judge.intake import Intake
-from goodcall.judgment.judge.judge import Judge
-from goodcall.judgment.screen import Screen
-from goodcall.judgment.workspace import Workspace
 from goodcall.models.language.gateway import Gateway
+from goodcall.moments.workspace import Workspace
 from goodcall.server.model_worker import ModelWorker
 from goodcall.server.notices import Notices
 from goodcall.server.pipeline import Pipeline

@@ -8,7 +8,7 @@ import structlog
 
 from goodcall import clock
 from goodcall.errors import describe
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.workspace import Workspace
 from goodcall.paths import is_utf8
 from goodcall.privacy.redaction import redact_turn
 from goodcall.server.backlog import Backlog

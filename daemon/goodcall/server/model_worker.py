@@ -2,7 +2,7 @@
 
 import threading
 
-from goodcall.judgment.judge.judge import Judge
+from goodcall.capture.judge.judge import Judge
 from goodcall.locations import Locations
 from goodcall.server.problems import Problems
 from goodcall.store.consent import is_declined

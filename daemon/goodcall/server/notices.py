@@ -5,7 +5,7 @@ import queue
 import threading
 from collections.abc import Iterator
 
-from goodcall.judgment.capture import Notice
+from goodcall.capture.capture import Notice
 
 _MAX_UNREAD = 1000
 _MAX_UNSHOWN = 200

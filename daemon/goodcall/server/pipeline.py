@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from goodcall.capture.capture import Capture
 from goodcall.errors import GoodcallError, describe
-from goodcall.judgment.capture import Capture
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.workspace import Workspace
 from goodcall.server.backlog import Backlog
 from goodcall.server.ingest import ingest
 from goodcall.server.problems import Problems

@@ -9,14 +9,14 @@ import structlog
 from goodcall import __version__, clock
 from goodcall.config import LiveConfig
 from goodcall.errors import GoodcallError
-from goodcall.judgment.drafting import draft
-from goodcall.judgment.entries import moment_from_lines
-from goodcall.judgment.forget import finish_forgetting
-from goodcall.judgment.queue import Moment
-from goodcall.judgment.review.decisions import dropped_ids, restore_decisions
-from goodcall.judgment.review.settling import settle
-from goodcall.judgment.workspace import Workspace
+from goodcall.evidence.forget import finish_forgetting
 from goodcall.locations import Locations
+from goodcall.moments.decisions import dropped_ids, restore_decisions
+from goodcall.moments.drafting import draft
+from goodcall.moments.entries import moment_from_lines
+from goodcall.moments.queue import Moment
+from goodcall.moments.workspace import Workspace
+from goodcall.review.settling import settle
 from goodcall.store.backup import salvage_turns
 from goodcall.store.database import CorruptDatabaseError, Database
 from goodcall.store.files import abandoned_copies, explaining, remove_abandoned_copies

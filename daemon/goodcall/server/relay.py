@@ -10,10 +10,10 @@ from typing import Any
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.integration.agents import AGENTS
 from goodcall.integration.record import read_installation
-from goodcall.judgment.review import listing
-from goodcall.judgment.review.lookup import find_id, find_session
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.lookup import find_id, find_session
+from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
+from goodcall.review import listing
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.saved_runs import load_run
 from goodcall.terminal import counted

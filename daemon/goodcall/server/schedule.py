@@ -9,7 +9,7 @@ from datetime import UTC
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from goodcall.judgment.sweep import end_quiet_sessions
+from goodcall.capture.sweep import end_quiet_sessions
 from goodcall.server.app import App
 from goodcall.server.upkeep import apply_rules, daily_upkeep
 from goodcall.settings import Settings

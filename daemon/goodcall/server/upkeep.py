@@ -3,7 +3,7 @@
 import structlog
 
 from goodcall import clock
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.backup import write_backup

@@ -6,8 +6,8 @@ from functools import cached_property
 import msgspec
 
 from goodcall.errors import GoodcallError, StoreError
-from goodcall.judgment.workspace import Workspace
 from goodcall.models.language.gateway import Gateway, ModelError
+from goodcall.moments.workspace import Workspace
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.card.content import Evidence, make_card
 from goodcall.style.card.decisions import fingerprint

@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from goodcall.errors import UsageError
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.workspace import Workspace
 from goodcall.style.coverage import consume
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules.entry import Entry, checked_wording, details_of

@@ -11,7 +11,7 @@ from goodcall.settings import Settings
 from goodcall.style.aria_config import pairs, read_aria_config
 
 if TYPE_CHECKING:
-    from goodcall.judgment.workspace import Workspace
+    from goodcall.moments.workspace import Workspace
 
 DEFAULT_LOOKBACK_DAYS = 90
 DEFAULT_MAX_SESSIONS = 50

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.workspace import Workspace
 from goodcall.style.agent_files import instruction_files, memory_files
 from goodcall.style.aria_config import front_matter
 from goodcall.style.knowledge import Knowledge, files_with_receipts

@@ -8,7 +8,7 @@ import msgspec
 
 from goodcall import clock
 from goodcall.errors import GoodcallError, StoreError, UsageError
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.workspace import Workspace
 from goodcall.store.files import explaining, read_bytes, rewrite
 from goodcall.style.coverage import Extent
 from goodcall.style.run import RUN_VERSION, Run

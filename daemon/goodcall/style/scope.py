@@ -11,7 +11,7 @@ import msgspec
 
 from goodcall import clock
 from goodcall.errors import UsageError
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.workspace import Workspace
 from goodcall.privacy.places import Place, Places
 from goodcall.style.agent_files import claude_folder, claude_project_folder
 from goodcall.style.coverage import Extent, read_coverage

@@ -6,12 +6,12 @@ from goodcall.client.audit import Json
 from goodcall.client.audit.outcomes import describe_outcomes
 from goodcall.client.audit.page import heading, write
 from goodcall.client.audit.questions import ask_wording
-from goodcall.client.connection import call
 from goodcall.client.folders import absolute, working_folder
-from goodcall.client.output import print_json, report, say
-from goodcall.client.prompts import choose, confirm, has_terminal
+from goodcall.console.output import print_json, report, say
+from goodcall.console.prompts import choose, confirm, has_terminal
 from goodcall.errors import EXIT_OK
 from goodcall.paths import shorten
+from goodcall.protocol.connection import call
 from goodcall.terminal import counted
 
 

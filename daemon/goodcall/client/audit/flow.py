@@ -10,11 +10,11 @@ from goodcall.client.audit import Json, questions
 from goodcall.client.audit.outcomes import describe_disposed
 from goodcall.client.audit.report_view import how_to_decide, show_report
 from goodcall.client.commands.audit import PER_RULE
-from goodcall.client.connection import DaemonError, call
 from goodcall.client.folders import absolute, working_folder
-from goodcall.client.output import print_json, report, say, warn
-from goodcall.client.prompts import has_terminal
+from goodcall.console.output import print_json, report, say, warn
+from goodcall.console.prompts import has_terminal
 from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK, UsageError
+from goodcall.protocol.connection import DaemonError, call
 from goodcall.terminal import one_line
 
 

@@ -1,8 +1,8 @@
 """What an audit asks in a terminal."""
 
 from goodcall.client.audit import Json
-from goodcall.client.output import say
-from goodcall.client.prompts import ask, choose, confirm
+from goodcall.console.output import say
+from goodcall.console.prompts import ask, choose, confirm
 from goodcall.style.run import LONGEST_RULE, LONGEST_WINDOW_DAYS
 from goodcall.terminal import counted, one_line
 

@@ -5,8 +5,8 @@ Changes nothing without --repair, and calls no model. Exits with 1 if it finds a
 
 import argparse
 
-from goodcall.client.output import report
 from goodcall.client.parser import add_json_flag
+from goodcall.console.output import report
 from goodcall.errors import EXIT_FAILED, EXIT_OK
 
 _MARKS = {"ok": "✓", "note": "·", "problem": "✗"}
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.client.doctor.checkup import checkup
+    from goodcall.admin.doctor.checkup import checkup
 
     status = EXIT_OK
     for check, finding in checkup(repair=args.repair):

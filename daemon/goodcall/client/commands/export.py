@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 
 from goodcall.client.evidence_query import add_filter_arguments, fetch_entries, filter_params, report_damage
-from goodcall.client.output import say, warn
+from goodcall.console.output import say, warn
 from goodcall.errors import UsageError
 from goodcall.terminal import counted
 

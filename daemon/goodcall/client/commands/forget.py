@@ -10,12 +10,12 @@ never read in again. Your agents' own transcripts are left alone, and what you t
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from goodcall.client.connection import call
 from goodcall.client.evidence_query import PATIENCE_SECONDS, add_scope_arguments, scope_params
-from goodcall.client.output import print_json, say, warn
 from goodcall.client.parser import add_json_flag
-from goodcall.client.prompts import confirm, has_terminal
+from goodcall.console.output import print_json, say, warn
+from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_FAILED, EXIT_OK, UsageError
+from goodcall.protocol.connection import call
 from goodcall.terminal import counted, one_line
 
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ import argparse
 import difflib
 from typing import TYPE_CHECKING
 
-from goodcall.client.output import report, say
 from goodcall.client.parser import add_json_flag
-from goodcall.client.prompts import confirm, has_terminal
+from goodcall.console.output import report, say
+from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_OK, GoodcallError, UsageError
 
 if TYPE_CHECKING:

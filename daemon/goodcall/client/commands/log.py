@@ -13,8 +13,8 @@ from typing import Any
 
 from goodcall.client.commands.show import show
 from goodcall.client.evidence_query import add_filter_arguments, fetch_entries, filter_params, report_damage
-from goodcall.client.output import print_json
 from goodcall.client.parser import add_json_flag
+from goodcall.console.output import print_json
 from goodcall.errors import UsageError
 from goodcall.terminal import counted
 

@@ -7,8 +7,8 @@ import argparse
 import sys
 import time
 
-from goodcall.client.output import print_json, say, warn
 from goodcall.client.parser import add_json_flag
+from goodcall.console.output import print_json, say, warn
 from goodcall.errors import EXIT_OK, UsageError
 
 _FOLLOW_SECONDS = 0.25
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.client.lifecycle.log_reader import LogReader, format_entry
+    from goodcall.admin.service.log_reader import LogReader, format_entry
     from goodcall.locations import locate
 
     if args.lines < 0:

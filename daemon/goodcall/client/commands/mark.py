@@ -9,13 +9,13 @@ It is kept at once, and can be edited or dropped until its session's review is f
 import argparse
 from typing import Any
 
-from goodcall.client.connection import call
 from goodcall.client.folders import current_folder
-from goodcall.client.output import report, say
 from goodcall.client.parser import add_json_flag
-from goodcall.client.prompts import choose, has_terminal
 from goodcall.client.review.plain import kept_line, say_what_is_awaited
+from goodcall.console.output import report, say
+from goodcall.console.prompts import choose, has_terminal
 from goodcall.errors import GoodcallError
+from goodcall.protocol.connection import call
 from goodcall.terminal import one_line
 
 _MOST_OFFERED = 9

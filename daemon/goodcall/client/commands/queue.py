@@ -2,11 +2,11 @@
 
 import argparse
 
-from goodcall.client.connection import call
-from goodcall.client.output import print_json, say
 from goodcall.client.parser import add_json_flag
 from goodcall.client.review.plain import NOTHING_WAITS, STILL_READING
+from goodcall.console.output import print_json, say
 from goodcall.errors import EXIT_OK
+from goodcall.protocol.connection import call
 from goodcall.terminal import one_line
 
 add_arguments = add_json_flag

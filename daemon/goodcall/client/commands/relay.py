@@ -8,8 +8,8 @@ import argparse
 import os
 import sys
 
-from goodcall.client import connection
 from goodcall.client.parser import build_parser
+from goodcall.protocol import connection
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

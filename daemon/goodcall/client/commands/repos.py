@@ -15,13 +15,13 @@ A NAME is owner/repo, a URL, a folder, a glob of these, or the last part of a li
 import argparse
 from typing import Any
 
-from goodcall.client.connection import DaemonDownError, call
 from goodcall.client.folders import absolute
-from goodcall.client.output import print_json, say
 from goodcall.client.parser import add_json_flag
 from goodcall.client.review.plain import older_entries
+from goodcall.console.output import print_json, say
 from goodcall.errors import EXIT_OK, UsageError
 from goodcall.paths import is_utf8
+from goodcall.protocol.connection import DaemonDownError, call
 from goodcall.terminal import one_line
 
 Repo = dict[str, Any]
@@ -62,8 +62,8 @@ def _set(rule: Any, typed: list[str]) -> Any:
         import msgspec
 
         from goodcall.config import load_config
-        from goodcall.judgment.review.repos import describe_rule, full_name, set_rule
         from goodcall.locations import locate
+        from goodcall.review.repos import describe_rule, full_name, set_rule
         from goodcall.store.consent import has_consent
 
         if not has_consent(locations := locate()):

@@ -2,9 +2,9 @@
 
 import argparse
 
-from goodcall.client.connection import call
-from goodcall.client.output import report
 from goodcall.client.parser import add_json_flag
+from goodcall.console.output import report
+from goodcall.protocol.connection import call
 
 add_arguments = add_json_flag
 

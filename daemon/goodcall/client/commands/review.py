@@ -13,13 +13,13 @@ import argparse
 import os
 from typing import Any
 
-from goodcall.client.connection import call
 from goodcall.client.folders import current_folder
-from goodcall.client.output import report
 from goodcall.client.parser import add_json_flag
-from goodcall.client.prompts import has_terminal
 from goodcall.client.review.plain import STILL_READING, outcome, unified_list
+from goodcall.console.output import report
+from goodcall.console.prompts import has_terminal
 from goodcall.errors import EXIT_OK, UsageError
+from goodcall.protocol.connection import call
 from goodcall.terminal import one_line
 
 _PLAIN_FLAGS = ("keep", "drop", "promote", "keep_confirmed", "drop_candidates", "finish")

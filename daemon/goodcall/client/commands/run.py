@@ -6,7 +6,7 @@ Without consent on this machine it ends at once, having read and stored nothing.
 import argparse
 import sys
 
-from goodcall.client.output import warn
+from goodcall.console.output import warn
 from goodcall.errors import EXIT_OK, ConfigError
 
 

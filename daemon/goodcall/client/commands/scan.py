@@ -8,19 +8,19 @@ import argparse
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from goodcall.client.output import print_json, say, warn
 from goodcall.client.transcript_input import DamageReport, add_paths_arguments, turn_fields
+from goodcall.console.output import print_json, say, warn
 from goodcall.terminal import counted, one_line
 
 if TYPE_CHECKING:
-    from goodcall.judgment.dry_run import Finding
+    from goodcall.capture.dry_run import Finding
 
 add_arguments = add_paths_arguments
 
 
 def run(args: argparse.Namespace) -> int:
+    from goodcall.capture.dry_run import dry_run
     from goodcall.config import load_config
-    from goodcall.judgment.dry_run import dry_run
     from goodcall.locations import locate
     from goodcall.privacy.places import Places
     from goodcall.store.known_places import protected_places

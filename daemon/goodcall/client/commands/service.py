@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.client.lifecycle.control import install_and_start, uninstall
-    from goodcall.client.lifecycle.outcome import carry_out
+    from goodcall.admin.service.control import install_and_start, uninstall
+    from goodcall.admin.service.outcome import carry_out
 
     return carry_out(install_and_start if args.action == "install" else uninstall, as_json=args.json)

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.client.lifecycle.outcome import carry_out
-    from goodcall.client.onboarding.flow import set_up
+    from goodcall.admin.service.outcome import carry_out
+    from goodcall.admin.setup.flow import set_up
 
     return carry_out(partial(set_up, take_defaults=args.yes, start=not args.no_service), as_json=args.json)

@@ -2,10 +2,10 @@
 
 import argparse
 
-from goodcall.client.connection import call
 from goodcall.client.evidence_query import PATIENCE_SECONDS, report_damage
-from goodcall.client.output import print_json
 from goodcall.client.parser import add_json_flag
+from goodcall.console.output import print_json
+from goodcall.protocol.connection import call
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ add_arguments = add_json_flag
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.client.lifecycle.control import stop
-    from goodcall.client.lifecycle.outcome import carry_out
+    from goodcall.admin.service.control import stop
+    from goodcall.admin.service.outcome import carry_out
 
     return carry_out(stop, as_json=args.json)

@@ -5,12 +5,12 @@ Takes the current folder's latest session unless one is named. What it finds wai
 
 import argparse
 
-from goodcall.client.connection import call
 from goodcall.client.folders import current_folder
-from goodcall.client.output import report, warn
 from goodcall.client.parser import add_json_flag
 from goodcall.client.review.plain import NOTHING_FOUND, say_what_is_awaited, unified_list
+from goodcall.console.output import report, warn
 from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK
+from goodcall.protocol.connection import call
 from goodcall.terminal import counted, one_line
 
 

@@ -7,8 +7,8 @@ Exits with 3 if some input was damaged, after naming each file and line.
 import argparse
 from typing import TYPE_CHECKING
 
-from goodcall.client.output import print_json, say
 from goodcall.client.transcript_input import DamageReport, add_paths_arguments, turn_fields
+from goodcall.console.output import print_json, say
 from goodcall.terminal import one_line
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import argparse
 import sys
 from typing import TYPE_CHECKING
 
-from goodcall.client.output import warn
 from goodcall.client.parser import add_json_flag
+from goodcall.console.output import warn
 from goodcall.errors import EXIT_OK, GoodcallError
 
 if TYPE_CHECKING:
@@ -15,8 +15,8 @@ add_arguments = add_json_flag
 
 
 def run(args: argparse.Namespace) -> int:
-    from goodcall.client.lifecycle.control import uninstall
-    from goodcall.client.lifecycle.outcome import carry_out
+    from goodcall.admin.service.control import uninstall
+    from goodcall.admin.service.outcome import carry_out
     from goodcall.integration.agents import AGENTS
     from goodcall.integration.installer import plan_removal
 

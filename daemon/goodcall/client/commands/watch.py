@@ -4,10 +4,10 @@ import argparse
 import sys
 from typing import Any
 
-from goodcall.client.connection import call
-from goodcall.client.output import report
 from goodcall.client.parser import add_json_flag
+from goodcall.console.output import report
 from goodcall.errors import EXIT_OK, NotRunningError
+from goodcall.protocol.connection import call
 
 add_arguments = add_json_flag
 

@@ -8,11 +8,11 @@ import argparse
 import sys
 from typing import Any
 
-from goodcall.client.connection import call
-from goodcall.client.output import print_json, say
 from goodcall.client.parser import add_json_flag
-from goodcall.client.prompts import confirm, has_terminal
+from goodcall.console.output import print_json, say
+from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_OK, GoodcallError
+from goodcall.protocol.connection import call
 
 _OUTCOMES = {
     "no_reason": "left unworded: the model found no reason in your words",

@@ -4,7 +4,7 @@ import argparse
 import os
 
 from goodcall.client.gist.text_input import STANDARD_INPUT, read_text
-from goodcall.client.output import print_json, say, warn
+from goodcall.console.output import print_json, say, warn
 from goodcall.errors import EXIT_FAILED, EXIT_OK, UsageError
 from goodcall.outline.lint import ADVISORY_RULE, lint
 from goodcall.outline.reading import read_outlines

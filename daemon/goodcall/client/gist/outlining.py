@@ -3,17 +3,17 @@
 import argparse
 import os
 
-from goodcall.client.connection import call, speaks_for_an_agent
 from goodcall.client.folders import working_folder
 from goodcall.client.gist.audit_findings import audit_findings
 from goodcall.client.gist.printing import Printer
 from goodcall.client.gist.text_input import STANDARD_INPUT, read_text
-from goodcall.client.output import warn
 from goodcall.client.transcript_input import DamageReport
+from goodcall.console.output import warn
 from goodcall.errors import EXIT_OK, GoodcallError, UsageError
 from goodcall.outline.findings import text_findings
 from goodcall.outline.prose import outline_of, reason_to_leave
 from goodcall.outline.tree import Node
+from goodcall.protocol.connection import call, speaks_for_an_agent
 
 
 def show_prose(path: str | None, printer: Printer, args: argparse.Namespace) -> int:

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from goodcall.client.output import print_json, say
+from goodcall.console.output import print_json, say
 from goodcall.errors import UsageError
 from goodcall.outline.render import Mode, render
 from goodcall.outline.repair import repair

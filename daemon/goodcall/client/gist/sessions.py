@@ -8,20 +8,20 @@ from typing import Any
 
 import msgspec
 
-from goodcall.client.connection import call
+from goodcall.capture.dry_run import dry_run
 from goodcall.client.folders import working_folder
-from goodcall.client.output import warn
 from goodcall.client.transcript_input import DamageReport
 from goodcall.config import load_config
+from goodcall.console.output import warn
 from goodcall.errors import GoodcallError, UsageError
-from goodcall.judgment.dry_run import dry_run
-from goodcall.judgment.review.decisions import dropped_ids
-from goodcall.judgment.wording import mark_spans
-from goodcall.judgment.wording.spans import sentences
 from goodcall.locations import locate
+from goodcall.moments.decisions import dropped_ids
+from goodcall.moments.wording import mark_spans
+from goodcall.moments.wording.spans import sentences
 from goodcall.outline.session.replies import as_sentence
 from goodcall.outline.session.summary import Decision
 from goodcall.privacy.places import Places
+from goodcall.protocol.connection import call
 from goodcall.store.known_places import protected_places
 from goodcall.store.ledger import Ledger
 from goodcall.transcripts.activity import Activity, read_session

@@ -6,21 +6,21 @@ import os
 
 import msgspec
 
-from goodcall.client.connection import call
+from goodcall.admin.model.choosing import agreed_hosts, disclosure, save_choice, settings_for
+from goodcall.admin.model.trial import try_model
+from goodcall.admin.setup.model_step import choose_model
 from goodcall.client.folders import absolute
-from goodcall.client.model.choosing import agreed_hosts, disclosure, save_choice, settings_for
 from goodcall.client.model.spending import describe_plan
-from goodcall.client.model.trial import try_model
-from goodcall.client.onboarding.model_step import choose_model
-from goodcall.client.output import print_json, report, say, warn
-from goodcall.client.prompts import confirm, has_terminal
 from goodcall.config import load_config
+from goodcall.console.output import print_json, report, say, warn
+from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_OK, NotRunningError, UsageError
 from goodcall.locations import locate
 from goodcall.models.language.choice import describe, model_name, recipient
 from goodcall.models.language.programs import program_of
 from goodcall.models.language.usage import Usage
 from goodcall.paths import is_utf8
+from goodcall.protocol.connection import call
 from goodcall.settings import HOSTS
 from goodcall.terminal import counted
 

@@ -1,9 +1,9 @@
 """The questions at the end of a session's review."""
 
-from goodcall.client.connection import call
 from goodcall.client.review.dialogs import Dialogs
 from goodcall.client.review.plain import Item, finishing, unknown_repo_question
 from goodcall.client.review.state import Review
+from goodcall.protocol.connection import call
 from goodcall.terminal import counted
 
 _ANSWERS = {"p": "plain", "a": "anonymize", "s": "skip", "l": "leave"}

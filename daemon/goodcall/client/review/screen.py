@@ -7,8 +7,6 @@ from functools import partial
 from rich.text import Text
 
 from goodcall.client.colours import CATEGORY_COLOURS
-from goodcall.client.connection import DaemonError, call
-from goodcall.client.output import say
 from goodcall.client.review.dialogs import Dialogs
 from goodcall.client.review.display import Display
 from goodcall.client.review.finishing import Finisher
@@ -17,7 +15,9 @@ from goodcall.client.review.keys import help_page, hints_for
 from goodcall.client.review.layout import Overlay
 from goodcall.client.review.plain import NOTHING_WAITS, STILL_READING, Item, Reply, unified_list
 from goodcall.client.review.state import Review
+from goodcall.console.output import say
 from goodcall.errors import GoodcallError
+from goodcall.protocol.connection import DaemonError, call
 from goodcall.terminal import counted, one_line
 
 _NOT_WORDED = {

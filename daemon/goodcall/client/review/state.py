@@ -4,9 +4,9 @@ import time
 from collections import Counter
 from typing import Any
 
-from goodcall.client.connection import call
 from goodcall.client.folders import current_folder
 from goodcall.client.review.plain import Item, Reply
+from goodcall.protocol.connection import call
 
 _UNDO_SECONDS = 6
 

@@ -8,7 +8,7 @@ import msgspec
 
 from goodcall.errors import UsageError
 from goodcall.evidence.catalog import Catalog, Query
-from goodcall.judgment.review.actions import checked_category
+from goodcall.review.actions import checked_category
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method

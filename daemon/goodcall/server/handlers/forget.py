@@ -6,10 +6,10 @@ from typing import Annotated
 import msgspec
 
 from goodcall.errors import GoodcallError, UsageError
-from goodcall.judgment.forget import forget, unfinished_forgets
-from goodcall.judgment.forget_plan import Plan, plan_forget
-from goodcall.judgment.forgotten import Scope
+from goodcall.evidence.forget import forget, unfinished_forgets
+from goodcall.evidence.forget_plan import Plan, plan_forget
 from goodcall.markup import unescaped
+from goodcall.moments.forgotten import Scope
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import msgspec
 
+from goodcall.capture.judge import requests
+from goodcall.capture.judge.batches import Batch
+from goodcall.capture.judge.prompt import instructions
+from goodcall.capture.judge.worklist import Job
 from goodcall.errors import GoodcallError
-from goodcall.judgment.judge import requests
-from goodcall.judgment.judge.batches import Batch
-from goodcall.judgment.judge.prompt import instructions
-from goodcall.judgment.judge.worklist import Job
 from goodcall.models.language.gateway import Estimate
 from goodcall.server.app import App
 from goodcall.server.caller import Caller

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from goodcall.judgment.review import repos as rules
+from goodcall.review import repos as rules
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method

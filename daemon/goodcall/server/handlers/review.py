@@ -6,15 +6,15 @@ from typing import Annotated
 import msgspec
 
 from goodcall.errors import UsageError
-from goodcall.judgment.queue import Moment
-from goodcall.judgment.review import listing
-from goodcall.judgment.review.actions import Batch, RepoAnswer
-from goodcall.judgment.review.decisions import finished_at, sessions_in_hand
-from goodcall.judgment.review.lookup import find_session
-from goodcall.judgment.review.repos import count_entries, without_a_rule
-from goodcall.judgment.review.settling import settle
-from goodcall.judgment.review.unnamed_finish import check_not_moving_on, folder_mark
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.decisions import finished_at, sessions_in_hand
+from goodcall.moments.lookup import find_session
+from goodcall.moments.queue import Moment
+from goodcall.moments.workspace import Workspace
+from goodcall.review import listing
+from goodcall.review.actions import Batch, RepoAnswer
+from goodcall.review.repos import count_entries, without_a_rule
+from goodcall.review.settling import settle
+from goodcall.review.unnamed_finish import check_not_moving_on, folder_mark
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method

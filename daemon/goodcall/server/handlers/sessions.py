@@ -3,9 +3,9 @@
 import contextlib
 
 from goodcall.errors import GoodcallError
-from goodcall.judgment.queue import Moment
-from goodcall.judgment.review.lookup import find_session
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.lookup import find_session
+from goodcall.moments.queue import Moment
+from goodcall.moments.workspace import Workspace
 from goodcall.privacy.places import Places
 from goodcall.server.app import App
 from goodcall.server.caller import Caller

@@ -3,8 +3,8 @@
 import os
 
 from goodcall import __version__, clock
-from goodcall.judgment.moment import DETECTOR_FAILED
 from goodcall.models.language.choice import describe, is_agreed
+from goodcall.moments.judgment import DETECTOR_FAILED
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method

@@ -3,11 +3,11 @@
 import contextlib
 import functools
 
+from goodcall.capture import sweep as sweeping
 from goodcall.errors import GoodcallError, UsageError
-from goodcall.judgment import sweep as sweeping
-from goodcall.judgment.moment import DETECTOR_FAILED
-from goodcall.judgment.review import listing, marking
-from goodcall.judgment.review.lookup import find_id, find_session, latest_session
+from goodcall.moments.judgment import DETECTOR_FAILED
+from goodcall.moments.lookup import find_id, find_session, latest_session
+from goodcall.review import listing, marking
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import Params, method

@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 
 from goodcall.errors import GoodcallError, UsageError
-from goodcall.judgment.workspace import Workspace
 from goodcall.markup import markdown_text
+from goodcall.moments.workspace import Workspace
 from goodcall.style.agent_files import claude_folder
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules.backlog import pending_rules

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from goodcall.errors import UsageError
-from goodcall.judgment.workspace import Workspace
 from goodcall.markup import markdown_text
+from goodcall.moments.workspace import Workspace
 from goodcall.style.agent_files import claude_folder, global_instructions, memory_folder
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules import backlog

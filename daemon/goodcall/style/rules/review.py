@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from goodcall.errors import UsageError
-from goodcall.judgment.workspace import Workspace
+from goodcall.moments.workspace import Workspace
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules import backlog
 from goodcall.style.rules.backlog import Pending

@@ -1,0 +1,1 @@
+"""Local administration: setup, the service and `doctor`."""

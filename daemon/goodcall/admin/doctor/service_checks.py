@@ -1,0 +1,101 @@
+"""Checks on the daemon, its models and its hooks."""
+
+import os
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from goodcall import __version__
+from goodcall.admin.doctor.finding import Finding, note, ok, problem
+from goodcall.admin.service import process
+from goodcall.admin.service.control import installed_service
+from goodcall.config import load_config
+from goodcall.errors import GoodcallError
+from goodcall.integration.agents import AGENTS
+from goodcall.integration.hook_settings import hook_commands
+from goodcall.integration.record import read_installation
+from goodcall.locations import Locations
+from goodcall.models import encoder_files
+from goodcall.models.language.choice import describe
+from goodcall.models.language.programs import program_of
+from goodcall.models.language.usage import Usage
+from goodcall.protocol.connection import call
+from goodcall.store.files import read_bytes
+from goodcall.terminal import counted
+from goodcall.transcripts.roots import candidate_roots
+
+
+def check_service(locations: Locations) -> Iterator[Finding]:
+    try:
+        status = call("status", timeout=10)
+    except GoodcallError:
+        if process.is_alive(locations):
+            yield problem("the daemon is running but does not answer", "goodcall restart")
+        else:
+            yield problem("the daemon is not running", "goodcall start")
+    else:
+        if status["version"] == __version__:
+            yield from _daemon_findings(status)
+        else:
+            yield problem(f"the daemon is version {status['version']}, not {__version__}", "goodcall restart")
+    if service := installed_service(locations):
+        yield ok(f"the {service.description} starts it at login")
+    else:
+        yield note("no service is installed, so it will not start at login", "goodcall service install")
+
+
+def check_model(locations: Locations) -> Iterator[Finding]:
+    settings = load_config(locations).settings
+    yield _encoder_finding() if settings.capture.encoder else note("the sentence encoder is turned off")
+    model = settings.model
+    if model.backend == "none":
+        yield note("no language model is chosen, so most captures stay unworded", "goodcall model use")
+    elif model.backend != "openai" and not os.access(program := program_of(model), os.X_OK):
+        yield problem(f"{program} cannot be run", "goodcall model use")
+    elif failure := Usage(locations).failure(model):
+        yield problem(f"the last call failed: {failure.message}", "mend that, then run: goodcall model test")
+    else:
+        yield ok(f"{describe(model)}; not called now (`goodcall model test` does)")
+
+
+def check_hooks(locations: Locations) -> Iterator[Finding]:
+    for agent in AGENTS.values():
+        if installation := read_installation(locations, agent):
+            path = Path(installation.root, agent.hooks_file_name)
+            commands = hook_commands(read_bytes(path).decode(errors="replace"), path)
+            if commands and all(shlex.quote(sys.executable) in command for command in commands):
+                yield ok(f"installed in {agent.title}")
+            else:
+                yield problem(f"{path} does not call this goodcall", f"goodcall integrate {agent.name}")
+
+
+def _daemon_findings(status: dict[str, Any]) -> Iterator[Finding]:
+    yield ok(f"the daemon is running (pid {status['pid']})")
+    for trouble in status["problems"]:
+        yield problem(trouble["message"], "mend that; the daemon then resumes by itself. See also: goodcall logs")
+    if status["paused_since"]:
+        yield note("capture is paused", "goodcall resume")
+    if status["damaged_files"]:
+        damaged = counted(status["damaged_files"], "transcript")
+        yield note(f"damage in {damaged}; capture goes on past it", "`goodcall status` names the lines")
+    watched = {root["path"] for root in status["roots"]}
+    for root in candidate_roots(os.environ):
+        if os.path.isdir(root.path) and root.path not in watched:
+            yield problem(f"the daemon does not watch {root.path}", "from this shell, run: goodcall service install")
+    for root in status["roots"]:
+        if root["unwatched"]:
+            fix = "on Linux, raise fs.inotify.max_user_watches, then run: goodcall restart"
+            yield note(f"{root['path']} is only scanned, so captures come late: {root['unwatched']}", fix)
+
+
+def _encoder_finding() -> Finding:
+    if not encoder_files.encoder_present():
+        return note("the sentence encoder is missing, so the detector goes by words alone", "goodcall setup")
+    try:
+        for name in encoder_files.SHA256:
+            encoder_files.read_verified(name)
+    except GoodcallError as error:
+        return problem(str(error), "goodcall setup")
+    return ok("the sentence encoder is sound")

@@ -1,0 +1,1 @@
+"""From an indexed turn to a moment: the screen, the judge and the sweep."""

@@ -1,0 +1,51 @@
+"""Which turns are put before the model without the user asking, and how its verdicts shape a moment."""
+
+from goodcall import clock
+from goodcall.capture.judge.verdicts import Verdict, Verdicts
+from goodcall.capture.judge.worklist import Worklist
+from goodcall.models.language.gateway import Gateway
+from goodcall.moments.decisions import dropped_ids
+from goodcall.moments.judgment import Assessment
+from goodcall.moments.workspace import Workspace
+from goodcall.store.turn_index import IndexedTurn
+
+# An older live turn counts as history, so that choosing a model or rebuilding the database sends no backlog unasked.
+_RECENT_DAYS = 7
+
+
+class Intake:
+    def __init__(self, space: Workspace, gateway: Gateway) -> None:
+        self._space, self._gateway = space, gateway
+        self.worklist, self.verdicts = Worklist(space.db), Verdicts(space)
+        self.verdicts.restore()
+
+    def may_send(self, item: IndexedTurn) -> bool:
+        space, id = self._space, item.turn.id
+        # A dropped turn can be marked by hand afterwards.
+        turned_down = space.is_turned_down(id) and (space.ledger.names("forget", id) or id in dropped_ids(space.ledger))
+        return not turned_down and self._gateway.may_send(item.turn.host, item.place)
+
+    def may_send_unasked(self, item: IndexedTurn) -> bool:
+        return item.live and item.turn.ts >= clock.ago(days=_RECENT_DAYS) and self.may_send(item)
+
+    def will_ask(self, item: IndexedTurn, assessment: Assessment) -> bool:
+        return assessment.worth_asking and not self.verdicts.get(item.turn.id) and self.may_send_unasked(item)
+
+    def admit(self, item: IndexedTurn, assessment: Assessment) -> None:
+        """Takes note of a newly screened turn."""
+        if self.will_ask(item, assessment):
+            self.worklist.add(item.turn.id, "live", self._gateway.settings.batch_wait_seconds)
+        elif assessment.worth_asking:
+            self.worklist.note_worth_asking(item.turn.id)
+
+
+def overruled(assessment: Assessment, verdict: Verdict | None) -> Assessment:
+    """The screen's assessment as the model's verdict leaves it."""
+    if verdict is None or verdict.verdict == "unfounded":
+        return assessment
+    if verdict.verdict == "confirmed":
+        return Assessment("capture", verdict.category, assessment.score)
+    if verdict.verdict == "candidate":
+        return Assessment("review", verdict.category, assessment.score)
+    # Where the two flatly disagree, the user decides.
+    return Assessment("review" if assessment.verdict == "capture" else "none", assessment.category, assessment.score)

@@ -1,0 +1,187 @@
+"""Works through the turns that wait for the model, one call at a time."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from datetime import date
+
+import structlog
+
+from goodcall import clock
+from goodcall.capture.capture import Capture
+from goodcall.capture.judge.batches import Batch, Batches
+from goodcall.capture.judge.checks import check, widened
+from goodcall.capture.judge.intake import Intake
+from goodcall.capture.judge.outcomes import Outcomes
+from goodcall.capture.judge.prompt import Answer, Judgment, Question, instructions
+from goodcall.capture.judge.worklist import Job, Outcome
+from goodcall.models.language.choice import recipient
+from goodcall.models.language.gateway import Gateway, ModelError
+from goodcall.moments.decisions import gate_for
+from goodcall.moments.workspace import Workspace
+
+log = structlog.get_logger()
+
+_KEPT_FROM_HISTORY = 0.25  # of the day's budget, for live turns and for what the user asks
+_POLL_SECONDS = 0.05
+
+
+class Judge:
+    def __init__(self, space: Workspace, gateway: Gateway, intake: Intake, capture: Capture) -> None:
+        self._space, self._gateway, self._capture = space, gateway, capture
+        self.intake, self.worklist = intake, intake.worklist
+        self.batches = Batches(space, intake)
+        self.has_work = threading.Event()
+        self._outcomes = Outcomes(space, intake)
+        self._settings = space.config.last_good.settings.model
+        self._hurries = self._hurries_served = self._crashes = 0
+        self._out_of_budget: tuple[date, str] | None = None  # the day, and what ran out
+
+    def step(self) -> bool:
+        """Makes the next call that is due, and says whether there was one."""
+        hurries = self._hurries
+        try:
+            self.follow_settings()
+            if not self.worklist.counts() or (self._is_held_up() and hurries == self._hurries_served):
+                return False
+            batch = self.batches.next_due(with_history=self._has_budget_for_history())
+            return batch is not None and self._ask(batch)
+        except Exception:
+            self._crashes += 1
+            raise
+        finally:
+            self._hurries_served = hurries
+
+    def follow_settings(self) -> None:
+        """New settings deserve a new try. History was agreed to for one recipient, and goes to no other."""
+        db, model = self._space.db, self._gateway.settings
+        if model != self._settings:
+            self._settings, self._out_of_budget = model, None
+            self.worklist.forget_failures()
+        if db.fact("model_recipient") != recipient(model):
+            with db.transaction():
+                if db.fact("model_recipient") != recipient(model):
+                    self.worklist.cancel("history")
+                    db.set_fact("model_recipient", recipient(model))
+
+    def hurry(self) -> None:
+        """The user is waiting, so the next call ignores the backoff."""
+        self._hurries += 1
+        self.has_work.set()
+
+    def look_again(self, session: str) -> list[str]:
+        """Queues the session's live turns that are unjudged or doubtful. Returns their ids at once, for `wait_for`."""
+        items = self._space.turns.select(
+            "session = ? AND id IN (SELECT id FROM model_work)"
+            " AND id NOT IN (SELECT id FROM model_verdicts WHERE final)"
+            " AND id NOT IN (SELECT id FROM moments WHERE review != 'open')",
+            session,
+        )
+        ids = []
+        for item in filter(self.intake.may_send_unasked, items):
+            is_judged = self.intake.verdicts.get(item.turn.id) is not None
+            # With no neighbour to show, a second look would only repeat the first.
+            if not is_judged or self.batches.has_neighbours(item):
+                self.worklist.add(item.turn.id, "again" if is_judged else "live")
+                ids.append(item.turn.id)
+        self.has_work.set()
+        return ids
+
+    def wait_for(self, ids: Sequence[str], while_waiting: Callable[[int], None]) -> dict[str, Outcome | None]:
+        """Waits until these jobs are done, or something is in their way; those that still wait map to None.
+
+        `while_waiting` is told how many are done, and may raise to give up. The jobs stay queued if it does.
+        """
+        crashes = self._crashes
+        while True:
+            is_stuck = self._hurries == self._hurries_served and not self._has_progress(ids)
+            outcomes = self.worklist.outcomes(ids)
+            if is_stuck or crashes != self._crashes or all(outcomes.values()):
+                return outcomes
+            while_waiting(sum(map(bool, outcomes.values())))
+            threading.Event().wait(_POLL_SECONDS)
+
+    def why_stuck(self) -> str | None:
+        waiting = self.worklist.counts()
+        if not waiting:
+            return None
+        if spent := self._spent_today():
+            return spent
+        if failure := self._gateway.usage.failure(self._settings):
+            return failure.message
+        if waiting.keys() == {"history"} and not self._has_budget_for_history():
+            return "history has had its share of today's budget, and goes on tomorrow"
+        return self.worklist.problem()
+
+    def _has_progress(self, ids: Sequence[str]) -> bool:
+        """Whether one of these jobs has yet to be tried, and can be."""
+        if self._is_held_up():
+            return False
+        allowed = "1" if self._has_budget_for_history() else "task != 'history'"
+        due = self._space.db.rows(f"SELECT id FROM model_work WHERE task IS NOT NULL AND problem IS NULL AND {allowed}")
+        return not {id for (id,) in due}.isdisjoint(ids)
+
+    def _is_held_up(self) -> bool:
+        failure = self._gateway.usage.failure(self._settings)
+        return bool(self._spent_today()) or (failure is not None and failure.retry_at > clock.stamp())
+
+    def _spent_today(self) -> str | None:
+        spent = self._out_of_budget
+        return spent[1] if spent and spent[0] == self._gateway.usage.today().date else None
+
+    def _has_budget_for_history(self) -> bool:
+        model, day = self._settings, self._gateway.usage.today()
+        share = 1 - _KEPT_FROM_HISTORY
+        return day.calls < model.daily_calls * share and day.tokens < model.daily_tokens * share
+
+    def _ask(self, batch: Batch) -> bool:
+        purpose = "capture" if batch.jobs[0].task in ("live", "again") else batch.jobs[0].task
+        try:
+            answer = self._gateway.ask(purpose, instructions(), batch.prompt, Answer, turn_ids=batch.turn_ids)
+        except ModelError as error:
+            self._note_failure(batch, error)
+            return False
+        self._out_of_budget = None
+        given = Counter(judgment.id for judgment in answer.judgments)
+        by_number = {judgment.id: judgment for judgment in answer.judgments if given[judgment.id] == 1}
+        for number, (job, question) in enumerate(zip(batch.jobs, batch.questions, strict=True), 1):
+            if judgment := by_number.get(str(number)):
+                self._settle(job, judgment, question, batch)
+            else:
+                self.worklist.postpone(job, "the model's answer left a turn out", self._settings.retry_seconds)
+        return True
+
+    def _note_failure(self, batch: Batch, error: ModelError) -> None:
+        if error.cause not in ("budget", "cancelled"):
+            log.warning("model_failed", cause=error.cause, turns=len(batch.jobs))
+        self._out_of_budget = (self._gateway.usage.today().date, str(error)) if error.cause == "budget" else None
+        for job in batch.jobs if error.may_be_the_request else ():
+            self.worklist.postpone(job, str(error), self._settings.retry_seconds)
+
+    def _is_still_indexed(self, batch: Batch) -> bool:
+        return all((item := self._space.turns.get(turn.id)) and item.turn == turn for turn in batch.turns)
+
+    def _settle(self, job: Job, judgment: Judgment, question: Question, batch: Batch) -> None:
+        space, item = self._space, job.item
+        try:
+            # The rules and the user's decisions as they are now, not as they were when the call began.
+            with space.stores.locked():
+                if not (self.worklist.is_waiting(job.id) and self.intake.may_send(item)):
+                    self.worklist.finish(job, "not_sent")
+                    return
+                context = widened(gate_for(space, item), batch.turns)
+                checked = check(judgment, question, context)
+                if checked.correction and not job.correction:
+                    # A refused answer may quote any turn of its call. If one has gone, this one is asked afresh.
+                    if self._is_still_indexed(batch):
+                        self.worklist.ask_again(job, checked.correction)
+                    return
+                outcome = self._outcomes.apply(job, checked)
+                try:
+                    self._capture.write(job.id)
+                finally:
+                    self.worklist.finish(job, outcome)
+        except Exception:
+            # Otherwise a full disk would have the same turn sent again and again.
+            self.worklist.postpone(job, "an answer could not be saved", self._settings.retry_seconds)
+            raise

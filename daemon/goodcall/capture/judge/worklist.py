@@ -1,0 +1,113 @@
+"""The turns that are worth the model's time, and which of them wait for it. Rows go when their turns do."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal
+
+import msgspec
+
+from goodcall import clock
+from goodcall.capture.judge.prompt import Correction
+from goodcall.store.database import Database
+from goodcall.store.turn_index import TURN_COLUMNS, IndexedTurn, indexed_turn
+
+Task = Literal["word", "live", "again", "history"]
+"""Most urgent first. `again` is the second look at a doubtful turn, once its session has ended."""
+
+Outcome = Literal["worded", "judged", "no_reason", "refused", "not_sent", "unchanged"]
+
+_URGENCY = "CASE task WHEN 'word' THEN 0 WHEN 'live' THEN 1 WHEN 'again' THEN 2 ELSE 3 END"
+_LONGEST_WAIT = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Job:
+    item: IndexedTurn
+    task: Task
+    failures: int
+    correction: Correction | None
+
+    @property
+    def id(self) -> str:
+        return self.item.turn.id
+
+
+class Worklist:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def note_worth_asking(self, id: str) -> None:
+        self._db.run("INSERT OR IGNORE INTO model_work (id) VALUES (?)", id)
+
+    def add(self, id: str, task: Task, wait_seconds: float = 0) -> None:
+        """A job that already waits is brought forward, and keeps its task unless this one is to word it."""
+        self._db.run(
+            "INSERT INTO model_work (id, task, due_at) SELECT id, ?2, ?3 FROM turns WHERE id = ?1"
+            " ON CONFLICT (id) DO UPDATE SET due_at = ?3, outcome = NULL, problem = NULL,"
+            " task = CASE WHEN task IS NULL OR ?2 = 'word' THEN ?2 ELSE task END",
+            *(id, task, clock.stamp(clock.now() + timedelta(seconds=wait_seconds))),
+        )
+
+    def jobs(self, condition: str, *values: object, limit: int = -1) -> list[Job]:
+        """Waiting jobs that meet an SQL condition on `model_work` and `turns`, most urgent first."""
+        rows = self._db.rows(
+            f"SELECT task, failures, correction, {TURN_COLUMNS} FROM model_work JOIN turns USING (id)"
+            f" WHERE task IS NOT NULL AND {condition}"
+            f" ORDER BY {_URGENCY}, failures, correction IS NULL, iif(task = 'history', -score, 0), ts LIMIT {limit}",
+            *values,
+        )
+        return [
+            Job(indexed_turn(*turn), task, failures, correction and msgspec.json.decode(correction, type=Correction))
+            for task, failures, correction, *turn in rows
+        ]
+
+    def is_waiting(self, id: str) -> bool:
+        return bool(self._db.value("SELECT task FROM model_work WHERE id = ?", id))
+
+    def finish(self, job: Job, outcome: Outcome) -> None:
+        """If the user asked for wording during the call and got none, that job is still to do."""
+        self._db.run(
+            "UPDATE model_work SET task = NULL, failures = 0, correction = NULL, problem = NULL, outcome = ?"
+            " WHERE id = ? AND (task = ? OR ?)",
+            *(outcome, job.id, job.task, outcome == "worded"),
+        )
+
+    def ask_again(self, job: Job, correction: Correction) -> None:
+        self._db.run(
+            "UPDATE model_work SET correction = ?, due_at = ?, problem = NULL WHERE id = ? AND task IS NOT NULL",
+            *(msgspec.json.encode(correction), clock.stamp(), job.id),
+        )
+
+    def postpone(self, job: Job, problem: str, retry_seconds: float) -> None:
+        """A turn that keeps failing is tried ever more rarely, but never given up."""
+        wait = min(timedelta(seconds=retry_seconds * 4 ** min(job.failures, 10)), _LONGEST_WAIT)
+        self._db.run(
+            "UPDATE model_work SET failures = failures + 1, problem = ?, due_at = ? WHERE id = ? AND task IS NOT NULL",
+            *(problem, clock.stamp(clock.now() + wait), job.id),
+        )
+
+    def forget_failures(self) -> None:
+        self._db.run(
+            "UPDATE model_work SET due_at = ?, failures = 0, problem = NULL WHERE task IS NOT NULL AND failures",
+            clock.stamp(),
+        )
+
+    def cancel(self, task: Task) -> int:
+        sql = "UPDATE model_work SET task = NULL, failures = 0, correction = NULL, problem = NULL WHERE task = ?"
+        return self._db.run(sql, task)
+
+    def outcomes(self, ids: Iterable[str]) -> dict[str, Outcome | None]:
+        """None while the job waits."""
+        sql = "SELECT iif(task IS NULL, coalesce(outcome, 'not_sent'), NULL) FROM model_work WHERE id = ?"
+        return {id: rows[0][0] if (rows := self._db.rows(sql, id)) else "not_sent" for id in ids}
+
+    def problem(self) -> str | None:
+        """What last went wrong for a job that still waits."""
+        problem: str | None = self._db.value(
+            "SELECT problem FROM model_work WHERE task IS NOT NULL AND problem IS NOT NULL LIMIT 1"
+        )
+        return problem
+
+    def counts(self) -> dict[str, int]:
+        return dict(self._db.rows("SELECT task, count(*) FROM model_work WHERE task IS NOT NULL GROUP BY task"))

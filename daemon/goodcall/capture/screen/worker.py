@@ -1,0 +1,29 @@
+"""The screen's child process."""
+
+from collections.abc import Callable
+from functools import cache
+
+from goodcall.capture.screen.model import WEIGHTS, Model
+from goodcall.capture.screen.passage import Passage, Request
+from goodcall.capture.screen.reading import read
+from goodcall.models.child import serve
+from goodcall.moments.judgment import Assessment
+
+
+@cache
+def _assessor(use_encoder: bool) -> Callable[[Passage], Assessment]:
+    encoder = None
+    if use_encoder:
+        from goodcall.models.encoder import Encoder
+
+        encoder = Encoder()
+    model = Model.load(WEIGHTS / ("encoder.npz" if use_encoder else "lexical.npz"))
+    return lambda passage: model.assess(read(passage, encoder))
+
+
+def _assess(request: Request) -> list[Assessment]:
+    return list(map(_assessor(request.use_encoder), request.passages))
+
+
+if __name__ == "__main__":
+    serve(_assess, Request)

@@ -1,0 +1,142 @@
+"""Requests to the daemon. `status` and the hooks load this on every call, so it imports almost nothing."""
+
+from __future__ import annotations
+
+import _socket  # the `socket` wrapper alone takes a quarter of a quick command's time to import
+
+from goodcall import __version__
+from goodcall.console.output import warn
+from goodcall.errors import ConfigError, GoodcallError, NotRunningError, StoreError, UsageError
+from goodcall.paths import socket_path
+from goodcall.protocol import MAX_REQUEST_BYTES, PROTOCOL_VERSION, SocketAddress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+_ERRORS = {kind.code: kind for kind in (UsageError, ConfigError, StoreError)}
+_versions_warned_of: set[str] = set()
+_envelope: dict[str, object] = {"v": PROTOCOL_VERSION}
+
+
+class DaemonError(GoodcallError):
+    """A refusal that a command may want to act on. `code` and `details` are the daemon's."""
+
+    def __init__(self, error: dict[str, Any]) -> None:
+        super().__init__(error["message"])
+        self.code = error["code"]
+        self.exit_status = error.get("exit_status", self.exit_status)
+        self.details = error.get("details")
+
+
+def call(
+    method: str,
+    params: dict[str, Any] | None = None,
+    *,
+    timeout: float | None = 60,
+    on_event: Callable[[Any], None] | None = None,
+) -> Any:
+    """The request's result. `timeout` is the longest silence to bear; `on_event` gets what is sent on the way."""
+    request, connection = _request(method, params), _connect(timeout)
+    try:
+        for reply in _exchange(connection, request):
+            if "event" not in reply:
+                return _result(reply)
+            if on_event:
+                on_event(reply["event"])
+    finally:
+        connection.close()
+    raise NotRunningError("the daemon stopped before it answered. See: goodcall logs")
+
+
+def speak_for(agent: str) -> None:
+    """From now on, the daemon answers only with what may be shown to that agent."""
+    _envelope["for_agent"] = agent
+
+
+def speaks_for_an_agent() -> bool:
+    return "for_agent" in _envelope
+
+
+def tell(method: str, params: dict[str, Any], *, timeout: float) -> None:
+    """Sends a request, and does not stay for the answer."""
+    request, connection = _request(method, params), _connect(timeout)
+    try:
+        connection.sendall(request)
+    finally:
+        connection.close()
+
+
+def _request(method: str, params: dict[str, Any] | None) -> bytes:
+    if not params and not speaks_for_an_agent():
+        return f'{{"v": {PROTOCOL_VERSION}, "method": "{method}", "params": {{}}}}\n'.encode()
+    import json
+
+    try:
+        request = (
+            json.dumps(_envelope | {"method": method, "params": params or {}}, ensure_ascii=False).encode() + b"\n"
+        )
+    except UnicodeEncodeError:
+        raise UsageError("an argument is not valid UTF-8") from None
+    if len(request) > MAX_REQUEST_BYTES:
+        raise UsageError(f"the request is over the daemon's limit of {MAX_REQUEST_BYTES:,} bytes")
+    return request
+
+
+def _connect(timeout: float | None) -> _socket.socket:
+    path = socket_path()
+    connection = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM)
+    connection.settimeout(timeout)
+    try:
+        with SocketAddress(path) as address:
+            connection.connect(address)
+    except OSError as error:
+        connection.close()
+        if isinstance(error, FileNotFoundError | NotADirectoryError | ConnectionRefusedError):
+            raise DaemonDownError from None
+        raise GoodcallError(f"cannot reach the daemon at {path}: {error.strerror or 'no answer'}") from None
+    return connection
+
+
+class DaemonDownError(NotRunningError):
+    """Works out its advice only when shown, since a hook that ignores it must not pay for that."""
+
+    def __str__(self) -> str:
+        from goodcall.locations import locate
+        from goodcall.store.consent import why_not_set_up
+
+        try:
+            reason = why_not_set_up(locate())
+        except GoodcallError as error:
+            reason = str(error)
+        if reason:
+            return f"the daemon is not running: {reason}"
+        return "the daemon is not running. Start it with: goodcall start"
+
+
+def _exchange(connection: _socket.socket, request: bytes) -> Iterator[dict[str, Any]]:
+    pending = bytearray()
+    try:
+        connection.sendall(request)
+        import json  # only now, so that the daemon works while it loads: that is a third of a quick command's time
+
+        while chunk := connection.recv(1 << 16):
+            pending += chunk
+            if b"\n" in chunk:
+                *lines, pending = pending.split(b"\n")
+                yield from map(json.loads, lines)
+    except TimeoutError:
+        raise GoodcallError("the daemon did not answer in time. If that lasts, run: goodcall restart") from None
+    except ConnectionError:
+        return
+
+
+def _result(reply: dict[str, Any]) -> Any:
+    if reply["version"] != __version__ and reply["version"] not in _versions_warned_of:
+        _versions_warned_of.add(reply["version"])
+        warn(f"the running daemon is version {reply['version']}, and {__version__} is installed. Run: goodcall restart")
+    if reply["ok"]:
+        return reply["result"]
+    error = reply["error"]
+    raise _ERRORS[error["code"]](error["message"]) if error["code"] in _ERRORS else DaemonError(error)

@@ -1,0 +1,138 @@
+"""What a review shows: the sessions that wait, and their items."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import msgspec
+
+from goodcall.moments.drafting import is_anonymized
+from goodcall.moments.entries import as_stored
+from goodcall.moments.judgment import Category
+from goodcall.moments.lookup import Folder
+from goodcall.moments.queue import Moment, State
+from goodcall.moments.workspace import Workspace
+from goodcall.privacy.repo_rules import policy_for
+from goodcall.review.grouping import leaders
+from goodcall.review.hindsight import gives_a_reason
+from goodcall.review.repos import name_of
+from goodcall.store.jsonl import Record
+from goodcall.turn import Turn
+
+_LONGEST_WORDS = 4000
+
+
+class Item(msgspec.Struct, kw_only=True):
+    id: str
+    session: str
+    ts: str
+    state: State
+    category: Category
+    promotes_to: Category | None  # for a candidate
+    kept: bool
+    summary: str | None
+    why_it_was_good: str | None
+    user_signal: str | None
+    agent_context: str | None
+    anonymized: bool
+    repo: str | None  # or the folder, outside a repository with a remote
+    branch: str | None
+    user_words: str
+    later_reason: str | None  # the next turn, if it explains this one
+    agent_words: str
+    agent_actions: tuple[str, ...]
+    follows: str | None  # the item that says the same, better
+
+
+class SessionSummary(msgspec.Struct):
+    id: str
+    repo: str | None
+    ts: str  # of its latest moment
+    here: bool
+    undecided: int
+    kept: int
+
+
+def sessions(space: Workspace, folder: str | None) -> list[SessionSummary]:
+    """The unfinished reviews: this folder's first, and the latest first."""
+    here, summaries = Folder(folder), []
+    for id, moments in _by_session(space.moments.under_review()).items():
+        last, kept = moments[-1], sum(moment.review == "kept" for moment in moments)
+        is_here = any(here.holds(moment.place) for moment in moments)
+        summaries.append(
+            SessionSummary(id, name_of(space, last.place), last.turn.ts, is_here, len(moments) - kept, kept)
+        )
+    return sorted(summaries, key=lambda summary: (summary.here, summary.ts), reverse=True)
+
+
+def best(space: Workspace, count: int) -> list[Moment]:
+    """The best `count` decisions across sessions, with the turns that repeat them."""
+    waiting = space.moments.awaiting_review()
+    follows = leaders_of(space, waiting)
+    chosen = sorted((moment for moment in waiting if moment.id not in follows), key=lambda moment: moment.rank)[:count]
+    ids = {moment.id for moment in chosen}
+    return chosen + [moment for moment in waiting if follows.get(moment.id) in ids]
+
+
+def items(space: Workspace, moments: Sequence[Moment]) -> list[Item]:
+    """Confirmed moments before candidates, and each repeat after the item that it follows."""
+    follows = leaders_of(space, moments)
+    order = {moment.id: (moment.state == "candidate", place) for place, moment in enumerate(moments)}
+    lines = space.stores.main.entries() if any(moment.id in space.stores.main for moment in moments) else {}
+    ordered = sorted(moments, key=lambda moment: (order[follows.get(moment.id, moment.id)], moment.id in follows))
+    return [_item(space, moment, lines.get(moment.id), follows.get(moment.id)) for moment in ordered]
+
+
+def leaders_of(space: Workspace, moments: Sequence[Moment]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for session, together in _by_session(moments).items():
+        if len(together) > 1:
+            rows = space.db.rows("SELECT id FROM turns WHERE session = ? ORDER BY ts, rowid", session)
+            positions = {id: position for position, (id,) in enumerate(rows)}
+            found |= leaders([moment for moment in together if moment.id in positions], positions)
+    return found
+
+
+def nearest_category(space: Workspace, moment: Moment) -> Category | None:
+    """The confirmed category that a candidate comes closest to."""
+    screened: Category | None = space.db.value("SELECT category FROM turns WHERE id = ?", moment.id)
+    return next((category for category in (moment.category, screened) if category != "other"), None)
+
+
+def _by_session(moments: Sequence[Moment]) -> dict[str, list[Moment]]:
+    grouped = defaultdict(list)
+    for moment in moments:
+        grouped[moment.turn.session].append(moment)
+    return grouped
+
+
+def _later_reason(space: Workspace, turn: Turn) -> str | None:
+    after = space.turns.select("session = ? AND ts > ? ORDER BY ts LIMIT 1", turn.session, turn.ts)
+    return next((item.turn.own_words[:_LONGEST_WORDS] for item in after if gives_a_reason(item.turn)), None)
+
+
+def _item(space: Workspace, moment: Moment, line: Record | None, follows: str | None) -> Item:
+    moment = as_stored(moment, line)
+    turn, wording = moment.turn, moment.wording
+    policy = policy_for(moment.place, space.config.last_good.settings)
+    anonymized = is_anonymized(policy, promoted=space.ledger.names("plain", moment.id))
+    return Item(
+        id=moment.id,
+        session=turn.session,
+        ts=turn.ts,
+        state=moment.state,
+        category=moment.category_if_kept,
+        promotes_to=nearest_category(space, moment) if moment.state == "candidate" else None,
+        kept=moment.review != "open",
+        summary=wording.summary if wording else None,
+        why_it_was_good=wording.why_it_was_good if wording else None,
+        user_signal=wording.user_signal if wording else None,
+        agent_context=wording.agent_context if wording else None,
+        anonymized=line.get("anonymized") is not False if line else anonymized,
+        repo=name_of(space, moment.place),
+        branch=turn.branch,
+        user_words=turn.own_words[:_LONGEST_WORDS],
+        later_reason=_later_reason(space, turn),
+        agent_words=turn.agent.words,
+        agent_actions=turn.agent.actions,
+        follows=follows,
+    )

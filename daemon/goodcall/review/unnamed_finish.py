@@ -1,0 +1,48 @@
+"""A finish that names no session cannot be undone either, so it never moves on to the next one in line."""
+
+import shlex
+
+from goodcall import clock
+from goodcall.moments.decisions import RefusedError
+from goodcall.moments.lookup import Folder
+from goodcall.moments.workspace import Workspace
+from goodcall.review.listing import SessionSummary
+from goodcall.terminal import one_line
+from goodcall.transcripts.cursor import digest
+
+
+def folder_mark(folder: str | None) -> str:
+    """Stands for the folder in the ledger, which `forget` cannot erase a name from."""
+    return digest(folder or "")
+
+
+def check_not_moving_on(space: Workspace, waiting: SessionSummary, folder: str | None) -> None:
+    """`waiting` is the first of the unfinished reviews, as seen from `folder`."""
+    if _is_repeat(space, waiting, folder) or _is_behind_a_finished_one(space, waiting, folder):
+        raise RefusedError(
+            "that review is finished already, so nothing was changed. To finish the next one that waits, name it: "
+            f"goodcall review {shlex.quote(one_line(waiting.id))} --finish"
+        )
+
+
+def _is_repeat(space: Workspace, waiting: SessionSummary, folder: str | None) -> bool:
+    """Whether an unnamed finish here passed this session by within the hour, and it has had no moment since."""
+    mark, since = folder_mark(folder), max(waiting.ts, clock.ago(minutes=60))
+    return any(
+        event.get("unnamed_in") == mark and event["ts"] > since and waiting.id not in event["sessions"]
+        for event in space.ledger.events("finish")
+    )
+
+
+def _is_behind_a_finished_one(space: Workspace, waiting: SessionSummary, folder: str | None) -> bool:
+    here = Folder(folder)
+
+    def rank(session: str) -> tuple[bool, str]:
+        last_at_each_place = space.turns.select(
+            "rowid IN (SELECT rowid FROM (SELECT rowid, max(ts) FROM turns WHERE session = ? GROUP BY place))", session
+        )
+        return max(((here.holds(item.place), item.turn.ts) for item in last_at_each_place), default=(False, ""))
+
+    own = rank(waiting.id)
+    finished = {session for event in space.ledger.events("finish") for session in event["sessions"]}
+    return any(rank(session) > own for session in finished)
