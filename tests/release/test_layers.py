@@ -13,10 +13,9 @@ LAYERS = [
     {"capture", "style", "evidence", "integration"},
     {"review"},
     {"moments", "outline"},
-    {"models"},
+    {"models", "protocol"},
     {"store"},
     {"privacy", "transcripts"},
-    {"protocol"},
     {"console"},
 ]
 
