@@ -72,7 +72,7 @@ def test_a_skipped_repo_leaves_every_copy_of_the_index_even_if_the_first_try_fai
         write_backup(space.db, copy)
     home.shared_config.write_text(SKIP)
     with monkeypatch.context() as patch, pytest.raises(StoreError):
-        patch.setattr(upkeep, "write_backup", fail)
+        patch.setattr(upkeep, "erase_copies", fail)
         upkeep.apply_rules(space, space.config.current())
     assert home.files_holding("zebrafish")
 

@@ -24,6 +24,7 @@ class Workspace:
         self.checkpoints = Checkpoints(database)
         self.places = KnownPlaces(database, ledger)
         self.stores = Stores(locations, database)
+        self.start_problems: dict[str, str] = {}  # by area: what went wrong while the state was opened
 
     @property
     def consent(self) -> Consent:

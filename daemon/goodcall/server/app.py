@@ -25,7 +25,7 @@ class App:
         self.space = space
         self.stop_requested = stop_requested
         self.started = clock.stamp()
-        self.problems = Problems()
+        self.problems = Problems(space.start_problems)
         self.notices = Notices()
         self.model = Gateway(space.locations, space.config)
         self.screen = Screen(use_encoder=space.config.last_good.settings.capture.encoder)

@@ -1,7 +1,7 @@
 """What is going wrong right now, for `status` to show."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import structlog
 
@@ -11,8 +11,8 @@ log = structlog.get_logger()
 
 
 class Problems:
-    def __init__(self) -> None:
-        self._by_area: dict[str, str] = {}
+    def __init__(self, known: Mapping[str, str] | None = None) -> None:
+        self._by_area = dict(known or {})
 
     @contextlib.contextmanager
     def watching(self, area: str) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import structlog
@@ -17,6 +18,7 @@ from goodcall.moments.entries import moment_from_lines
 from goodcall.moments.queue import Moment
 from goodcall.moments.workspace import Workspace
 from goodcall.review.settling import settle
+from goodcall.server.upgrades import run_upgrades
 from goodcall.store.backup import salvage_turns
 from goodcall.store.database import CorruptDatabaseError, Database
 from goodcall.store.files import abandoned_copies, explaining, remove_abandoned_copies
@@ -57,6 +59,7 @@ def _recover(space: Workspace) -> None:
     except GoodcallError as error:
         # Capture can go on meanwhile. The sweep tries again every minute, and `status` shows why it fails.
         log.warning("recovery_unfinished", reason=str(error))
+    run_upgrades(space)
 
 
 def _remove_abandoned_copies(space: Workspace) -> None:
@@ -96,10 +99,9 @@ def _rebuild(space: Workspace) -> None:
     """The transcripts supply the rest: with no checkpoints, each is read again."""
     settings, consent = space.config.current(), space.consent
     with space.db.transaction():
-        for source in (space.locations.corrupt_database, space.locations.index_backup):
-            for item in salvage_turns(source):
-                if space.may_keep(item, consent, settings):
-                    space.turns.add(item)
+        for item in _salvaged_turns(space):
+            if space.may_keep(item, consent, settings):
+                space.turns.add(item)
         main, dropped = space.stores.main.entries(), dropped_ids(space.ledger)
         for id, line in space.stores.sidecar.entries().items():
             moment = moment_from_lines(line, main.get(id))
@@ -110,6 +112,17 @@ def _rebuild(space: Workspace) -> None:
                 space.turns.add(item)
                 space.moments.save(_resumed(moment.filed_under(moment.category), space))
         space.db.set_fact("built", clock.stamp())
+
+
+def _salvaged_turns(space: Workspace) -> Iterator[IndexedTurn]:
+    """The turns of the set-aside database, then those of the backup. Only the first is expected to be damaged."""
+
+    def report(reason: str) -> None:
+        log.warning("backup_damaged", reason=reason)
+        space.start_problems["backup"] = f"{reason}. Turns whose transcripts are gone may be missing from the index."
+
+    yield from salvage_turns(space.locations.corrupt_database, lambda why: log.info("partly_salvaged", reason=why))
+    yield from salvage_turns(space.locations.index_backup, report)
 
 
 def _resumed(moment: Moment, space: Workspace) -> Moment:

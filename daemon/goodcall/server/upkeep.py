@@ -6,8 +6,7 @@ from goodcall import clock
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
-from goodcall.store.backup import write_backup
-from goodcall.store.files import explaining
+from goodcall.store.backup import erase_copies, write_backup
 from goodcall.style.knowledge import lookback_days
 
 log = structlog.get_logger()
@@ -25,10 +24,7 @@ def apply_rules(space: Workspace, settings: Settings) -> None:
             space.db.set_fact(_COPIES_LEFT, "yes")
         log.info("skipped_turns_removed", turns=removed)
     if space.db.fact(_COPIES_LEFT):
-        with explaining("delete", space.locations.corrupt_database):
-            space.locations.corrupt_database.unlink(missing_ok=True)
-        space.db.scrub()
-        write_backup(space.db, space.locations.index_backup)
+        erase_copies(space.db, space.locations)
         space.db.set_fact(_COPIES_LEFT, "")
 
 

@@ -4,13 +4,15 @@ import contextlib
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import msgspec
 
+from goodcall.locations import Locations
 from goodcall.store.database import Database
 from goodcall.store.files import explaining, sync
+from goodcall.store.migrations import migrate
 from goodcall.store.turn_index import TURN_COLUMNS, IndexedTurn, indexed_turn
 
 _one_at_a_time = threading.Lock()
@@ -31,11 +33,35 @@ def write_backup(database: Database, path: Path) -> None:
             partial.unlink(missing_ok=True)
 
 
-def salvage_turns(path: Path) -> Iterator[IndexedTurn]:
-    """As many turns as can be read from a backup, or from a damaged database."""
+def erase_copies(database: Database, locations: Locations) -> None:
+    """Leaves no trace of deleted or changed rows: not in the database's files, the backup or a set-aside database."""
+    with explaining("delete", locations.corrupt_database):
+        locations.corrupt_database.unlink(missing_ok=True)
+    database.scrub()
+    write_backup(database, locations.index_backup)
+
+
+def salvage_turns(path: Path, on_error: Callable[[str], None]) -> Iterator[IndexedTurn]:
+    """As many turns as can be read from a backup or a damaged database, once it is migrated to today's schema.
+
+    `on_error` is told why some could not be. Raises StoreError if the file is from a newer release.
+    """
     if not path.exists():
         return
-    with contextlib.suppress(sqlite3.DatabaseError), contextlib.closing(sqlite3.connect(path)) as connection:
-        for row in connection.execute(f"SELECT {TURN_COLUMNS} FROM turns"):
-            with contextlib.suppress(msgspec.DecodeError, TypeError):
-                yield indexed_turn(*row)
+    unreadable = 0
+    try:
+        with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as connection:
+            try:
+                migrate(connection, path)
+            except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+                # The damage may lie in another table, so the turns are still worth a try.
+                on_error(f"cannot migrate {path}: {error}")
+            for row in connection.execute(f"SELECT {TURN_COLUMNS} FROM turns"):
+                try:
+                    yield indexed_turn(*row)
+                except (msgspec.DecodeError, TypeError):
+                    unreadable += 1
+    except sqlite3.DatabaseError as error:
+        on_error(f"cannot read {path}: {error}")
+    if unreadable:
+        on_error(f"cannot read {unreadable} of the turns in {path}")

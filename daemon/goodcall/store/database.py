@@ -10,7 +10,7 @@ from typing import Any
 
 from goodcall.errors import StoreError
 from goodcall.store.files import explaining
-from goodcall.store.schema import MIGRATIONS
+from goodcall.store.migrations import migrate
 
 
 class CorruptDatabaseError(StoreError):
@@ -93,12 +93,8 @@ class Database:
         # Commits need no sync of their own: the transcripts, the stores and the ledger can replay a lost one.
         for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON"):
             self.rows(f"PRAGMA {pragma}")
-        version = self.value("PRAGMA user_version")
-        if version > len(MIGRATIONS):
-            raise StoreError(f"{self.path} was written by a newer goodcall. Upgrade goodcall.")
-        for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            with self._explaining():
-                self._connection.executescript(f"BEGIN; {script}; PRAGMA user_version={number}; COMMIT")
+        with self._explaining():
+            migrate(self._connection, self.path)
 
     @contextlib.contextmanager
     def _explaining(self) -> Iterator[None]:

@@ -1,6 +1,13 @@
-"""The SQLite schema. A released step is never edited: add another."""
+"""The SQLite schema. A released step is never edited: add another.
 
-MIGRATIONS = (
+A step is SQL, or a function for what SQL cannot do, such as changing the JSON in a column. The function runs inside
+the step's transaction, so it neither commits nor calls `executescript`. The backup goes through the same steps.
+"""
+
+import sqlite3
+from collections.abc import Callable
+
+MIGRATIONS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     """
     CREATE TABLE files (
         path TEXT PRIMARY KEY,
