@@ -6,7 +6,7 @@ import json
 import sys
 
 from goodcall.errors import EXIT_OK
-from goodcall.protocol.connection import call, tell
+from goodcall.protocol.connection import quick_call, tell
 
 _PATIENCE_SECONDS = 0.15
 
@@ -23,11 +23,11 @@ def run_hook(*, checks: bool) -> int:
 
 
 def _lines_to_show(event: dict[str, str], checks: bool) -> list[str]:
-    session = {"session": event["session_id"]}
+    session = event["session_id"]
     if event["hook_event_name"] == "SessionEnd":
-        tell("end_session", session, timeout=_PATIENCE_SECONDS)
+        tell("end_session", {"session": session}, timeout=_PATIENCE_SECONDS)
         return []
-    lines: list[str] = call("take_notices", session, timeout=_PATIENCE_SECONDS)
+    lines = quick_call("take_notices", {"session": session}, timeout=_PATIENCE_SECONDS)
     if checks:
         from goodcall.integration.stop_checks import advice
 

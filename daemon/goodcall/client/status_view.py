@@ -6,12 +6,12 @@ from goodcall import __version__
 from goodcall.console.output import print_json, say
 from goodcall.errors import EXIT_OK
 from goodcall.paths import shorten
-from goodcall.protocol.connection import call
+from goodcall.protocol.connection import quick_call
 from goodcall.terminal import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from goodcall.protocol.status import ModelStatus, Root, Status
 
 _SHOWN_DAMAGE = 5
 _DETECTORS = {
@@ -21,7 +21,7 @@ _DETECTORS = {
 
 
 def show_status(*, as_json: bool) -> int:
-    status = call("status", None if as_json else {"fresh_look": False})
+    status = quick_call("status", {} if as_json else {"fresh_look": False}, timeout=60)
     if as_json:
         print_json(status)
         return EXIT_OK
@@ -35,7 +35,7 @@ def show_status(*, as_json: bool) -> int:
     return EXIT_OK
 
 
-def _headline(status: dict[str, Any]) -> str:
+def _headline(status: Status) -> str:
     if status["paused_since"]:
         state = f"paused since {status['paused_since'][:16].replace('T', ' ')} UTC (`goodcall resume` ends that)"
     elif status["caught_up"]:
@@ -43,19 +43,19 @@ def _headline(status: dict[str, Any]) -> str:
     else:
         backlog = status["backlog"]
         left = [
-            f"{counted(backlog[key], noun)} to {verb}"
-            for key, noun, verb in (
-                ("unread_files", "transcript", "read"),
-                ("unscreened_turns", "turn", "look at"),
-                ("unwritten_captures", "capture", "write"),
+            f"{counted(count, noun)} to {verb}"
+            for count, noun, verb in (
+                (backlog["unread_files"], "transcript", "read"),
+                (backlog["unscreened_turns"], "turn", "look at"),
+                (backlog["unwritten_captures"], "capture", "write"),
             )
-            if backlog[key]
+            if count
         ]
         state = f"{_duration(status['lag_seconds'])} behind: {', '.join(left)}"
     return f"goodcall is running (pid {status['pid']}), {state}"
 
 
-def _rows(status: dict[str, Any]) -> list[tuple[str, list[str]]]:
+def _rows(status: Status) -> list[tuple[str, list[str]]]:
     counts, queue = status["counts"], status["queue"]
     indexed = [f"{counted(counts['turns'], 'turn')} of yours in {counted(counts['sessions'], 'session')}"]
     if counts["unsupported_language"]:
@@ -79,12 +79,12 @@ def _rows(status: dict[str, Any]) -> list[tuple[str, list[str]]]:
     ]
 
 
-def _root(root: dict[str, Any]) -> str:
+def _root(root: Root) -> str:
     unwatched = f", by scanning only: {root['unwatched']}" if root["unwatched"] else ""
     return f"{shorten(root['path'])} ({root['host']}){unwatched}"
 
 
-def _captured(status: dict[str, Any]) -> str:
+def _captured(status: Status) -> str:
     counts, last = status["counts"], status["last_capture"]
     if counts["captures"] is None:
         return "unknown: the stores cannot be read"
@@ -94,7 +94,7 @@ def _captured(status: dict[str, Any]) -> str:
     return f"{counted(counts['captures'], 'moment')}, {counts['entries']:,} worded in {shorten(status['store'])}{when}"
 
 
-def _model(model: dict[str, Any]) -> list[str]:
+def _model(model: ModelStatus) -> list[str]:
     if model["backend"] == "none":
         return ["none: one would find and word more (`goodcall model use`)"]
     lines = [model["description"]]
@@ -117,7 +117,7 @@ def _model(model: dict[str, Any]) -> list[str]:
     return lines
 
 
-def _damage(status: dict[str, Any]) -> list[str]:
+def _damage(status: Status) -> list[str]:
     first_in_file = {item["file"]: item for item in reversed(status["damage"])}
     lines = [
         f"{shorten(item['file'])}{':' + str(item['line']) if item['line'] else ''}: {item['reason']}"

@@ -18,7 +18,13 @@ def print_json(value: object) -> None:
     """One value on one line. ASCII escapes keep it whole in any locale, and inert on a terminal."""
     import json  # not before a request is sent: see `connection`
 
-    print(json.dumps(value))
+    print(json.dumps(value, default=_as_builtins))
+
+
+def _as_builtins(value: object) -> object:
+    import msgspec
+
+    return msgspec.to_builtins(value)
 
 
 def report(result: object, text: str, *, as_json: bool) -> int:

@@ -12,10 +12,13 @@ from goodcall.protocol import MAX_REQUEST_BYTES, PROTOCOL_VERSION, SocketAddress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from typing import Any
+    from collections.abc import Callable, Iterator, Mapping
+    from typing import Any, Literal, overload
 
-_ERRORS = {kind.code: kind for kind in (UsageError, ConfigError, StoreError)}
+    from goodcall.protocol.hooks import HookParams
+    from goodcall.protocol.status import Status, StatusParams
+
+_ERRORS = {kind.code: kind for kind in (UsageError, ConfigError, StoreError, NotRunningError)}
 _versions_warned_of: set[str] = set()
 _envelope: dict[str, object] = {"v": PROTOCOL_VERSION}
 
@@ -37,16 +40,38 @@ def call(
     timeout: float | None = 60,
     on_event: Callable[[Any], None] | None = None,
 ) -> Any:
-    """The request's result. `timeout` is the longest silence to bear; `on_event` gets what is sent on the way."""
-    request, connection = _request(method, params), _connect(timeout)
+    """An untyped request. Use `calls.call`."""
+    request, connection = encode(method, params or {}), connect(timeout)
     try:
-        for reply in _exchange(connection, request):
-            if "event" not in reply:
-                return _result(reply)
-            if on_event:
-                on_event(reply["event"])
+        return exchange(connection, request, on_event)
     finally:
         connection.close()
+
+
+if TYPE_CHECKING:
+
+    @overload
+    def quick_call(method: Literal["status"], params: StatusParams, *, timeout: float) -> Status: ...
+    @overload
+    def quick_call(method: Literal["take_notices"], params: HookParams, *, timeout: float) -> list[str]: ...
+
+
+def quick_call(method: str, params: Mapping[str, object], *, timeout: float) -> object:
+    """Returns the method's result like `calls.call`, without loading its declaration."""
+    request, connection = encode(method, params), connect(timeout)
+    try:
+        return exchange(connection, request)
+    finally:
+        connection.close()
+
+
+def exchange(connection: _socket.socket, request: bytes, on_event: Callable[[object], None] | None = None) -> object:
+    """Sends a request and returns its result, or raises its error."""
+    for reply in _replies(connection, request):
+        if "event" not in reply:
+            return _result(reply)
+        if on_event:
+            on_event(reply["event"])
     raise NotRunningError("the daemon stopped before it answered. See: goodcall logs")
 
 
@@ -59,24 +84,22 @@ def speaks_for_an_agent() -> bool:
     return "for_agent" in _envelope
 
 
-def tell(method: str, params: dict[str, Any], *, timeout: float) -> None:
+def tell(method: Literal["end_session"], params: HookParams, *, timeout: float) -> None:
     """Sends a request, and does not stay for the answer."""
-    request, connection = _request(method, params), _connect(timeout)
+    request, connection = encode(method, params), connect(timeout)
     try:
         connection.sendall(request)
     finally:
         connection.close()
 
 
-def _request(method: str, params: dict[str, Any] | None) -> bytes:
+def encode(method: str, params: Mapping[str, object]) -> bytes:
     if not params and not speaks_for_an_agent():
         return f'{{"v": {PROTOCOL_VERSION}, "method": "{method}", "params": {{}}}}\n'.encode()
     import json
 
     try:
-        request = (
-            json.dumps(_envelope | {"method": method, "params": params or {}}, ensure_ascii=False).encode() + b"\n"
-        )
+        request = json.dumps(_envelope | {"method": method, "params": params}, ensure_ascii=False).encode() + b"\n"
     except UnicodeEncodeError:
         raise UsageError("an argument is not valid UTF-8") from None
     if len(request) > MAX_REQUEST_BYTES:
@@ -84,7 +107,7 @@ def _request(method: str, params: dict[str, Any] | None) -> bytes:
     return request
 
 
-def _connect(timeout: float | None) -> _socket.socket:
+def connect(timeout: float | None) -> _socket.socket:
     path = socket_path()
     connection = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM)
     connection.settimeout(timeout)
@@ -115,7 +138,7 @@ class DaemonDownError(NotRunningError):
         return "the daemon is not running. Start it with: goodcall start"
 
 
-def _exchange(connection: _socket.socket, request: bytes) -> Iterator[dict[str, Any]]:
+def _replies(connection: _socket.socket, request: bytes) -> Iterator[dict[str, Any]]:
     pending = bytearray()
     try:
         connection.sendall(request)

@@ -20,9 +20,16 @@ from goodcall.server.problems import Problems
 _POLL_SECONDS = 0.1
 
 
-class App:
-    def __init__(self, space: Workspace, stop_requested: threading.Event) -> None:
+class Stored:
+    """What a handler has whether or not the daemon runs."""
+
+    def __init__(self, space: Workspace) -> None:
         self.space = space
+
+
+class App(Stored):
+    def __init__(self, space: Workspace, stop_requested: threading.Event) -> None:
+        super().__init__(space)
         self.stop_requested = stop_requested
         self.started = clock.stamp()
         self.problems = Problems(space.start_problems)

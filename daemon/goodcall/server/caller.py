@@ -2,12 +2,20 @@
 
 import socket
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
 
 from goodcall import __version__
 from goodcall.protocol import PROTOCOL_VERSION
+from goodcall.protocol.agent_view import agent_view
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    _Event = typing_extensions.TypeVar("_Event", contravariant=True, default=Any)
+else:
+    _Event = TypeVar("_Event", contravariant=True)
 
 Sessions = Callable[[], frozenset[str]]
 
@@ -23,18 +31,19 @@ class CallerGoneError(Exception):
     """The client has disconnected, or has stopped reading."""
 
 
-class Caller:
-    def __init__(self, connection: socket.socket, withheld_sessions: Sessions = frozenset) -> None:
+class Caller(Generic[_Event]):
+    def __init__(self, connection: socket.socket, withheld_sessions: Sessions | None = None) -> None:
         self._connection = connection
-        self.withheld_sessions = withheld_sessions
+        self.is_agent = withheld_sessions is not None
+        self.withheld_sessions: Sessions = withheld_sessions or frozenset
 
-    def without(self, sessions: Sessions) -> "Caller":
-        """The same client, for a request that must not draw on these sessions."""
-        return Caller(self._connection, sessions)
+    def for_agent(self, withheld_sessions: Sessions) -> "Caller[_Event]":
+        """Returns the same client, for a request that an agent makes and that must not draw on these sessions."""
+        return Caller(self._connection, withheld_sessions)
 
-    def send_event(self, event: object) -> None:
+    def send_event(self, event: _Event) -> None:
         """Sends progress or a notice ahead of the reply."""
-        self.send({"event": event})
+        self.send({"event": agent_view(event) if self.is_agent else event})
 
     def check_present(self) -> None:
         """Raises CallerGoneError after a disconnect. A client that only closed its sending half is still there."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 import structlog
 
 from goodcall.errors import describe
+from goodcall.protocol.status import Problem
 
 log = structlog.get_logger()
 
@@ -27,7 +28,7 @@ class Problems:
             if self._by_area.pop(area, None):
                 log.info("recovered", area=area)
 
-    def listed(self) -> list[dict[str, str]]:
+    def listed(self) -> list[Problem]:
         """One cause often stops several areas; it is listed once."""
         areas = {message: area for area, message in reversed(self._by_area.copy().items())}
         return [{"area": area, "message": message} for message, area in areas.items()]

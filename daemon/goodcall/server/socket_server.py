@@ -64,7 +64,7 @@ class SocketServer:
                 connection.close()
 
     def _serve(self, connection: socket.socket) -> None:
-        caller = Caller(connection)
+        caller: Caller = Caller(connection)
         with connection, connection.makefile("rb") as lines, contextlib.suppress(OSError, CallerGoneError):
             connection.settimeout(_STALL_SECONDS)
             if peer_uid(connection) != os.getuid():
@@ -76,7 +76,7 @@ class SocketServer:
                     while line and not line.endswith(b"\n"):
                         line = self._next_line(connection, lines.readline)
                 elif line.strip():
-                    caller.send(self._answer(line, caller))
+                    caller.send(answer(line, caller, self._dispatch))
 
     def _next_line(self, connection: socket.socket, readline: Callable[[int], bytes]) -> bytes:
         with self._lock:
@@ -92,18 +92,20 @@ class SocketServer:
             with self._lock:
                 self._waiting.pop(connection, None)
 
-    def _answer(self, line: bytes, caller: Caller) -> dict[str, object]:
-        try:
-            request = _parse(line)
-            result = msgspec.json.encode(self._dispatch(request, caller))
-            return {"ok": True, "result": msgspec.Raw(result)}
-        except CallerGoneError:
-            raise
-        except GoodcallError as error:
-            return _refusal(error)
-        except Exception as error:
-            log.exception("request_failed")
-            return _refusal(GoodcallError(f"the daemon failed ({describe(error)}). See: goodcall logs"))
+
+def answer(line: bytes, caller: Caller, dispatch: Dispatch) -> dict[str, object]:
+    """Returns the reply to one line: a result or a refusal."""
+    try:
+        request = _parse(line)
+        result = msgspec.json.encode(dispatch(request, caller))
+        return {"ok": True, "result": msgspec.Raw(result)}
+    except CallerGoneError:
+        raise
+    except GoodcallError as error:
+        return _refusal(error)
+    except Exception as error:
+        log.exception("request_failed")
+        return _refusal(GoodcallError(f"the daemon failed ({describe(error)}). See: goodcall logs"))
 
 
 def _parse(line: bytes) -> Request:

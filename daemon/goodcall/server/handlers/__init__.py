@@ -1,39 +1,63 @@
-"""The socket's methods, grouped by subject. Every module here is loaded at start, so keep its imports light.
+"""The answers to the methods that `protocol` declares. Every module here is loaded at start: keep imports light.
 
-    @method("name", Params)
-    def name(app: App, params: Params, caller: Caller) -> object: ...
+    @handles(SHOW)
+    def show(app: App, params: ShowParams, caller: Caller) -> Shown: ...
 
-A handler runs on its client's own thread, and returns anything that msgspec can encode.
+A handler runs on its client's own thread. That of a `ReadingMethod` takes `Stored` in place of `App`. A method is
+refused to an agent unless it has a guard, which narrows the request and checks the result:
+
+    @guards(SHOW)
+    def show_an_agent(relay: Relay, params: ShowParams, handle: Callable[[ShowParams], Shown]) -> Shown: ...
 """
 
 import importlib
 import pkgutil
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, is_typeddict, overload
 
 import msgspec
 
 from goodcall.errors import UsageError
-from goodcall.server.app import App
+from goodcall.protocol.agent_view import agent_view
+from goodcall.protocol.connection import DaemonDownError
+from goodcall.protocol.method import Method, P, Params, R, ReadingMethod
+from goodcall.server.app import App, Stored
 from goodcall.server.caller import Caller, Request
+from goodcall.server.relay import Relay, WithheldError
+
+__all__ = ["Params", "dispatch", "guards", "handles", "load_handlers", "method"]
+
+_E = TypeVar("_E")
+_Handler = Callable[[App, P, Caller[_E]], R]
+_Reader = Callable[[Stored, P, Caller[_E]], R]
+_Guard = Callable[[Relay, P, Callable[[P], R]], R]
+
+methods: dict[str, Method[Any, Any, Any]] = {}
+_handlers: dict[str, Callable[..., object]] = {}
+guarded: dict[str, _Guard[Any, Any]] = {}
 
 
-class Params(msgspec.Struct, forbid_unknown_fields=True):
-    """The base of a method's parameters, and those of a method that takes none."""
-
-
-_P = TypeVar("_P", bound=Params)
-Handler = Callable[[App, _P, Caller], object]
-
-_methods: dict[str, tuple[type[Params], Handler[Any]]] = {}
-
-
-def method(name: str, params: type[_P]) -> Callable[[Handler[_P]], Handler[_P]]:
-    def register(handler: Handler[_P]) -> Handler[_P]:
-        _methods[name] = params, handler
-        return handler
+@overload
+def handles(method: ReadingMethod[P, R, _E]) -> Callable[[_Reader[P, _E, R]], None]: ...  # type: ignore[overload-overlap]
+@overload
+def handles(method: Method[P, R, _E]) -> Callable[[_Handler[P, _E, R]], None]: ...
+def handles(method: Method[P, R, _E]) -> Callable[[Callable[..., R]], None]:
+    def register(handler: Callable[..., R]) -> None:
+        methods[method.name], _handlers[method.name] = method, handler
 
     return register
+
+
+def guards(method: Method[P, R, Any]) -> Callable[[_Guard[P, R]], None]:
+    def register(guard: _Guard[P, R]) -> None:
+        guarded[method.name] = guard
+
+    return register
+
+
+def method(name: str, params: type[P]) -> Callable[[_Handler[P, Any, object]], None]:
+    """An untyped method. Use `handles`."""
+    return handles(Method(name, params, object, object))
 
 
 def load_handlers() -> None:
@@ -41,22 +65,37 @@ def load_handlers() -> None:
         importlib.import_module(f"{__name__}.{module.name}")
 
 
-def dispatch(app: App, request: Request, caller: Caller) -> object:
-    if request.method not in _methods:
-        raise UsageError(f"no such method. The methods are: {', '.join(sorted(_methods))}")
-    kind, handler = _methods[request.method]
-    try:
-        params = msgspec.convert(request.params, kind)
-    except msgspec.ValidationError as error:
-        raise UsageError(f"bad params for {request.method}: {error}") from None
+def dispatch(app: Stored, request: Request, caller: Caller) -> object:
+    """Runs the request's handler, and returns the result as its caller may see it."""
+    if request.method not in methods:
+        raise UsageError(f"no such method. The methods are: {', '.join(sorted(methods))}")
+    method, handler = methods[request.method], _handlers[request.method]
+    if not (isinstance(app, App) or isinstance(method, ReadingMethod)):
+        raise DaemonDownError
+    params = _checked_params(method, request.params)
     if request.for_agent is None:
         return handler(app, params, caller)
 
-    from goodcall.server.relay import Relay
-
     relay = Relay(app.space, request.for_agent)
+    if method.result is object:
 
-    def handle(narrowed: dict[str, Any]) -> Any:
-        return msgspec.to_builtins(handler(app, msgspec.convert(narrowed, kind), caller.without(relay.withheld)))
+        def handle(narrowed: dict[str, Any]) -> Any:
+            return msgspec.to_builtins(
+                handler(app, msgspec.convert(narrowed, method.params), caller.for_agent(relay.withheld))
+            )
 
-    return relay.answer(request.method, request.params, handle)
+        return relay.answer(request.method, request.params, handle)
+    if method.name not in guarded:
+        raise WithheldError(f"for an agent, the methods are: {', '.join(guarded)}")
+    agent = caller.for_agent(relay.withheld)
+    return agent_view(guarded[method.name](relay, params, lambda narrowed: handler(app, narrowed, agent)))
+
+
+def _checked_params(method: Method[P, Any, Any], given: dict[str, Any]) -> P:
+    try:
+        # msgspec lets a TypedDict have unknown keys.
+        if is_typeddict(method.params) and (unknown := given.keys() - method.params.__annotations__.keys()):
+            raise msgspec.ValidationError(f"Object contains unknown field `{min(unknown)}`")
+        return msgspec.convert(given, method.params)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"bad params for {method.name}: {error}") from None

@@ -2,29 +2,38 @@
 
 import os
 
+import msgspec
+
 from goodcall import __version__, clock
 from goodcall.models.language.choice import describe, is_agreed
 from goodcall.moments.judgment import DETECTOR_FAILED
+from goodcall.protocol.status import (
+    STATUS,
+    Backlog,
+    Budget,
+    Counts,
+    DamagedInput,
+    LastCapture,
+    ModelStatus,
+    Status,
+    StatusParams,
+)
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
-from goodcall.server.handlers import Params, method
+from goodcall.server.handlers import handles
 from goodcall.settings import HOSTS
 
 _MAX_LISTED_DAMAGE = 100
 
 
-class StatusParams(Params):
-    fresh_look: bool = True  # look at every transcript's size, rather than trust what the watcher has said
-
-
-@method("status", StatusParams)
-def status(app: App, params: StatusParams, caller: Caller) -> object:
+@handles(STATUS)
+def status(app: App, params: StatusParams, caller: Caller) -> Status:
     space, pipeline = app.space, app.pipeline
     with app.problems.watching("config"):
         space.config.current()
     # In the order that work flows, so that nothing slips between two of the counts.
-    backlog = {
-        "unread_files": pipeline.unread_files(fresh_look=params.fresh_look),
+    backlog: Backlog = {
+        "unread_files": pipeline.unread_files(fresh_look=params.get("fresh_look", True)),
         "unscreened_turns": space.turns.count_unscreened(),
         "unwritten_captures": space.moments.count_due(),
     }
@@ -46,32 +55,32 @@ def status(app: App, params: StatusParams, caller: Caller) -> object:
         "detector": app.screen.mode,
         "model": _model(app),
         "last_capture": _last_capture(app),
-        "counts": {"transcripts": pipeline.backlog.file_count, **space.turns.counts(), **_store_counts(app)},
+        "counts": _counts(app),
         "queue": space.moments.count_awaiting_review(),
         "history_held_back": space.moments.count_held_back(),
         "damaged_files": len({item["file"] for item in damage}),
         "damage": damage[:_MAX_LISTED_DAMAGE],
         "problems": app.problems.listed(),
-        "warnings": space.config.last_good.warnings,
+        "warnings": list(space.config.last_good.warnings),
         "store": str(space.locations.store),
         "sidecar": str(space.locations.sidecar),
     }
 
 
-def _model(app: App) -> dict[str, object]:
+def _model(app: App) -> ModelStatus:
     """Its work never holds up `caught_up`."""
     model = app.space.config.last_good.settings.model
     waiting = app.judge.worklist.counts()
-    result: dict[str, object] = {"backend": model.backend, "waiting": sum(waiting.values())}
+    result: ModelStatus = {"backend": model.backend, "waiting": sum(waiting.values())}
     if model.backend == "none":
         return result
     result |= {"description": describe(model), "waiting_by_task": waiting, "budget": None, "stuck": None}
     with app.problems.watching("model budget"):
         failure = app.model.usage.failure(model)
-        result["budget"] = app.model.usage.budget(model)
+        result["budget"] = msgspec.convert(app.model.usage.budget(model), Budget)
         result["budget_note"] = app.model.usage.today().note
-        result["stuck"] = app.judge.why_stuck() or (failure and failure.message)
-        result["retry_in_seconds"] = failure and max(round(-clock.seconds_since(failure.retry_at)), 0)
+        result["stuck"] = app.judge.why_stuck() or (failure.message if failure else None)
+        result["retry_in_seconds"] = max(round(-clock.seconds_since(failure.retry_at)), 0) if failure else None
     result["hosts_not_sent"] = sorted(
         {root.host for root in app.pipeline.roots if root.host in HOSTS and os.path.isdir(root.path)}
         - {host for host in HOSTS if is_agreed(model, host)}
@@ -79,19 +88,28 @@ def _model(app: App) -> dict[str, object]:
     return result
 
 
-def _last_capture(app: App) -> dict[str, object] | None:
+def _last_capture(app: App) -> LastCapture | None:
     at = app.space.db.fact("last_capture")
     return {"at": at, "seconds_ago": round(clock.seconds_since(at))} if at else None
 
 
-def _store_counts(app: App) -> dict[str, int | None]:
-    """Null where the stores cannot be read, which must not look like an empty store."""
+def _counts(app: App) -> Counts:
+    captures = entries = None
     with app.problems.watching("stores"):
-        return {"captures": len(app.space.stores.sidecar), "entries": len(app.space.stores.main)}
-    return {"captures": None, "entries": None}
+        captures, entries = len(app.space.stores.sidecar), len(app.space.stores.main)
+    indexed = app.space.turns.counts()
+    return {
+        "transcripts": app.pipeline.backlog.file_count,
+        "sessions": indexed["sessions"],
+        "turns": indexed["turns"],
+        "unsupported_language": indexed["unsupported_language"],
+        "detector_failures": indexed["detector_failures"],
+        "captures": captures,
+        "entries": entries,
+    }
 
 
-def _damage(app: App) -> list[dict[str, object]]:
+def _damage(app: App) -> list[DamagedInput]:
     unreadable = app.pipeline.backlog.unreadable.copy().items()
     found = [(os.fsencode(file).decode(errors="replace"), None, why) for file, why in unreadable]
     damaged = [(item.file, item.line, item.reason) for item in app.space.checkpoints.damage()]
