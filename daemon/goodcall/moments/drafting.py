@@ -3,7 +3,7 @@
 import structlog
 
 from goodcall.moments.judgment import Wording
-from goodcall.moments.wording import write_entry
+from goodcall.moments.writer import write_entry
 from goodcall.privacy.leaks import LeakContext
 from goodcall.privacy.places import Place
 from goodcall.privacy.repo_rules import Policy, policy_for

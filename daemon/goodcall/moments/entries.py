@@ -7,7 +7,7 @@ import msgspec
 from goodcall.moments.gates import FIELD_LIMITS
 from goodcall.moments.judgment import Category, Wording
 from goodcall.moments.queue import Moment
-from goodcall.moments.wording import mark_spans
+from goodcall.moments.spans import mark_spans
 from goodcall.privacy.places import Place
 from goodcall.store.jsonl import Record
 from goodcall.store.stores import STORE_VERSION, revision

@@ -16,8 +16,7 @@ from goodcall.console.output import warn
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.locations import locate
 from goodcall.moments.decisions import dropped_ids
-from goodcall.moments.wording import mark_spans
-from goodcall.moments.wording.spans import sentences
+from goodcall.moments.spans import mark_spans, sentences
 from goodcall.outline.session.replies import as_sentence
 from goodcall.outline.session.summary import Decision
 from goodcall.privacy.places import Places

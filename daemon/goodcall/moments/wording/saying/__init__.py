@@ -1,1 +1,0 @@
-"""From a decision and its reason to two sentences of reported speech."""

@@ -1,1 +1,0 @@
-"""Trains the parser that the built-in writer reads with."""
