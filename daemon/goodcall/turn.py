@@ -42,6 +42,7 @@ class Turn(msgspec.Struct, frozen=True, kw_only=True):
     branch: str | None = None
     remote: str | None = None  # the git remote's URL, where the host recorded it
     replay_key: str | None = None  # shared with a replay that was given a new id and time
+    provider: str | None = None  # who ran the session's model, where the transcript says: "anthropic", "ollama"
 
     @property
     def date(self) -> str:

@@ -42,6 +42,7 @@ class Context(msgspec.Struct, omit_defaults=True):
     cwd: str | None = None
     branch: str | None = None
     remote: str | None = None
+    provider: str | None = None
     automated: bool = False  # a subagent's or a headless run: no person types here
     replaying: bool = False  # what comes next may repeat what came before
     exchange: str | None = None  # the host's id for the prompt and replies in progress

@@ -1,13 +1,31 @@
 """What the [model] settings mean: who receives the text, and whose text they may have."""
 
 import ipaddress
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from goodcall.models.language.claude_settings import claude_variables, is_on
 from goodcall.settings import ModelSettings
 
-_VENDORS = {"claude": "Anthropic", "codex": "OpenAI"}
 OWN_HOSTS = {"claude": "claude-code", "codex": "codex"}
 _DEFAULT_NAMES = {"claude": "sonnet"}
+
+
+@dataclass(frozen=True)
+class Recipient:
+    name: str  # as the user is told it
+    provider: str | None = None  # as `Turn.provider` spells it; None for a server known only by its address
+
+
+_ANTHROPIC = Recipient("Anthropic", "anthropic")
+_OPENAI = Recipient("OpenAI", "openai")
+_CLAUDE_CLOUDS = {
+    "CLAUDE_CODE_USE_BEDROCK": Recipient("Amazon Bedrock", "amazon-bedrock"),
+    "CLAUDE_CODE_USE_VERTEX": Recipient("Google Vertex AI", "google-vertex"),
+    "CLAUDE_CODE_USE_FOUNDRY": Recipient("Microsoft Foundry"),
+    "CLAUDE_CODE_USE_ANTHROPIC_AWS": Recipient("Claude Platform on AWS"),
+    "CLAUDE_CODE_USE_MANTLE": Recipient("Amazon Bedrock", "amazon-bedrock"),
+}
 
 
 def model_name(model: ModelSettings) -> str | None:
@@ -27,12 +45,22 @@ def stays_local(model: ModelSettings) -> bool:
     return model.backend == "openai" and is_loopback(model.url or "") and not (model.name or "").endswith("cloud")
 
 
-def recipient(model: ModelSettings) -> str:
-    if model.backend != "openai":
-        return _VENDORS.get(model.backend, "nobody")
+def destination(model: ModelSettings) -> Recipient:
+    """Who would receive a background call that this process made now."""
+    if model.backend == "claude":
+        return _claude_destination()
+    if model.backend == "codex":
+        return _OPENAI  # it is run without the user's config, and so without any other provider
+    if model.backend == "none":
+        return Recipient("nobody")
     if stays_local(model):
-        return "a server on this machine"
-    return "the cloud service behind it" if is_loopback(model.url or "") else urlsplit(model.url or "").hostname or ""
+        return Recipient("a server on this machine")
+    url = model.url or ""
+    return Recipient("the cloud service behind it" if is_loopback(url) else urlsplit(url).hostname or "")
+
+
+def recipient(model: ModelSettings) -> str:
+    return destination(model).name
 
 
 def describe(model: ModelSettings) -> str:
@@ -44,7 +72,38 @@ def describe(model: ModelSettings) -> str:
 
 
 def is_agreed(model: ModelSettings, host: str) -> bool:
-    """Without a list of hosts, text goes only to the vendor that already has it, or stays on this machine."""
+    """Whether any of this host's turns may be sent. `may_receive` decides for one turn."""
     if model.hosts is not None:
         return host in model.hosts
     return stays_local(model) or OWN_HOSTS.get(model.backend) == host
+
+
+def may_receive(model: ModelSettings, host: str, provider: str | None) -> bool:
+    """Whether the background model may have a turn that ran in `host` on `provider`. Repo rules come on top.
+
+    Without a list of hosts, text stays on this machine or goes only to the provider that already has it.
+    """
+    if model.hosts is not None or stays_local(model):
+        return is_agreed(model, host)
+    return is_agreed(model, host) and ran_on(destination(model), host, provider)
+
+
+def ran_on(to: Recipient, host: str, provider: str | None) -> bool:
+    """Whether a session of `host` ran on `to`, which is where that host's program is set to send its calls."""
+    if host != "claude-code":
+        return provider is not None and provider == to.provider
+    # Claude Code names no provider before its first reply, and its transcript cannot tell a gateway from Anthropic.
+    return provider in (None, to.provider) or (to.provider is None and provider in ("anthropic", "other"))
+
+
+def _claude_destination() -> Recipient:
+    variables = claude_variables()
+    if cloud := next((cloud for name, cloud in _CLAUDE_CLOUDS.items() if is_on(variables.get(name))), None):
+        return cloud
+    if not (url := variables.get("ANTHROPIC_BASE_URL")):
+        return _ANTHROPIC
+    try:
+        address = urlsplit(url).netloc.rpartition("@")[2]
+    except ValueError:
+        address = ""
+    return _ANTHROPIC if address == "api.anthropic.com" else Recipient(address or "the address in ANTHROPIC_BASE_URL")

@@ -74,6 +74,12 @@ class Reader(ABC, Generic[RecordT]):
         places.append(place)
         del places[:-MOVE_ACTIONS]
 
+    def note_provider(self, provider: str | None) -> None:
+        """Records who runs the session's model. Some hosts say so only in the reply to its first turn."""
+        if provider and provider != self.context.provider:
+            self.context.provider = provider
+            self.turns[:] = [msgspec.structs.replace(turn, provider=turn.provider or provider) for turn in self.turns]
+
     def add_turn(
         self, typed: Typed | None, line: int, stamp: str | None, *, anchor: str | None = None, move: Move | None = None
     ) -> None:
@@ -97,6 +103,7 @@ class Reader(ABC, Generic[RecordT]):
             cwd=context.cwd,
             branch=context.branch,
             remote=context.remote,
+            provider=context.provider,
             replay_key=digest(anchor, typed.text) if anchor else None,
         )
         self.turns.append(turn if self.text_only else self._in_context(turn, move))

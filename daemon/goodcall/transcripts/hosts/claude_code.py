@@ -26,6 +26,7 @@ _TOOLS: dict[str, ToolKind] = {
     "AskUserQuestion": "question",
 }
 _HEADLESS = frozenset({"sdk-cli", "sdk-py", "mcp", "claude-code-github-action"})
+_CLOUDS = {"msg_bdrk_": "amazon-bedrock", "msg_vrtx_": "google-vertex"}  # by how their message ids start
 _REFUSALS = ("The user doesn't want to", "Permission for this tool use was denied")
 
 
@@ -39,6 +40,8 @@ class _Block(msgspec.Struct, gc=False):
 
 class _Message(msgspec.Struct, gc=False):
     content: str | list[_Block]
+    id: str | None = None
+    model: str | None = None
     role: str | None = None
     stop_reason: str | None = None
 
@@ -157,6 +160,7 @@ class ClaudeCodeReader(Reader[_Record]):
     def _take_reply(self, record: _Record, place: Place) -> None:
         if record.message is None:
             raise ShapeError("no message")
+        self.note_provider(_provider_of(record.message))
         if self._queue.waiting:
             self._queue.agent_spoke(record.timestamp or "")
             self._agent_finished = record.message.stop_reason == "end_turn"
@@ -228,6 +232,12 @@ class ClaudeCodeReader(Reader[_Record]):
         self.add_turn(
             typed, line, record.timestamp, anchor=context.exchange and f"{context.session} {context.exchange}"
         )
+
+
+def _provider_of(reply: _Message) -> str | None:
+    if not reply.model or reply.model == "<synthetic>":  # Claude Code's own notices
+        return None
+    return _CLOUDS.get((reply.id or "")[:9]) or ("anthropic" if reply.model.startswith("claude-") else "other")
 
 
 def _from_person(origin: _Origin | str | None) -> bool:

@@ -32,6 +32,10 @@ class _Item(msgspec.Struct, gc=False):
     content: Raw = ABSENT
 
 
+class _ThreadSettings(msgspec.Struct, gc=False):
+    model_provider_id: str | None = None
+
+
 class _Payload(msgspec.Struct, gc=False):
     type: str = ""
     role: str | None = None
@@ -40,6 +44,7 @@ class _Payload(msgspec.Struct, gc=False):
     cwd: str | None = None
     message: Raw = ABSENT
     item: _Item | None = None
+    thread_settings: _ThreadSettings | None = None
 
 
 class _Record(msgspec.Struct, gc=False):
@@ -97,6 +102,7 @@ class CodexReader(Reader[_Record]):
         context, git, source = self.context, as_dict(meta.get("git")), meta.get("source")
         context.session, context.cwd = as_text(meta.get("id")) or None, as_text(meta.get("cwd")) or None
         context.branch, context.remote = as_text(git.get("branch")) or None, as_text(git.get("repository_url")) or None
+        self.note_provider(as_text(meta.get("model_provider")))
         context.automated = (
             isinstance(source, dict)
             or source in ("exec", "mcp")
@@ -126,6 +132,8 @@ class CodexReader(Reader[_Record]):
             self._add(record, _request(text_of(content)), place)
         elif payload.type == "agent_message" or (item and item.type == "AgentMessage"):
             self.note_words(place)
+        elif payload.thread_settings:
+            self.note_provider(payload.thread_settings.model_provider_id)
 
     def _add(self, record: _Record, typed: Typed | None, place: Place) -> None:
         # Older forks replay their parent with new times, but keep its turn ids.
