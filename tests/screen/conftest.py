@@ -20,6 +20,15 @@ def real_encoder():
     return FETCHED
 
 
+@pytest.fixture
+def with_encoder(home, real_encoder):
+    """A home that is set up and has the encoder, as a user's has. Its daemon is not yet running."""
+    home.env["HF_HUB_CACHE"] = str(real_encoder.parents[2])
+    (home.path / ".claude/projects").mkdir(parents=True)
+    home.setup()
+    return home
+
+
 @pytest.fixture(scope="module", params=["lexical", "encoder"])
 def _warm_screen(request):
     if request.param == "encoder":

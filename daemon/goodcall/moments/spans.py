@@ -6,15 +6,12 @@ from itertools import islice, pairwise
 
 import msgspec
 
+from goodcall.text import sentence_spans
 from goodcall.turn import Span, Turn
 
 MAX_SENTENCES = 40
 _LONGEST_SCAN = 20_000  # characters of each stretch of own words
 
-_SENTENCE = re.compile(
-    r"(?:[^\s.!?。！？]|(?<![.!?])[.!?]++(?=[^\s.!?])(?<!\.\.))(?>[^\n.!?。！？]|(?<=e\.g)\.|(?<=i\.e)\.|\.(?=\w|/)"
-    r"|[!?](?=\w))*+[.!?。！？]*"
-)
 # A line break that only wraps a sentence: it comes before a lower-case word, and after a long line or before a link.
 _WRAPPED = re.compile(r"\n(?<=[^\n]{60}\n)(?= {0,4}[a-z])|\n(?= {0,4}(?:unless|except|because|otherwise|if|when|but) )")
 _LONGEST_CLAUSE = 600  # characters that are weighed
@@ -67,18 +64,12 @@ def sentences(turn: Turn) -> list[Span]:
 def _all_sentences(turn: Turn) -> Iterator[Span]:
     for start, end in turn.own_spans:
         text = _WRAPPED.sub(" ", turn.text[start : min(end, start + _LONGEST_SCAN)])
-        for match in _SENTENCE.finditer(text):
-            yield _trimmed(turn.text, start + match.start(), start + match.end())
-
-
-def _trimmed(text: str, start: int, end: int) -> Span:
-    part = text[start:end]
-    start += len(part) - len(part.lstrip(" \t\r\n,;"))
-    return start, start + len(part.strip(" \t\r\n,;"))
+        for first, last in sentence_spans(text, 0, len(text)):
+            yield start + first, start + last
 
 
 def mark_spans(turn: Turn) -> Spans:
-    """A best guess from the words of each clause. It needs no parse, so it works on any turn."""
+    """The clauses that best state the decision and the reason, guessed from their words."""
     found = [clause for sentence in sentences(turn) for clause in _clauses(turn.text, sentence)]
     if not found:
         return Spans()

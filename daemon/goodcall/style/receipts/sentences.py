@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from goodcall.text import sentence_spans, trimmed
 from goodcall.turn import Span, Turn
 
 CUT = "[…]"
@@ -17,16 +18,6 @@ NEGATION = re.compile(
 CONDITION = re.compile(
     r"(?i)\b(?:if|unless|when|whenever|until|only|except|before|after|once|provided|as long as|in case|but)\b"
 )
-_END = re.compile(
-    r"(?<![.!?…])(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!^\d)(?<!\s\d)[.!?…]++[\"”')\]*]{0,3}+(?=\s|\Z)"
-    r"|(?<=[a-z]{2})\.{2,4}+(?=[A-Za-z]{2})|[。！？]++|\n\s*+|(?<=\s)(?=\d[.)] [A-Za-z])",
-    re.MULTILINE,
-)
-# A sentence that stops on one of these words goes on, whatever the punctuation says.
-_DANGLING = re.compile(
-    r"(?i)\b(?:never|ever|don['’]?t|(?:do|should|must) not|to|if|unless|and|or|the|a|without)[.…]*\s*$"
-)
-_CARRIES_ON = re.compile(r"(?i)\s{0,8}(?:unless|except|(?:but )?only (?:if|when)|but not|as long as)\b")
 _BULLET = re.compile(r"\s*+(?:(?:[-*•]|\d{1,2}[.)]|[a-z]\))\s++)?")
 _CLAUSE_END = re.compile(r"[,;:](?=\s)|[，；]| [-–—+]{1,2} |—|(?= (?:and then|and|then|but|so|also|because) )", re.I)
 
@@ -44,9 +35,9 @@ def clauses_of(text: str) -> list[Span]:
     """The clauses of one sentence."""
     spans, start = [], 0
     for mark in _CLAUSE_END.finditer(text):
-        spans.append(_trimmed(text, start, mark.start()))
+        spans.append(trimmed(text, start, mark.start()))
         start = mark.end()
-    return [span for span in (*spans, _trimmed(text, start, len(text))) if span[0] < span[1]]
+    return [span for span in (*spans, trimmed(text, start, len(text))) if span[0] < span[1]]
 
 
 def quote_around(text: str, sentences: list[Sentence], span: Span) -> str:
@@ -82,7 +73,7 @@ def _with_leads(text: str, start: int, end: int) -> Iterator[Sentence]:
     lead: Span | None = None
     in_item = False
     previous_end = start
-    for first, last in _split(text, start, end):
+    for first, last in sentence_spans(text, start, end):
         marker = _BULLET.match(text, first, last)
         words_start = marker.end() if marker else first
         gap = text[previous_end:first]
@@ -96,23 +87,3 @@ def _with_leads(text: str, start: int, end: int) -> Iterator[Sentence]:
         if text[first:last].rstrip("*").endswith(":") or text[first] == "#":
             qualifies = NEGATION.search(text, first, last) or CONDITION.search(text, first, last)
             lead = (words_start, last) if qualifies else None
-
-
-def _split(text: str, start: int, end: int) -> Iterator[Span]:
-    for mark in _END.finditer(text, start, end):
-        stop = mark.end()
-        if _DANGLING.search(text, max(start, mark.start() - 24), mark.start() + 1) or _CARRIES_ON.match(
-            text, stop, end
-        ):
-            continue
-        if (span := _trimmed(text, start, stop))[0] < span[1]:
-            yield span
-        start = stop
-    if (span := _trimmed(text, start, end))[0] < span[1]:
-        yield span
-
-
-def _trimmed(text: str, start: int, end: int) -> Span:
-    piece = text[start:end]
-    start += len(piece) - len(piece.lstrip())
-    return start, start + len(piece.strip())
