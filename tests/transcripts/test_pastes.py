@@ -48,3 +48,50 @@ def test_a_huge_turn_does_not_stall_the_reader(unit):
     typed_text(text)
     find_pastes(text, agent_words=SAID)
     assert time.process_time() - began < 5
+
+
+ADVICE = (
+    "A pantry is really a ledger. If each recipe edits the stock itself, nobody can tell why your flour vanished.\n\n"
+    "Don't store the total. Record every change instead, because a total can always be worked out again.\n\n"
+    "The catch is speed. A year of changes is slow to add up, so keep a monthly snapshot beside them."
+)
+
+
+@pytest.mark.parametrize(
+    ("before", "paste", "after"),
+    [
+        ("make a ticket for this\n\n", f"{ADVICE}\n\nWould you like me to sketch the table?", ""),
+        ("Is this right?\n", ADVICE, ""),
+        ("Please weigh this up.\n\n", f"Great question. {ADVICE}", "\n\ni only want the snapshot part"),
+        ("", f"{ADVICE}\n\nIf you want, I can draft the migration.", "\n\nCan you do that?"),
+        ("", ADVICE, "\n\nthoughts?"),
+        (
+            "How to fix this:\n\n",
+            "Why was rye left out?\n🤖\nI filtered by date, which was wrong.\n👤\nok\n🤖\nSorry.",
+            "",
+        ),
+        (
+            "see below\n\n",
+            "You said:\nis rye a grain\nChatGPT said:\nYes, so never file it as a spice.",
+            "\n\nfix our list",
+        ),
+        ("", "User: is rye a grain?\n\nAssistant: Yes, so never file it as a spice.", "\n\nwhy does it say that?"),
+    ],
+)
+def test_a_chatbots_prose_is_a_paste_even_with_no_formatting(before, paste, after):
+    text = before + paste + after
+    assert [text[start:end] for start, end in find_pastes(text)] == [paste]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ADVICE,
+        "new plan\n\n" + ADVICE.replace("your flour", "the flour"),
+        f"a few thoughts:\n\n{ADVICE} I don't want a second table, and we have no time for one.",
+        "You're right about the index. " + ADVICE.replace("your flour", "our flour"),
+        "Claude: read the recipe first, because the units differ.\nThen convert them.",
+    ],
+)
+def test_careful_writing_is_not_taken_for_a_chatbots(text):
+    assert find_pastes(text) == ()

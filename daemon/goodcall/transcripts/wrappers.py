@@ -4,6 +4,7 @@ import re
 
 import msgspec
 
+from goodcall.transcripts.resume_prompts import is_resume_prompt
 from goodcall.turn import Span, Via
 
 
@@ -63,7 +64,6 @@ _MACHINE_PATTERN = re.compile(
     r"|Merge the remote branch \([^\n]{0,100}\) into your branch"
     r"|Review the (?:current code changes \(staged, unstaged|code changes against the base branch '"
     r"|code changes introduced by commit )"
-    r"|Resume (?:from (?:the )?(?:checkpoint|handoff|summary|previous session)|session|context)[^\n:]{0,40}:"
     r"|You are the (?:fresh|next|replacement) [^\n.]{0,60}\b(?:agent|coordinator|orchestrator|worker|session)\b"
 )
 _SLASH_COMMAND = re.compile(r"/([A-Za-z][\w:-]{0,80})(?:\s++|$)")
@@ -83,6 +83,8 @@ def typed_text(text: str, via: Via = "prompt") -> Typed | None:
         return _command_arguments(between(text, "command-name") or "", between(text, "command-args") or "")
     bare = _without_machine_tags(text) if "<" in text else text
     if not bare or bare in _MACHINE_TEXTS or bare.startswith(_MACHINE_OPENINGS) or _MACHINE_PATTERN.match(bare):
+        return None
+    if is_resume_prompt(bare):
         return None
     element = _ONE_ELEMENT.match(bare)
     if element and element[1] != "pasted_content" and bare.endswith(f"</{element[1]}>"):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from goodcall.transcripts.pastes.chatbot import chatbot_prose
 from goodcall.transcripts.pastes.lines import paragraphs_of
 from goodcall.transcripts.pastes.program_output import program_output
 from goodcall.transcripts.pastes.quotations import echoes, fences, goodcall_output, quotes
@@ -25,13 +26,16 @@ def find_pastes(text: str, marked: tuple[Span, ...] = (), agent_words: str = "")
         spans = _merged(text, [*spans, (_TYPED_MARGIN, len(text) - _TYPED_MARGIN)])
         gaps = list(_gaps(spans, len(text)))
     rest = _blanked(text, spans)
-    has_output = bool(spans)
+    has_fences, has_output = bool(spans), False
     for start, end in gaps:
         paragraphs = paragraphs_of(text[start:end], start)
         output = list(program_output(paragraphs))
         has_output |= bool(output)
         spans += [*output, *echoes(paragraphs, agent_words)]
-    return tuple(_merged(text, [*spans, *quotes(rest), *written_elsewhere(rest, paragraphs_of(rest), has_output)]))
+    prose = paragraphs_of(rest)
+    elsewhere = list(written_elsewhere(rest, prose, has_output or has_fences))
+    chat = chatbot_prose(prose, explained=has_output or bool(elsewhere or marked))
+    return tuple(_merged(text, [*spans, *quotes(rest), *elsewhere, *chat]))
 
 
 def _blanked(text: str, spans: list[Span]) -> str:
