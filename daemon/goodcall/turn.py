@@ -38,6 +38,7 @@ class Turn(msgspec.Struct, frozen=True, kw_only=True):
     via: Via = "prompt"
     pastes: tuple[Span, ...] = ()  # sorted, disjoint parts of `text` that the user did not write
     agent: AgentMove = AgentMove()
+    reply: str = ""  # the start of the agent's first prose after the turn; empty if there is none, or none yet
     cwd: str | None = None
     branch: str | None = None
     remote: str | None = None  # the git remote's URL, where the host recorded it

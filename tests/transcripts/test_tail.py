@@ -5,6 +5,7 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from goodcall.transcripts.tail import LONGEST_LINE, Cursor, fingerprint, read_new
 from tests.transcripts.records import SAMPLES, agent, encoded, read, user, write
@@ -62,7 +63,9 @@ def test_following_a_real_session_matches_reading_it_whole_and_keeps_no_text(tmp
         turns += new
         prints.add(fingerprint(path))
         assert not any(word in msgspec.json.encode(cursor) for word in (b"commit messages", b"Running it", b"emoji"))
-    assert turns == read(path)[0]
+    # A reply, and the provider that it names, may come in a later batch than their turn.
+    whole, _ = read(path)
+    assert [replace(turn, provider=None) for turn in turns] == [replace(it, reply="", provider=None) for it in whole]
     assert prints == {cursor.fingerprint}
 
 

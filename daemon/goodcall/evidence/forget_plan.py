@@ -139,8 +139,8 @@ def _echoes(space: Workspace, known: Iterable[_Known], ids: set[str], passages: 
             suspects.add(items[0].id)  # it may open a fork, right after a copy of a turn that goes
     echoes = set()
     for id, turn in _turns(space, suspects - ids).items():
-        move = "\n".join((turn.agent.words, *turn.agent.actions))
-        if move and (id in answers or passages.are_quoted_in(move)):
+        move = "\n".join((turn.agent.words, *turn.agent.actions, turn.reply))
+        if move.strip() and (id in answers or passages.are_quoted_in(move)):
             echoes.add(id)
     return echoes
 

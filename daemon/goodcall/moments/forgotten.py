@@ -71,7 +71,12 @@ class GuardedIndex(TurnIndex):
                 item = dataclasses.replace(item, turn=msgspec.structs.replace(item.turn, agent=AgentMove()))
             return not self._forgotten.covers(item) and super().add(item)
 
+    def set_reply(self, id: str, reply: str, provider: str | None = None) -> None:
+        with self._db.transaction():
+            if id not in self._forgotten.echoes:
+                super().set_reply(id, reply, provider)
+
     def clear_agent_move(self, id: str) -> None:
-        if (item := self.get(id)) and item.turn.agent != AgentMove():
-            cleared = msgspec.structs.replace(item.turn, agent=AgentMove())
+        if (item := self.get(id)) and (item.turn.agent != AgentMove() or item.turn.reply):
+            cleared = msgspec.structs.replace(item.turn, agent=AgentMove(), reply="")
             self._db.run("UPDATE turns SET turn = ? WHERE id = ?", msgspec.json.encode(cleared), id)

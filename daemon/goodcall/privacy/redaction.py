@@ -64,6 +64,7 @@ def redact_turn(turn: Turn) -> Turn:
         text=text,
         pastes=pastes,
         agent=AgentMove(redact(turn.agent.words), tuple(map(redact, turn.agent.actions))),
+        reply=redact(turn.reply),
         branch=turn.branch and _redact(turn.branch, CREDENTIALS)[0],
         remote=turn.remote and _redact_remote(turn.remote),
     )

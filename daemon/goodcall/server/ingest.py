@@ -10,7 +10,7 @@ from goodcall import clock
 from goodcall.errors import describe
 from goodcall.moments.workspace import Workspace
 from goodcall.paths import is_utf8
-from goodcall.privacy.redaction import redact_turn
+from goodcall.privacy.redaction import redact, redact_turn
 from goodcall.server.backlog import Backlog
 from goodcall.settings import Settings
 from goodcall.store.checkpoints import Checkpoint
@@ -61,6 +61,7 @@ def _save(path: str, status: os.stat_result, batch: Batch, checkpoint: Checkpoin
             kept, withheld = _admitted(batch, checkpoint.withheld, space, latest)
         for item in kept:
             space.turns.add(item)
+        _save_replies(batch, space)
         if batch.session:
             written_at = min(datetime.fromtimestamp(status.st_mtime, UTC), clock.now())
             space.turns.note_activity(batch.session, clock.stamp(written_at))
@@ -86,6 +87,15 @@ def _admitted(batch: Batch, withheld: bool, space: Workspace, settings: Settings
         if not withheld:
             kept.append(item)
     return kept, withheld
+
+
+def _save_replies(batch: Batch, space: Workspace) -> None:
+    """A withheld turn is not in the index, so its reply has nowhere to go."""
+    consent = space.consent
+    for reply in batch.replies:
+        id = space.turns.find_id(reply.turn, reply.replay_key)
+        if id and not (reply.ts and consent.was_withheld(reply.ts)):
+            space.turns.set_reply(id, redact(reply.text), reply.provider)
 
 
 def _moved_checkpoint(path: str, space: Workspace) -> Checkpoint:

@@ -93,4 +93,6 @@ MIGRATIONS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     CREATE INDEX turns_by_place ON turns (place, session, ts);
     CREATE INDEX turn_times ON turns (id, live, ts);
     """,
+    # The turns that were screened before the agent's reply came.
+    "CREATE TABLE late_replies (id TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE) WITHOUT ROWID",
 )

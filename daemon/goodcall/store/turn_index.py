@@ -75,6 +75,29 @@ class TurnIndex:
         sql = "UPDATE turns SET verdict = ?, category = ?, score = ? WHERE id = ?"
         return bool(self._db.run(sql, verdict, category, score, id))
 
+    def find_id(self, id: str, replay_key: str | None) -> str | None:
+        """The id under which a turn, or a replay of it, is indexed."""
+        found: str | None = self._db.value("SELECT id FROM turns WHERE id = ? OR replay_key = ?", id, replay_key)
+        return found
+
+    def set_reply(self, id: str, reply: str, provider: str | None = None) -> None:
+        """Stores the agent's redacted reply. A turn keeps its first, unless the host has since written more of it."""
+        with self._db.transaction():
+            item = self.get(id)
+            if item and reply != item.turn.reply and reply.startswith(item.turn.reply):
+                turn = msgspec.structs.replace(item.turn, reply=reply, provider=item.turn.provider or provider)
+                self._db.run("UPDATE turns SET turn = ? WHERE id = ?", msgspec.json.encode(turn), id)
+                self._db.run(
+                    "INSERT OR IGNORE INTO late_replies SELECT id FROM turns WHERE id = ? AND verdict NOTNULL", id
+                )
+
+    def with_late_replies(self, limit: int) -> list[IndexedTurn]:
+        """Turns that were screened before their reply came, newest first. Each is listed until `clear_late_reply`."""
+        return self.select("id IN (SELECT id FROM late_replies) ORDER BY ts DESC LIMIT ?", limit)
+
+    def clear_late_reply(self, id: str) -> None:
+        self._db.run("DELETE FROM late_replies WHERE id = ?", id)
+
     def failed(self) -> list[IndexedTurn]:
         """The turns that the screen crashes on."""
         return self.select("verdict = 'failed' ORDER BY ts")

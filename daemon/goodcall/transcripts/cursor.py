@@ -19,6 +19,7 @@ class Move(msgspec.Struct, omit_defaults=True):
 
     words: list[Place] = []
     actions: list[Place] = []
+    is_ours: bool = False  # the agent has turned to goodcall, so the rest of the move is not kept
     answered: bool = False  # the user has spoken since, so the agent's next record starts a new move
 
 
@@ -47,6 +48,7 @@ class Context(msgspec.Struct, omit_defaults=True):
     replaying: bool = False  # what comes next may repeat what came before
     exchange: str | None = None  # the host's id for the prompt and replies in progress
     question: Place | None = None  # the latest tool call that waits for the user's answer
+    unanswered: tuple[str, str | None] | None = None  # the id and replay key of the turn that awaits its reply
     move: Move = msgspec.field(default_factory=Move)
     queued: list[Queued] = []
 

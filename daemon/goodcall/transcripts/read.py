@@ -8,6 +8,7 @@ from functools import partial
 from goodcall.errors import UsageError
 from goodcall.transcripts.feed import Options
 from goodcall.transcripts.parallel import map_files
+from goodcall.transcripts.replies import Reply, with_replies
 from goodcall.transcripts.roots import walk_transcripts
 from goodcall.transcripts.source import open_source
 from goodcall.transcripts.tail import Batch, Damage, read_new
@@ -24,7 +25,7 @@ def read_turns(
 ) -> Iterator[Turn]:
     """The human turns in files and folders. A turn that was replayed comes once, from its earliest file.
 
-    `text_only` is much quicker: it leaves out the agent's move, and pastes that the host did not mark.
+    `text_only` is much quicker: it leaves out the agent's move and reply, and pastes that the host did not mark.
     `parallel` shares a large input among processes, with the same result. It is for a caller that has no threads.
     """
     named: set[str] = set()
@@ -76,7 +77,9 @@ def peek_folders(path: str) -> list[tuple[str, str | None]]:
 
 def _read_file(path: str, named: set[str], options: Options) -> tuple[list[Turn], list[Damage]]:
     damage: list[Damage] = []
-    return list(_file_turns(path, damage.append, path in named, options)), damage
+    replies: list[Reply] = []
+    turns = list(_file_turns(path, damage.append, replies, path in named, options))
+    return with_replies(turns, replies), damage
 
 
 def _reporting(files: Iterable[tuple[list[Turn], list[Damage]]], on_damage: Callable[[Damage], None]) -> Iterator[Turn]:
@@ -86,7 +89,9 @@ def _reporting(files: Iterable[tuple[list[Turn], list[Damage]]], on_damage: Call
         yield from turns
 
 
-def _file_turns(path: str, on_damage: Callable[[Damage], None], named: bool, options: Options) -> Iterator[Turn]:
+def _file_turns(
+    path: str, on_damage: Callable[[Damage], None], replies: list[Reply], named: bool, options: Options
+) -> Iterator[Turn]:
     batch: Batch | None = None
     while batch is None or batch.more:
         cursor = batch.cursor if batch else None
@@ -101,6 +106,7 @@ def _file_turns(path: str, on_damage: Callable[[Damage], None], named: bool, opt
         for damage in batch.damage:
             on_damage(damage)
         if not (named and os.path.basename(path).startswith("agent-")):
+            replies += batch.replies
             yield from batch.turns
 
 

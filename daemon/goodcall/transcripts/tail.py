@@ -10,6 +10,7 @@ from goodcall.transcripts.cursor import CURSOR_VERSION, Context, Cursor, digest
 from goodcall.transcripts.document import is_document, read_document
 from goodcall.transcripts.feed import Feed, Options
 from goodcall.transcripts.records import Damage, parse
+from goodcall.transcripts.replies import Reply
 from goodcall.transcripts.source import Source, open_source
 from goodcall.turn import Turn
 
@@ -31,6 +32,7 @@ class Batch(msgspec.Struct):
     restarted: bool  # the file was truncated or replaced, so reading began again at line 1
     host: str | None  # None until a record shows which host wrote the file
     session: str | None
+    replies: list[Reply] = []  # to `turns`, or to a turn of an earlier batch
 
 
 def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, options: Options = _FOLLOWING) -> Batch:
@@ -57,8 +59,8 @@ def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, options
         if feed.reader and not more:
             feed.reader.reach_end(options.final)
         cursor.check, cursor.fingerprint = _check(source, head, cursor.offset), _fingerprint(head)
-    turns = feed.reader.turns if feed.reader else []
-    return Batch(turns, feed.damage, cursor, more, restarted, cursor.context.host, cursor.context.session)
+    turns, replies = (feed.reader.turns, feed.reader.replies) if feed.reader else ([], [])
+    return Batch(turns, feed.damage, cursor, more, restarted, cursor.context.host, cursor.context.session, replies)
 
 
 def fingerprint(path: str) -> str | None:

@@ -6,9 +6,12 @@ from typing import ClassVar, Generic, TypeVar
 
 import msgspec
 
+from goodcall.job_mark import is_job_traffic
 from goodcall.transcripts.cursor import Context, Move, Place, digest
-from goodcall.transcripts.events import MOVE_ACTIONS, Event, ending, said_and_done
-from goodcall.transcripts.records import Json, as_dict, parse, utc_time
+from goodcall.transcripts.events import MOVE_ACTIONS, AgentText, Event, ending, said_and_done
+from goodcall.transcripts.own_traffic import HINT, is_own_traffic
+from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, parse, utc_time
+from goodcall.transcripts.replies import Reply, opening
 from goodcall.transcripts.source import Source
 from goodcall.transcripts.wrappers import Typed
 from goodcall.turn import AgentMove, Turn
@@ -23,7 +26,7 @@ _QUOTABLE = 20_000
 
 
 class Reader(ABC, Generic[RecordT]):
-    """Follows one transcript, record by record, and collects its human turns in `turns`."""
+    """Follows one transcript, record by record, and collects its human `turns` and the agent's `replies` to them."""
 
     host: ClassVar[str]
     variable: ClassVar[str | None] = None  # the environment variable that moves the host's folder
@@ -35,7 +38,8 @@ class Reader(ABC, Generic[RecordT]):
         self.source = source
         self.context = context
         self.turns: list[Turn] = []
-        self.text_only = False  # leaves out the agent's move and unmarked pastes, which cost more than the rest
+        self.replies: list[Reply] = []
+        self.text_only = False  # leaves out the agent's words and unmarked pastes, which cost more than the rest
 
     @staticmethod
     @abstractmethod
@@ -60,19 +64,30 @@ class Reader(ABC, Generic[RecordT]):
         """What the agent said and did in `record`."""
         return iter(())
 
+    def time_of(self, record: Json) -> str | None:
+        """When `record` was written, in the form of `Turn.ts`, if it says."""
+        try:
+            return utc_time(as_text(record.get("timestamp") or record.get("created_at")))
+        except ShapeError:
+            return None
+
     def reach_end(self, final: bool) -> None:
         """Called when there is no more to read: for now, or for good if `final`."""
         return
 
     def note_words(self, place: Place) -> None:
-        places = self._current_move().words
-        places.append(place)
-        del places[:-_MOVE_PASSAGES]
+        if move := self._move_for(place):
+            move.words = [*move.words, place][-_MOVE_PASSAGES:]
+            if self.context.unanswered:
+                self._look_for_reply(place, *self.context.unanswered)
 
     def note_action(self, place: Place) -> None:
-        places = self._current_move().actions
-        places.append(place)
-        del places[:-MOVE_ACTIONS]
+        if move := self._move_for(place):
+            move.actions = [*move.actions, place][-MOVE_ACTIONS:]
+
+    def note_other_prompt(self) -> None:
+        """A command or a program prompted the agent, so what it says next is no reply to the user's last turn."""
+        self.context.unanswered = None
 
     def note_provider(self, provider: str | None) -> None:
         """Records who runs the session's model. Some hosts say so only in the reply to its first turn."""
@@ -86,6 +101,9 @@ class Reader(ABC, Generic[RecordT]):
         """`anchor` names the turn's spot in its conversation: the same words at the same spot are a replay."""
         context = self.context
         if typed is None or context.automated or not typed.text.strip():
+            return
+        if is_job_traffic(typed.text):
+            context.move = Move(is_ours=True)
             return
         ts = utc_time(stamp)
         if move is None:
@@ -106,15 +124,32 @@ class Reader(ABC, Generic[RecordT]):
             provider=context.provider,
             replay_key=digest(anchor, typed.text) if anchor else None,
         )
+        context.unanswered = None if self.text_only else (turn.id, turn.replay_key)
         self.turns.append(turn if self.text_only else self._in_context(turn, move))
 
     def record_at(self, place: Place) -> Json:
-        return as_dict(parse(self.source.read(place[0], place[1])))
+        return as_dict(parse(self.bytes_at(place)))
 
-    def _current_move(self) -> Move:
-        if self.context.move.answered:
-            self.context.move = Move()
-        return self.context.move
+    def bytes_at(self, place: Place) -> bytes:
+        return self.source.read(place[0], place[1])
+
+    def _move_for(self, place: Place) -> Move | None:
+        """The move that the agent's record at `place` belongs to. None from its use of goodcall to the next turn."""
+        context = self.context
+        if context.move.answered:
+            context.move = Move()
+        if self.text_only or context.move.is_ours:
+            return None
+        if HINT in self.bytes_at(place) and any(map(is_own_traffic, self.events(self.record_at(place)))):
+            context.move.is_ours = True
+            return None
+        return context.move
+
+    def _look_for_reply(self, place: Place, turn: str, replay_key: str | None) -> None:
+        record = self.record_at(place)
+        if words := "\n\n".join(event.text for event in self.events(record) if isinstance(event, AgentText)).strip():
+            self.replies.append(Reply(turn, replay_key, opening(words), self.time_of(record), self.context.provider))
+            self.context.unanswered = None
 
     def _in_context(self, turn: Turn, move: Move) -> Turn:
         from goodcall.transcripts.pastes import find_pastes  # slow to import, and `text_only` does without it

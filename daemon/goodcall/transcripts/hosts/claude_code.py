@@ -144,7 +144,8 @@ class ClaudeCodeReader(Reader[_Record]):
 
     def events(self, record: Json) -> Iterator[Event]:
         kind, content = record.get("type"), as_dict(record.get("message")).get("content")
-        if record.get("isSidechain") or record.get("isApiErrorMessage"):
+        by_client = record.get("isApiErrorMessage") or as_dict(record.get("message")).get("model") == "<synthetic>"
+        if record.get("isSidechain") or by_client:
             return
         if kind == "pr-link":
             yield PullRequest(as_text(record.get("prUrl")))
@@ -208,6 +209,8 @@ class ClaudeCodeReader(Reader[_Record]):
             if len(self._queue.waiting) == waiting:
                 self._queue.moved_on()
             self._add(record, typed if is_new else None, line)
+        else:
+            self.note_other_prompt()
 
     def _take_queued_command(self, record: _Record, attachment: _Attachment, line: int) -> None:
         if attachment.command_mode in (None, "prompt") and _from_person(attachment.origin) and not attachment.is_meta:

@@ -129,7 +129,10 @@ class CodexReader(Reader[_Record]):
             content = parse(item.content if item else payload.message)
             if not isinstance(content, str | list):
                 raise ShapeError("a user message without text")
-            self._add(record, _request(text_of(content)), place)
+            if request := _request(text_of(content)):
+                self._add(record, request, place)
+            else:
+                self.note_other_prompt()
         elif payload.type == "agent_message" or (item and item.type == "AgentMessage"):
             self.note_words(place)
         elif payload.thread_settings:

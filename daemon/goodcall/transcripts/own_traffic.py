@@ -1,0 +1,19 @@
+"""Recognises goodcall's own requests and answers in an agent's transcript.
+
+They quote turns of other sessions, so neither they nor what the agent says about them is kept with a turn.
+"""
+
+import re
+
+from goodcall.job_mark import is_job_traffic
+from goodcall.transcripts.events import AgentText, Event, ToolCall
+
+HINT = b"goodcall"  # every record of ours holds it, so the others need not be parsed
+_COMMAND = re.compile(r"""(?:^|[\s;&|(/"'])goodcall["']? +[a-z]""")
+
+
+def is_own_traffic(event: Event) -> bool:
+    """Whether the agent ran goodcall here, as a command or an MCP tool, or worked on one of its model jobs."""
+    if isinstance(event, ToolCall):
+        return "goodcall" in event.name or bool(_COMMAND.search(event.command)) or is_job_traffic(str(event.input))
+    return isinstance(event, AgentText) and is_job_traffic(event.text)
