@@ -1,5 +1,7 @@
 """What goes to a back end, and what comes back."""
 
+import json
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +19,9 @@ T = TypeVar("T", bound=msgspec.Struct)
 
 # The keywords that every provider's strict mode takes. Other limits are checked when the answer is read.
 _PORTABLE = ("type", "enum", "description")
+_OPENING = re.compile(r'\{\s*+"')
+_INSIDE_ANOTHER = re.compile(r"""\s*+(?:[\]}]|,\s*+[{"])""")
+_MOST_OBJECTS = 500  # each broken one costs a pass over the text
 
 
 @dataclass(frozen=True)
@@ -86,13 +91,26 @@ def strict_schema(answer: type[msgspec.Struct]) -> dict[str, Any]:
 
 
 def read_answer(text: str, answer: type[T]) -> T:
-    """The object in `text`, which a model without a schema mode may wrap in a fence or lead with its thoughts."""
-    if not text.lstrip().startswith("{"):
-        text = text.rpartition("</think>")[2]
-    body = text[max(text.find("{"), 0) : text.rfind("}") + 1]
+    """The last object in `text`, which a model without a schema mode may wrap in a fence or lead with its thoughts."""
     try:
-        return msgspec.json.decode(body.encode(errors="replace"), type=answer)
+        return msgspec.json.decode(_last_object(text).encode(errors="replace"), type=answer)
     except msgspec.ValidationError:
         raise ModelError("bad_answer", "the model's answer does not fit the schema") from None
-    except (msgspec.DecodeError, RecursionError):
+    except (ValueError, RecursionError):
         raise ModelError("bad_answer", "the model's answer is not JSON, or was cut short") from None
+
+
+def _last_object(text: str) -> str:
+    """Returns the last outermost JSON object, or "" if that one is broken: a draft before it is not the answer."""
+    found, position = text, 0
+    for _ in range(_MOST_OBJECTS):
+        if not (opening := _OPENING.search(text, position)):
+            return found
+        start = opening.start()
+        try:
+            position = json.JSONDecoder().raw_decode(text, start)[1]
+            found = "" if _INSIDE_ANOTHER.match(text, position) else text[start:position]
+        except json.JSONDecodeError as error:
+            # A stray quote in the thoughts can run on into the answer's opening brace and quote.
+            found, position = "", max(start + 1, error.pos - 2)
+    return ""
