@@ -11,6 +11,7 @@ from goodcall.outline.render import render
 from goodcall.outline.repair import repair
 from goodcall.outline.tree import Node, walk
 from goodcall.outline.width import render_width
+from goodcall.protocol.audit_report import PassedRule, ShownReceipt
 from goodcall.style.mining.catalogue import Catalogue
 from tests.support.mock_model import Http, MockModel
 
@@ -164,22 +165,21 @@ def test_observation_and_inference_stay_apart_and_no_finding_is_invented():
 
 
 def test_each_rule_of_an_audit_is_a_finding_with_its_receipts():
-    text = render(audit_findings({"passed": [passed("run-tests", "Run the tests.")], "dropped": [{"rule": "Never"}]}))
+    text = render(audit_findings([passed("run-tests", "Run the tests.")]))
     assert text.count("“run it first”") == 2
     assert "- Run tests\n    ↪ Run the tests." in text
-    assert "Never" not in text
 
 
 def passed(key, rule, origin="catalogue"):
-    receipts = [{"session": name * 9, "date": "2026-03-01", "quote": "run it first"} for name in "ab"]
-    facts = {"layer": "done", "confidence": "high", "sessions": 2}
-    return {"key": key, "rule": rule, "origin": origin, "receipts": receipts} | facts
+    receipts = [ShownReceipt("t", name * 9, "2026-03-01", "run it first", "file", 1) for name in "ab"]
+    facts = {"number": 1, "id": key, "layer": "done", "confidence": "high", "sessions": 2, "why": ""}
+    return PassedRule(key=key, rule=rule, origin=origin, receipts=receipts, **facts)
 
 
 def test_every_finding_is_headed_by_a_whole_phrase():
     rules = [passed(key, practice.rule) for key, practice in Catalogue().practices.items()]
     rules.append(passed("own-1", "Keep the plan in the repository.", "own words"))
-    titles = [finding.text for finding in repair(audit_findings({"passed": rules}))]
+    titles = [finding.text for finding in repair(audit_findings(rules))]
     assert {"Update plan", "Use a branch", "Deliver as PR"} < set(titles)
     assert titles[-1] == "Definition of done"
     assert not [title for title in titles if "…" in title]

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 from goodcall.privacy.places import Place
+from goodcall.protocol.audit_report import Card, CardRule, CardSection, Quote, Receipt
 from goodcall.style.card.discretion import Discretion
 from goodcall.style.card.files import render
 from goodcall.style.card.reasoning import reasoning_type
-from goodcall.style.findings import Receipt, Rule
-from goodcall.style.run import Card, CardRule, CardSection, Quote
+from goodcall.style.findings import Rule
 from tests.style.histories import DOCS, FILLER, TESTS, audit, configure, knowledge, said, write
 
 

@@ -4,14 +4,18 @@ import argparse
 import calendar
 import re
 from datetime import date, timedelta
-from typing import Any
+
+from msgspec.structs import replace
 
 from goodcall import clock
 from goodcall.client.folders import absolute
 from goodcall.console.output import warn
 from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK, UsageError
-from goodcall.protocol.connection import call
+from goodcall.protocol.calls import call
+from goodcall.protocol.evidence import Entries, Entry, Query, Totals
+from goodcall.protocol.method import Method, P
 from goodcall.terminal import counted
+from goodcall.transcripts.records import Damage
 
 PATIENCE_SECONDS = 600
 _DAMAGE_SHOWN = 10
@@ -59,30 +63,30 @@ def add_filter_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--category", action="append", default=[], help="such as bug-catch; may be repeated")
 
 
-def scope_params(args: argparse.Namespace) -> dict[str, Any]:
+def scope_params(args: argparse.Namespace) -> Query:
     if args.during and (args.since or args.until):
         raise UsageError("give either --during, or --since and --until")
     since, until, repo = args.during or args.since, args.during or args.until, args.repo
     if repo and (repo in (".", "..") or repo.startswith(("./", "../", "~"))):
         repo = absolute(repo)
-    return {"since": since and since[0].isoformat(), "until": until and until[1].isoformat(), "repo": repo}
+    return Query(since=since and since[0], until=until and until[1], repo=repo)
 
 
-def filter_params(args: argparse.Namespace) -> dict[str, Any]:
-    return scope_params(args) | {"categories": args.category, "words": args.words}
+def filter_params(args: argparse.Namespace) -> Query:
+    return replace(scope_params(args), categories=args.category, words=args.words)
 
 
-def fetch_entries(method: str, params: dict[str, Any]) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+def fetch_entries(method: Method[P, Totals, Entries], params: P) -> tuple[list[Entry], Totals]:
     """The entries and the reply. All are taken before any is printed, so a pager cannot stall the daemon."""
-    entries: list[dict[str, Any]] = []
-    reply = call(method, params, timeout=PATIENCE_SECONDS, on_event=lambda event: entries.extend(event["entries"]))
+    entries: list[Entry] = []
+    reply = call(method, params, timeout=PATIENCE_SECONDS, on_event=lambda event: entries.extend(event.entries))
     return entries, reply
 
 
-def report_damage(damage: list[dict[str, Any]]) -> int:
+def report_damage(damage: list[Damage]) -> int:
     """Names the lines that could not be read, and returns the exit status."""
     for place in damage[:_DAMAGE_SHOWN]:
-        warn(f"{place['file']}:{place['line']}: {place['reason']}")
+        warn(str(place))
     if len(damage) > _DAMAGE_SHOWN:
         warn(f"and {counted(len(damage) - _DAMAGE_SHOWN, 'more damaged line')}")
     return EXIT_DAMAGED_INPUT if damage else EXIT_OK

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any
 
 from rich.console import Console
 from rich.text import Text
@@ -10,13 +9,12 @@ from rich.text import Text
 from goodcall.client.colours import CATEGORY_COLOURS
 from goodcall.client.review.plain import how_to_word
 from goodcall.evidence.labels import project_name
+from goodcall.protocol.evidence import Entry
 from goodcall.terminal import one_line, printable
 
 _WIDEST = 100
 _SHORT_ID = 8
 _EXCERPT_CHARACTERS = 240
-
-Entry = dict[str, Any]
 
 
 class Page:
@@ -31,12 +29,14 @@ class Page:
         for line in printable(text).split("\n"):
             self._print(Text(line, style), indent)
 
-    def heading(self, entry: Entry, *, whole_id: bool = False) -> None:
+    def heading(
+        self, id: str, date: object, category: str | None, project: str | None = None, *, whole_id: bool = False
+    ) -> None:
         parts = [
-            (entry["id"] if whole_id else entry["id"][:_SHORT_ID], "dim"),
-            (entry["date"], ""),
-            (entry["category"], f"bold {CATEGORY_COLOURS.get(entry['category'], '')}"),
-            (project_name(entry), "dim"),
+            (id if whole_id else id[:_SHORT_ID], "dim"),
+            (date, ""),
+            (category, f"bold {CATEGORY_COLOURS.get(category or '', '')}"),
+            (project, "dim"),
         ]
         self._print(Text("  ").join(Text(one_line(str(words)), style) for words, style in parts if words), 0)
 
@@ -57,43 +57,47 @@ class Page:
 
 def list_entries(page: Page, entries: Iterable[Entry]) -> None:
     for entry in entries:
-        page.heading(entry)
-        if entry["summary"] is None:
-            page.write(f"(unworded) “{one_line(entry['private']['own_words'], _EXCERPT_CHARACTERS)}”", "italic", 2)
+        page.heading(entry.id, entry.date, entry.category, project_name(entry))
+        if entry.summary is None:
+            page.write(
+                f"(unworded) “{one_line(entry.private.own_words if entry.private else '', _EXCERPT_CHARACTERS)}”",
+                "italic",
+                2,
+            )
         else:
-            page.write(one_line(entry["summary"]), indent=2)
-            page.write(f"Why: {one_line(entry['why_it_was_good'])}", "dim", 2)
+            page.write(one_line(entry.summary), indent=2)
+            page.write(f"Why: {one_line(entry.why_it_was_good or '')}", "dim", 2)
         page.write("")
 
 
 def show_entry(page: Page, entry: Entry) -> None:
-    page.heading(entry, whole_id=True)
-    if entry["summary"] is None:
+    page.heading(entry.id, entry.date, entry.category, project_name(entry), whole_id=True)
+    if entry.summary is None:
         page.section("Not worded yet", "It is private, and no shareable export has it. Either of these words it:")
-        page.write(f"goodcall word {entry['id'][:_SHORT_ID]}\n{how_to_word(entry['id'])}", indent=4)
+        page.write(f"goodcall word {entry.id[:_SHORT_ID]}\n{how_to_word(entry.id)}", indent=4)
     else:
-        page.section(f"Shareable entry ({'anonymized' if entry['anonymized'] else 'plain'})", entry["summary"])
-        page.section("Why it was good", entry["why_it_was_good"])
-        page.section("The agent's move", entry.get("agent_context"))
-        page.section("Your signal", entry.get("user_signal"))
-    if not (private := entry["private"]):
+        page.section(f"Shareable entry ({'anonymized' if entry.anonymized else 'plain'})", entry.summary)
+        page.section("Why it was good", entry.why_it_was_good)
+        page.section("The agent's move", entry.agent_context)
+        page.section("Your signal", entry.user_signal)
+    if not (private := entry.private):
         page.section(
             "Private context", "None here: the sidecar has no line for it, as with an entry from another machine."
         )
         return
-    session = private["session"]
-    page.section("The agent had said (private)", private["agent_verbatim"])
-    page.section("The agent had done (private)", "\n".join(private["agent_actions"]))
-    page.section("You said (private)", private["user_verbatim"])
+    session = private.session
+    page.section("The agent had said (private)", private.agent_verbatim)
+    page.section("The agent had done (private)", "\n".join(private.agent_actions))
+    page.section("You said (private)", private.user_verbatim)
     facts = {
-        "Time": f"{private['ts'][:10]} {private['ts'][11:16]} UTC, {private['source']}",
-        "Folder": private["cwd"],
-        "Branch": private["branch"],
-        "Session": f"{session['id']} ({session['host']})",
+        "Time": f"{private.ts:%Y-%m-%d %H:%M} UTC, {private.source}",
+        "Folder": private.cwd,
+        "Branch": private.branch,
+        "Session": f"{session.id} ({session.host})",
     }
     page.section("Where", "\n".join(f"{name}: {value}" for name, value in facts.items() if value))
     page.write(
-        "\nTranscript (gone; the words above are goodcall's copy)" if private["transcript_gone"] else "\nTranscript",
+        "\nTranscript (gone; the words above are goodcall's copy)" if private.transcript_gone else "\nTranscript",
         "dim",
     )
-    print(f"  {one_line(session['file'])}:{session['line']}")  # unwrapped, so that it can be copied
+    print(f"  {one_line(session.file)}:{session.line}")  # unwrapped, so that it can be copied

@@ -2,10 +2,13 @@
 
 import sys
 from collections.abc import Sequence
+from typing import TypeVar
 
 from goodcall.console.output import say
 from goodcall.errors import GoodcallError
 from goodcall.terminal import printable
+
+_Choice = TypeVar("_Choice", bound=str)
 
 
 def has_terminal() -> bool:
@@ -20,13 +23,13 @@ def ask(question: str, default: str = "") -> str:
         raise GoodcallError("no answer was given") from None
 
 
-def choose(question: str, choices: Sequence[str], default: str | None = None) -> str:
+def choose(question: str, choices: Sequence[_Choice], default: _Choice | None = None) -> _Choice:
     """Asks until the answer is one of `choices`, or the start of just one."""
     while True:
         answer = ask(question, default or "").lower()
         matching = [choice for choice in choices if answer and choice.startswith(answer)]
-        if answer in choices or len(matching) == 1:
-            return answer if answer in choices else matching[0]
+        if len(matching := [choice for choice in matching if choice == answer] or matching) == 1:
+            return matching[0]
         say(f"Please answer: {' / '.join(choices)}")
 
 

@@ -1,7 +1,6 @@
 """Finding entries. Only ids and offsets are held in memory, so a store of any size can be listed."""
 
 import contextlib
-import datetime
 import functools
 import os
 from collections.abc import Callable, Iterator
@@ -9,6 +8,7 @@ from typing import Self
 
 import msgspec
 
+from goodcall.errors import GoodcallError
 from goodcall.evidence.lines import MainLine, SidecarLine, StoreReader
 from goodcall.evidence.sharing import shareable
 from goodcall.moments.decisions import dropped_on_purpose
@@ -16,18 +16,8 @@ from goodcall.moments.forgotten import is_in_repo
 from goodcall.moments.ids import entry_id
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.places import Place
-from goodcall.store.jsonl import Record
+from goodcall.protocol.evidence import Entry, PrivateContext, Query
 from goodcall.transcripts.records import Damage
-
-
-class Query(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
-    """The entries that meet every condition. Dates are UTC, and both ends count."""
-
-    since: datetime.date | None = None
-    until: datetime.date | None = None
-    categories: list[str] = []
-    repo: str | None = None
-    words: list[str] = []
 
 
 class _Listing(msgspec.Struct, gc=False):
@@ -78,18 +68,19 @@ class Catalog:
     def damage(self) -> list[Damage]:
         return [*self._main.damage, *(self._sidecar.damage if self._sidecar else ())]
 
-    def entries(self, limit: int | None = None) -> Iterator[Record]:
+    def entries(self, limit: int | None = None) -> Iterator[Entry]:
         return filter(None, map(self._entry, self.ids[:limit]))
 
-    def find(self, typed_id: str) -> Record | None:
+    def find(self, typed_id: str) -> Entry:
         entry = self._entry(entry_id(typed_id, self.ids))
-        if entry and (private := entry.get("private")):
+        if entry is None:
+            raise GoodcallError("that entry's line has changed while it was read. Try again")
+        if private := entry.private:
             # The index follows a transcript that its host has moved; the sidecar does not.
-            indexed = self._space.turns.get(entry["id"])
-            session = private["session"]
-            if indexed and not os.path.exists(session["file"]):
-                session["file"] = indexed.turn.file
-            private["transcript_gone"] = not os.path.exists(session["file"])
+            indexed = self._space.turns.get(entry.id)
+            if indexed and not os.path.exists(private.session.file):
+                private.session.file = indexed.turn.file
+            private.transcript_gone = not os.path.exists(private.session.file)
         return entry
 
     def _list(self, lines: Iterator[tuple[int, MainLine | SidecarLine]]) -> dict[str, _Listing]:
@@ -128,27 +119,21 @@ class Catalog:
         listing = self._captured.get(id) or self._worded[id]
         return listing.when, listing.offset
 
-    def _entry(self, id: str) -> Record | None:
+    def _entry(self, id: str) -> Entry | None:
         main = self._main.at(self._worded[id].offset) if id in self._worded else None
         capture = self._sidecar.at(self._captured[id].offset) if self._sidecar and id in self._captured else None
         if main and not (main := self._screened(main)):
             self.withheld += 1
-        entry: Record
         if main:
-            entry = msgspec.to_builtins(main)
+            entry = msgspec.convert(main, Entry, from_attributes=True)
         elif capture:
-            entry = {"v": capture.v, "id": id, "date": capture.date, "category": capture.category, "summary": None}
+            entry = Entry(v=capture.v, id=id, date=capture.date, category=capture.category, summary=None)
         else:
             return None
-        return entry | {"private": capture and _private_context(capture)} if self._private else entry
+        if self._private:
+            entry.private = msgspec.convert(capture, PrivateContext, from_attributes=True) if capture else None
+        return entry
 
 
 def _is_in_wanted_repo(wanted: str | None, repo: str | None, cwd: str | None, project: str | None) -> bool:
     return wanted is None or is_in_repo(wanted, Place(cwd, project, project, (repo,) if repo else ()))
-
-
-def _private_context(capture: SidecarLine) -> Record:
-    fields: Record = msgspec.to_builtins(capture)
-    for shared in ("v", "id", "rev", "category", "pastes"):
-        del fields[shared]
-    return fields | {"own_words": capture.own_words}

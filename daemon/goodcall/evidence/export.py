@@ -6,11 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+import msgspec
+
 from goodcall import clock
 from goodcall.evidence.chart import chart_of
 from goodcall.evidence.labels import CATEGORY_LABELS, project_name
 from goodcall.markup import templates
-from goodcall.store.jsonl import Record
+from goodcall.protocol.evidence import Entry
 from goodcall.terminal import counted
 
 EXPORT_VERSION = 1
@@ -23,7 +25,7 @@ _AGENT_CHARACTERS = 320
 class _Call:
     day: date
     category: str  # always one that has a label, so it is safe as a CSS class
-    entry: Record
+    entry: Entry
 
 
 @dataclass(frozen=True)
@@ -40,15 +42,15 @@ class _Group:
         return Counter(call.category for call in self.calls)
 
 
-def render(entries: Sequence[Record], format: str, *, private: bool) -> str:
+def render(entries: Sequence[Entry], format: str, *, private: bool) -> str:
     """`entries` are as the socket's `export` method sends them, newest first."""
     if format == "json":
         document = {"v": EXPORT_VERSION, "exported": clock.now().date().isoformat(), "private": private}
-        return json.dumps(document | {"entries": entries}, indent=2) + "\n"
+        return json.dumps(document | {"entries": msgspec.to_builtins(entries)}, indent=2) + "\n"
     calls = [
         _Call(
-            date.fromisoformat(entry["date"]),
-            entry["category"] if entry["category"] in CATEGORY_LABELS else "other",
+            entry.date,
+            entry.category if entry.category in CATEGORY_LABELS else "other",
             entry,
         )
         for entry in entries

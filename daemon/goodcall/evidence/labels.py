@@ -1,7 +1,9 @@
 """The words by which people know categories and projects."""
 
 import os
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from goodcall.protocol.evidence import Entry
 
 
 class Label(NamedTuple):
@@ -19,8 +21,8 @@ CATEGORY_LABELS = {
 }
 
 
-def project_name(entry: dict[str, Any]) -> str | None:
-    """The repo if one is known, or else the name of the project's folder."""
-    private = entry.get("private") or {}
-    folder = private.get("project") or private.get("cwd") or ""
-    return private.get("repo") or entry.get("repo") or os.path.basename(folder) or None
+def project_name(entry: Entry) -> str | None:
+    """Returns the repo if one is known, or else the name of the project's folder."""
+    if not (private := entry.private):
+        return entry.repo
+    return private.repo or entry.repo or os.path.basename(private.project or private.cwd or "") or None

@@ -7,6 +7,7 @@ from typing import Annotated, BinaryIO, Generic, TypeVar
 
 import msgspec
 
+from goodcall.protocol.evidence import Source
 from goodcall.store.files import explaining
 from goodcall.store.jsonl import decode_line
 from goodcall.store.stores import STORE_VERSION, is_entry
@@ -37,13 +38,6 @@ class MainLine(msgspec.Struct, kw_only=True, omit_defaults=True, gc=False):
     @property
     def texts(self) -> list[str | None]:
         return [self.summary, self.user_signal, self.agent_context, self.why_it_was_good, self.repo]
-
-
-class Source(msgspec.Struct, gc=False):
-    id: str
-    host: str
-    file: str
-    line: int
 
 
 class SidecarLine(msgspec.Struct, kw_only=True, gc=False):

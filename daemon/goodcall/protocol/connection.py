@@ -33,21 +33,6 @@ class DaemonError(GoodcallError):
         self.details = error.get("details")
 
 
-def call(
-    method: str,
-    params: dict[str, Any] | None = None,
-    *,
-    timeout: float | None = 60,
-    on_event: Callable[[Any], None] | None = None,
-) -> Any:
-    """An untyped request. Use `calls.call`."""
-    request, connection = encode(method, params or {}), connect(timeout)
-    try:
-        return exchange(connection, request, on_event)
-    finally:
-        connection.close()
-
-
 if TYPE_CHECKING:
 
     @overload

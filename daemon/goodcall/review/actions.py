@@ -5,8 +5,6 @@ import functools
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-import msgspec
-
 from goodcall.errors import StoreError, UsageError
 from goodcall.moments.decisions import RefusedError, dropped_ids, dropped_on_purpose, finished_at
 from goodcall.moments.entries import as_stored
@@ -15,20 +13,13 @@ from goodcall.moments.lookup import find_id
 from goodcall.moments.queue import Moment
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
+from goodcall.protocol.review import Finished, RepoAnswer
 from goodcall.review.editing import edited
 from goodcall.review.listing import leaders_of, nearest_category
 from goodcall.review.repos import set_rule, without_a_rule
 from goodcall.review.settling import settle
 from goodcall.store.jsonl import Record
 from goodcall.terminal import one_line
-
-RepoAnswer = Literal["plain", "anonymize", "skip", "leave"]
-
-
-class Finished(msgspec.Struct):
-    sessions: list[str]
-    entries: list[str]  # in the stores, for good
-    discarded: list[str]  # undecided, and never written
 
 
 class Batch:

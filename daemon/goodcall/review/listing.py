@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-import msgspec
-
 from goodcall.moments.drafting import is_anonymized
 from goodcall.moments.entries import as_stored
 from goodcall.moments.judgment import Category
 from goodcall.moments.lookup import Folder
-from goodcall.moments.queue import Moment, State
+from goodcall.moments.queue import Moment
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
+from goodcall.protocol.review import Item, SessionSummary
 from goodcall.review.grouping import leaders
 from goodcall.review.hindsight import gives_a_reason
 from goodcall.review.repos import name_of
@@ -19,37 +18,6 @@ from goodcall.store.jsonl import Record
 from goodcall.turn import Turn
 
 _LONGEST_WORDS = 4000
-
-
-class Item(msgspec.Struct, kw_only=True):
-    id: str
-    session: str
-    ts: str
-    state: State
-    category: Category
-    promotes_to: Category | None  # for a candidate
-    kept: bool
-    summary: str | None
-    why_it_was_good: str | None
-    user_signal: str | None
-    agent_context: str | None
-    anonymized: bool
-    repo: str | None  # or the folder, outside a repository with a remote
-    branch: str | None
-    user_words: str
-    later_reason: str | None  # the next turn, if it explains this one
-    agent_words: str
-    agent_actions: tuple[str, ...]
-    follows: str | None  # the item that says the same, better
-
-
-class SessionSummary(msgspec.Struct):
-    id: str
-    repo: str | None
-    ts: str  # of its latest moment
-    here: bool
-    undecided: int
-    kept: int
 
 
 def sessions(space: Workspace, folder: str | None) -> list[SessionSummary]:

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
 import msgspec
 import tomlkit
@@ -16,23 +15,14 @@ from goodcall.moments.queue import Moment
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.places import Place
 from goodcall.privacy.repo_rules import matches, policy_for
+from goodcall.protocol.repos import Repo, Setting
 from goodcall.repo_names import check_rule, is_folder_rule, rule_name
 from goodcall.settings import RULE_KEYS, Settings
 from goodcall.store.config_file import add_to_list, edit_config
 from goodcall.store.known_places import protected_places
 from goodcall.terminal import one_line
 
-Setting = Literal["skip", "anonymize", "plain", "offline", "unset"]
-
 _KEYS = dict(zip(("skip", "anonymize", "plain", "offline"), RULE_KEYS, strict=True))
-
-
-class Repo(msgspec.Struct):
-    name: str
-    rule: str | None
-    offline: bool
-    sessions: int
-    entries: int  # in the sidecar
 
 
 def name_of(space: Workspace, place: Place) -> str | None:

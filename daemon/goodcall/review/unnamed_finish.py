@@ -6,7 +6,7 @@ from goodcall import clock
 from goodcall.moments.decisions import RefusedError
 from goodcall.moments.lookup import Folder
 from goodcall.moments.workspace import Workspace
-from goodcall.review.listing import SessionSummary
+from goodcall.protocol.review import SessionSummary
 from goodcall.terminal import one_line
 from goodcall.transcripts.cursor import digest
 

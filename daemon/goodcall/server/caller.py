@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Never, TypeVar
 
 import msgspec
 
@@ -13,7 +13,7 @@ from goodcall.protocol.agent_view import agent_view
 if TYPE_CHECKING:
     import typing_extensions
 
-    _Event = typing_extensions.TypeVar("_Event", contravariant=True, default=Any)
+    _Event = typing_extensions.TypeVar("_Event", contravariant=True, default=Never)
 else:
     _Event = TypeVar("_Event", contravariant=True)
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-import msgspec
-
 from goodcall.errors import GoodcallError, StoreError
 from goodcall.models.language.gateway import Gateway, ModelError
 from goodcall.moments.workspace import Workspace
+from goodcall.protocol.audit import ModelCost
+from goodcall.protocol.audit_report import Run
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.card.content import Evidence, make_card
 from goodcall.style.card.decisions import fingerprint
@@ -23,17 +23,8 @@ from goodcall.style.mining.meaning import stop_if
 from goodcall.style.report import build_report, sort_out
 from goodcall.style.rules.entry import rule_id
 from goodcall.style.rules.history import promoted_rules
-from goodcall.style.run import Run
 from goodcall.style.saved_runs import SavedRun, bring_up_to_date, is_withdrawn, save_run
 from goodcall.style.scope import Scope
-
-
-class ModelCost(msgspec.Struct):
-    name: str
-    calls: int
-    tokens: int
-    fits: bool  # today's budget
-    estimate: str
 
 
 class Audit:

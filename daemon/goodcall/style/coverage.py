@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import msgspec
 
 from goodcall import clock
+from goodcall.protocol.audit_report import PriorMine, Run
 from goodcall.store.ledger import Ledger
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.prior_mine import OUR_LOG_MARK
-from goodcall.style.run import PriorMine, Run
 from goodcall.style.text_files import edit_text, with_paragraph
 from goodcall.terminal import counted, one_line
 

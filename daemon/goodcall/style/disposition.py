@@ -1,36 +1,21 @@
 """Carrying out the user's decision on a report."""
 
 from collections.abc import Container
-from typing import Literal
-
-import msgspec
 
 from goodcall.errors import UsageError
 from goodcall.moments.workspace import Workspace
+from goodcall.protocol.audit import Disposed, RuleDecision
+from goodcall.protocol.audit_report import Decision, Disposition, PassedRule, RecurringGroup, Run, Target
+from goodcall.protocol.rules import RuleOutcome
 from goodcall.style.coverage import consume
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules.entry import Entry, checked_wording, details_of
 from goodcall.style.rules.history import Provenance, rejected_ids
-from goodcall.style.rules.review import Outcome, RuleBook
-from goodcall.style.run import Decision, Disposition, PassedRule, RecurringGroup, Run, Target
+from goodcall.style.rules.review import RuleBook
 from goodcall.style.saved_runs import SavedRun, bring_up_to_date
 from goodcall.terminal import counted
 
 Item = PassedRule | RecurringGroup
-
-
-class RuleDecision(msgspec.Struct):
-    rule: int  # its number in the report
-    decision: Decision = "keep"
-    wording: str | None = None
-
-
-class Disposed(msgspec.Struct):
-    run: str
-    disposition: Disposition | Literal["specify"]
-    rules: list[Outcome]
-    undecided: list[int]  # passed rules that still await a decision
-    sessions_covered: int
 
 
 def dispose(
@@ -70,7 +55,7 @@ def dispose(
         elif decision == "promote":
             outcome = book.promote(entries[number], destinations[number])
         else:
-            outcome = book.reject(item.id, rule) if decision == "reject" else Outcome(item.id, rule, "skipped")
+            outcome = book.reject(item.id, rule) if decision == "reject" else RuleOutcome(item.id, rule, "skipped")
         outcomes.append(outcome)
 
     by_id = {items[number].id: decision for number, decision in decisions.items()}

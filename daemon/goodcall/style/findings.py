@@ -4,11 +4,10 @@ from typing import Literal, get_args
 
 import msgspec
 
-Layer = Literal["done", "rejection", "debugging", "design", "voice"]
+from goodcall.protocol.audit_report import Confidence, Layer, Origin, Receipt
+
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 
-Confidence = Literal["high", "medium"]
-Origin = Literal["catalogue", "own words", "model"]
 DropCode = Literal[
     "single_session",
     "repeated_text",  # a replay, a fork or a long prompt pasted twice
@@ -19,16 +18,6 @@ DropCode = Literal[
     "contradicted",
     "too_rare",  # an everyday request, not made often enough to be a habit
 ]
-
-
-class Receipt(msgspec.Struct, frozen=True):
-    turn_id: str
-    session: str
-    date: str  # the record's own, in UTC: 2026-03-01
-    quote: str
-    file: str
-    line: int
-    project: str | None = None  # never shareable
 
 
 class Rule(msgspec.Struct, frozen=True):

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 
+from goodcall.protocol.audit_report import FollowUp, Receipt, Tally, Verdict
 from goodcall.store.turn_index import IndexedTurn
-from goodcall.style.findings import Receipt, Rule
+from goodcall.style.findings import Rule
 from goodcall.style.mining import restatements
 from goodcall.style.mining.catalogue import Catalogue
 from goodcall.style.rules.entry import rule_id
 from goodcall.style.rules.history import Promoted
-from goodcall.style.run import FollowUp, Tally, Verdict
 from goodcall.turn import Turn
 
 _UNLIKELY = 0.1

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from goodcall import clock
+from goodcall.protocol.audit_report import PriorMine
 from goodcall.style.knowledge import Knowledge
-from goodcall.style.run import PriorMine
 from goodcall.style.text_files import modified_at, read_if_possible
 
 OUR_LOG_MARK = "goodcall run"

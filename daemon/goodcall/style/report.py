@@ -8,23 +8,24 @@ from dataclasses import dataclass
 import msgspec
 
 from goodcall import clock
-from goodcall.store.ledger import Ledger
-from goodcall.store.turn_index import IndexedTurn
-from goodcall.style.findings import Findings, Receipt, Recurring, Rule
-from goodcall.style.receipts.gate import FEWEST_SESSIONS
-from goodcall.style.rules.entry import id_of_wording, rule_id
-from goodcall.style.rules.history import rejected_ids
-from goodcall.style.run import (
+from goodcall.protocol.audit_report import (
     DroppedRule,
     Health,
     PassedRule,
     ProjectWeight,
+    Receipt,
     RecurringGroup,
     Run,
     ShownReceipt,
     Tension,
     ZeroState,
 )
+from goodcall.store.ledger import Ledger
+from goodcall.store.turn_index import IndexedTurn
+from goodcall.style.findings import Findings, Recurring, Rule
+from goodcall.style.receipts.gate import FEWEST_SESSIONS
+from goodcall.style.rules.entry import id_of_wording, rule_id
+from goodcall.style.rules.history import rejected_ids
 from goodcall.style.saved_runs import new_run_id
 from goodcall.style.scope import Scope
 

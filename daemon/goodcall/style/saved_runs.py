@@ -9,9 +9,9 @@ import msgspec
 from goodcall import clock
 from goodcall.errors import GoodcallError, StoreError, UsageError
 from goodcall.moments.workspace import Workspace
+from goodcall.protocol.audit_report import RUN_VERSION, Run
 from goodcall.store.files import explaining, read_bytes, rewrite
 from goodcall.style.coverage import Extent
-from goodcall.style.run import RUN_VERSION, Run
 
 KEPT_RUNS = 5
 

@@ -13,11 +13,12 @@ from goodcall import clock
 from goodcall.errors import UsageError
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.places import Place, Places
+from goodcall.protocol.audit import OverCap
+from goodcall.protocol.audit_report import LONGEST_WINDOW_DAYS, Choice, DamagedLine, OlderSessions, PriorMine, Window
 from goodcall.style.agent_files import claude_folder, claude_project_folder
 from goodcall.style.coverage import Extent, read_coverage
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.prior_mine import find_prior_mine
-from goodcall.style.run import LONGEST_WINDOW_DAYS, Choice, DamagedLine, OlderSessions, PriorMine, Window
 from goodcall.style.text_files import modified_at
 from goodcall.terminal import counted
 
@@ -75,7 +76,7 @@ class OverCapError(UsageError):
     def __init__(self, sessions: Sequence[Session], cap: int) -> None:
         first, last = min(session.first for session in sessions)[:10], sessions[-1].last[:10]
         messages = sum(session.turns for session in sessions)
-        self.details = {"sessions": len(sessions), "cap": cap, "messages": messages, "first": first, "last": last}
+        self.details = OverCap(len(sessions), cap, messages, first, last)
         super().__init__(
             f"found {counted(len(sessions), 'session')} in scope (exceeds the {cap} cap): "
             f"{counted(messages, 'message')} from {first} to {last}. "

@@ -5,7 +5,6 @@ import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from goodcall import __version__
 from goodcall.admin.doctor.finding import Finding, note, ok, problem
@@ -21,7 +20,8 @@ from goodcall.models import encoder_files
 from goodcall.models.language.choice import describe
 from goodcall.models.language.programs import program_of
 from goodcall.models.language.usage import Usage
-from goodcall.protocol.connection import call
+from goodcall.protocol.calls import call
+from goodcall.protocol.status import STATUS, Status, StatusParams
 from goodcall.store.files import read_bytes
 from goodcall.terminal import counted
 from goodcall.transcripts.roots import candidate_roots
@@ -29,7 +29,7 @@ from goodcall.transcripts.roots import candidate_roots
 
 def check_service(locations: Locations) -> Iterator[Finding]:
     try:
-        status = call("status", timeout=10)
+        status = call(STATUS, StatusParams(), timeout=10)
     except GoodcallError:
         if process.is_alive(locations):
             yield problem("the daemon is running but does not answer", "goodcall restart")
@@ -71,7 +71,7 @@ def check_hooks(locations: Locations) -> Iterator[Finding]:
                 yield problem(f"{path} does not call this goodcall", f"goodcall integrate {agent.name}")
 
 
-def _daemon_findings(status: dict[str, Any]) -> Iterator[Finding]:
+def _daemon_findings(status: Status) -> Iterator[Finding]:
     yield ok(f"the daemon is running (pid {status['pid']})")
     for trouble in status["problems"]:
         yield problem(trouble["message"], "mend that; the daemon then resumes by itself. See also: goodcall logs")
@@ -84,10 +84,10 @@ def _daemon_findings(status: dict[str, Any]) -> Iterator[Finding]:
     for root in candidate_roots(os.environ):
         if os.path.isdir(root.path) and root.path not in watched:
             yield problem(f"the daemon does not watch {root.path}", "from this shell, run: goodcall service install")
-    for root in status["roots"]:
-        if root["unwatched"]:
+    for found in status["roots"]:
+        if found["unwatched"]:
             fix = "on Linux, raise fs.inotify.max_user_watches, then run: goodcall restart"
-            yield note(f"{root['path']} is only scanned, so captures come late: {root['unwatched']}", fix)
+            yield note(f"{found['path']} is only scanned, so captures come late: {found['unwatched']}", fix)
 
 
 def _encoder_finding() -> Finding:

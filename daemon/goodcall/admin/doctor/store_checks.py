@@ -8,7 +8,8 @@ from pathlib import Path
 from goodcall.admin.doctor.finding import Finding, note, ok, repairable
 from goodcall.errors import NotRunningError
 from goodcall.locations import Locations
-from goodcall.protocol.connection import call
+from goodcall.protocol.calls import call
+from goodcall.protocol.repair import MISSING_LINES, MissingParams
 from goodcall.store.jsonl import read_records
 from goodcall.store.lock import StoreLock
 from goodcall.store.stores import read_entries
@@ -31,9 +32,9 @@ def check_stores(locations: Locations) -> Iterator[Finding]:
         entries = counted(len(elsewhere), "entry", "entries")
         yield note(f"{entries} with no sidecar line here, as is normal for those from another machine")
     with contextlib.suppress(NotRunningError):
-        if missing := call("missing_lines")["ids"]:
+        if missing := call(MISSING_LINES, MissingParams()).ids:
             message = f"{counted(len(missing), 'capture')} that this machine wrote can no longer be found in a store"
-            yield repairable(message, partial(call, "missing_lines", {"restore": True}))
+            yield repairable(message, partial(call, MISSING_LINES, MissingParams(restore=True)))
 
 
 def _mend_torn(locations: Locations, path: Path) -> None:

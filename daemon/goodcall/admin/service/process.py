@@ -14,7 +14,10 @@ from goodcall.errors import GoodcallError, NotRunningError
 from goodcall.locations import Locations
 from goodcall.peer import peer_pid
 from goodcall.protocol import SocketAddress
-from goodcall.protocol.connection import DaemonDownError, call
+from goodcall.protocol.calls import call
+from goodcall.protocol.connection import DaemonDownError
+from goodcall.protocol.control import PING, SHUTDOWN
+from goodcall.protocol.method import Params
 from goodcall.store.files import explaining, make_private_folder
 
 _ANSWER_SECONDS = 3
@@ -34,7 +37,7 @@ def wait_until(condition: Callable[[], object], seconds: float) -> bool:
 
 def answering_pid() -> int | None:
     try:
-        return int(call("ping", timeout=_ANSWER_SECONDS)["pid"])
+        return call(PING, Params(), timeout=_ANSWER_SECONDS).pid
     except GoodcallError:
         return None
 
@@ -102,7 +105,7 @@ def end(locations: Locations) -> bool:
 
 def _ask_to_stop() -> bool:
     try:
-        call("shutdown", timeout=_ANSWER_SECONDS)
+        call(SHUTDOWN, Params(), timeout=_ANSWER_SECONDS)
     except GoodcallError as error:
         # It may hang up before it answers, which is as good as a yes.
         return isinstance(error, NotRunningError) and not isinstance(error, DaemonDownError)

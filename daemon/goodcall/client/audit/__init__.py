@@ -1,9 +1,5 @@
 """The style audit and its rules, as the user sees and answers them."""
 
-from typing import Any
-
-Json = dict[str, Any]
-
 LAYER_NAMES = {
     "done": "definition of done",
     "rejection": "rejection criteria",

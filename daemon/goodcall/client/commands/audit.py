@@ -13,9 +13,10 @@ An audit runs only when you ask. Ctrl-C cancels it, and its sessions stay eligib
 import argparse
 
 from goodcall.client.parser import add_json_flag
+from goodcall.protocol.audit_report import Decision
 
 DISPOSITIONS = ("keep", "promote", "cancel")
-PER_RULE = {
+PER_RULE: dict[Decision, str] = {
     "keep": "stage rule N in the backlog",
     "promote": "write rule N to your agent's memory",
     "reject": "never propose rule N again",

@@ -12,9 +12,12 @@ import stat
 import sys
 from pathlib import Path
 
+from msgspec.structs import asdict
+
 from goodcall.client.evidence_query import add_filter_arguments, fetch_entries, filter_params, report_damage
 from goodcall.console.output import say, warn
 from goodcall.errors import UsageError
+from goodcall.protocol.evidence import EXPORT, ExportParams
 from goodcall.terminal import counted
 
 _FORMAT_OF_ENDING = {".md": "markdown", ".markdown": "markdown", ".json": "json", ".html": "html", ".htm": "html"}
@@ -38,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     format = _format(args.format, args.output if output else None)
     if output:
         _check_destination(output, private=args.private)
-    entries, reply = fetch_entries("export", filter_params(args) | {"private": args.private})
+    entries, reply = fetch_entries(EXPORT, ExportParams(**asdict(filter_params(args)), private=args.private))
     document = render(entries, format, private=args.private).encode(errors="replace")
     if output:
         _save(output, document, private=args.private)
@@ -47,15 +50,15 @@ def run(args: argparse.Namespace) -> int:
         if args.private and stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
             os.fchmod(sys.stdout.fileno(), 0o600)  # the shell made this file
         sys.stdout.buffer.write(document)
-    if reply["withheld"]:
-        left_out = counted(reply["withheld"], "entry", "entries")
+    if reply.withheld:
+        left_out = counted(reply.withheld, "entry", "entries")
         warn(f"left out {left_out} that never_mention or a repo rule now forbids sharing")
-    if reply["unworded"] and not args.private:
-        unworded = counted(reply["unworded"], "unworded capture")
+    if reply.unworded and not args.private:
+        unworded = counted(reply.unworded, "unworded capture")
         warn(f"you also have {unworded}, which only --private includes. To word captures, see: goodcall word --help")
     if args.repo and not args.private:
         warn("--repo matches only plain entries here, so that anonymized ones stay anonymous; --private matches all")
-    return report_damage(reply["damage"])
+    return report_damage(reply.damage)
 
 
 def _format(chosen: str | None, output: Path | None) -> str:

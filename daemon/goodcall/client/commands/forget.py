@@ -8,14 +8,17 @@ never read in again. Your agents' own transcripts are left alone, and what you t
 """
 
 import argparse
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from msgspec.structs import astuple, replace
 
 from goodcall.client.evidence_query import PATIENCE_SECONDS, add_scope_arguments, scope_params
 from goodcall.client.parser import add_json_flag
 from goodcall.console.output import print_json, say, warn
 from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_FAILED, EXIT_OK, UsageError
-from goodcall.protocol.connection import call
+from goodcall.protocol.calls import call
+from goodcall.protocol.forget import FORGET, ForgetCounts, ForgetParams, Forgetting, ForgottenTurn
 from goodcall.terminal import counted, one_line
 
 if TYPE_CHECKING:
@@ -37,9 +40,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from goodcall.client.evidence_view import Page
 
-    params, page = scope_params(args) | {"ids": args.ids or None, "session": args.session}, Page()
-    reply = call("forget", params, timeout=PATIENCE_SECONDS)
-    has_work = any(reply["counts"].values()) or reply["unread_files"] or reply["unfinished"]
+    scope, page = scope_params(args), Page()
+    params = ForgetParams(args.ids or None, args.session, scope.repo, scope.since, scope.until)
+    reply = call(FORGET, params, timeout=PATIENCE_SECONDS)
+    has_work = any(astuple(reply.counts)) or reply.unread_files or reply.unfinished
     if not args.json:
         _preview(page, reply) if has_work else say("Nothing matches, so there is nothing to forget.")
     if has_work and not args.dry_run:
@@ -48,9 +52,9 @@ def run(args: argparse.Namespace) -> int:
         if not args.yes and not confirm("Forget this? It cannot be undone."):
             say("Nothing was forgotten.")
             return EXIT_FAILED
-        reply = call("forget", params | {"confirm": True}, timeout=PATIENCE_SECONDS)
+        reply = call(FORGET, replace(params, confirm=True), timeout=PATIENCE_SECONDS)
         if not args.json:
-            say(f"Forgot {_amount(reply['counts'])}.")
+            say(f"Forgot {_amount(reply.counts)}.")
     if args.json:
         print_json(reply)
     else:
@@ -58,41 +62,41 @@ def run(args: argparse.Namespace) -> int:
     return EXIT_OK
 
 
-def _amount(counts: dict[str, int]) -> str:
-    turns = f"{counted(counts['turns'], 'turn')} in {counted(counts['sessions'], 'session')}"
-    return f"{counted(counts['entries'], 'entry', 'entries')} and {turns}"
+def _amount(counts: ForgetCounts) -> str:
+    turns = f"{counted(counts.turns, 'turn')} in {counted(counts.sessions, 'session')}"
+    return f"{counted(counts.entries, 'entry', 'entries')} and {turns}"
 
 
-def _preview(page: "Page", reply: dict[str, Any]) -> None:
-    counts = reply["counts"]
+def _preview(page: "Page", reply: Forgetting) -> None:
+    counts = reply.counts
     page.write(f"To be erased: {_amount(counts)}.\n", "bold")
-    for entry in reply["entries"]:
-        page.heading(entry)
-        page.write(one_line(entry["summary"] or _quoted(entry)), indent=2)
-    if counts["entries"] > len(reply["entries"]):
-        page.write(f"… and {counts['entries'] - len(reply['entries']):,} more")
-    if reply["other_turns"]:
+    for entry in reply.entries:
+        page.heading(entry.id, entry.date, entry.category)
+        page.write(one_line(entry.summary or _quoted(entry)), indent=2)
+    if counts.entries > len(reply.entries):
+        page.write(f"… and {counts.entries - len(reply.entries):,} more")
+    if reply.other_turns:
         page.write("The newest turns that have no entry:", "dim")
-    for turn in reply["other_turns"]:
-        page.write(f"{turn['id'][:8]}  {turn['date']}  {_quoted(turn)}", indent=2)
+    for turn in reply.other_turns:
+        page.write(f"{turn.id[:8]}  {turn.date}  {_quoted(turn)}", indent=2)
     also = {
-        f"the agent's words kept with {counted(counts['echoes'], 'later turn')}, which answer these": counts["echoes"],
-        f"{counted(counts['audits'], 'saved audit')} quoting them": counts["audits"],
-        f"whatever matches in {counted(reply['unread_files'], 'transcript')} not read yet": reply["unread_files"],
-        "the rest of an earlier forget that did not finish": reply["unfinished"],
+        f"the agent's words kept with {counted(counts.echoes, 'later turn')}, which answer these": counts.echoes,
+        f"{counted(counts.audits, 'saved audit')} quoting them": counts.audits,
+        f"whatever matches in {counted(reply.unread_files, 'transcript')} not read yet": reply.unread_files,
+        "the rest of an earlier forget that did not finish": reply.unfinished,
     }
     for words in (words for words, applies in also.items() if applies):
         page.write(f"Also: {words}.")
 
 
-def _quoted(item: dict[str, Any]) -> str:
-    return f"“{one_line(item['excerpt'] or '…', _EXCERPT_CHARACTERS)}”"
+def _quoted(item: ForgottenTurn) -> str:
+    return f"“{one_line(item.excerpt or '…', _EXCERPT_CHARACTERS)}”"
 
 
-def _name_copies(page: "Page", reply: dict[str, Any]) -> None:
-    if reply["still_quoted_in"]:
+def _name_copies(page: "Page", reply: Forgetting) -> None:
+    if reply.still_quoted_in:
         page.write("These files of yours quote it too. goodcall leaves them for you to edit or delete:")
-        for path in reply["still_quoted_in"]:
+        for path in reply.still_quoted_in:
             say(f"  {one_line(path)}")
-    for problem in reply["unchecked"]:
+    for problem in reply.unchecked:
         warn(f"not checked for quotes: {problem}")

@@ -13,7 +13,6 @@ A NAME is owner/repo, a URL, a folder, a glob of these, or the last part of a li
 """
 
 import argparse
-from typing import Any
 
 from goodcall.client.folders import absolute
 from goodcall.client.parser import add_json_flag
@@ -21,10 +20,11 @@ from goodcall.client.review.plain import older_entries
 from goodcall.console.output import print_json, say
 from goodcall.errors import EXIT_OK, UsageError
 from goodcall.paths import is_utf8
-from goodcall.protocol.connection import DaemonDownError, call
+from goodcall.protocol.calls import call
+from goodcall.protocol.connection import DaemonDownError
+from goodcall.protocol.method import Params
+from goodcall.protocol.repos import REPOS, SET_REPO_RULE, Repo, RepoRuleParams, Setting
 from goodcall.terminal import one_line
-
-Repo = dict[str, Any]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"name a repo, such as: goodcall repos {args.rule} acme/shop")
     if not all(map(is_utf8, args.names)):
         raise UsageError("a rule's name must be UTF-8 text")
-    repos = _set(args.rule, args.names) if args.rule else call("repos")
+    repos = _set(args.rule, args.names) if args.rule else call(REPOS, Params())
     if args.json:
         for repo in repos:
             print_json(repo)
@@ -47,19 +47,18 @@ def run(args: argparse.Namespace) -> int:
     elif repos:
         say(f"{'RULE':19} {'SESSIONS':>8} {'ENTRIES':>7}  NAME")
         for repo in repos:
-            say(f"{_rules(repo):19} {repo['sessions']:8} {repo['entries']:7}  {one_line(repo['name'])}")
+            say(f"{_rules(repo):19} {repo.sessions:8} {repo.entries:7}  {one_line(repo.name)}")
     else:
         say("No repo has been seen yet.")
     return EXIT_OK
 
 
-def _set(rule: Any, typed: list[str]) -> Any:
+def _set(rule: Setting, typed: list[str]) -> list[Repo]:
     names = [absolute(name) if name.split("/")[0] in (".", "..") else name for name in typed]
     try:
-        return call("set_repo_rule", {"rule": rule, "names": names}, timeout=300)
+        return call(SET_REPO_RULE, RepoRuleParams(rule, names), timeout=300)
     except DaemonDownError:
         # A repo must be skippable before the daemon has read any of it.
-        import msgspec
 
         from goodcall.config import load_config
         from goodcall.locations import locate
@@ -70,15 +69,15 @@ def _set(rule: Any, typed: list[str]) -> Any:
             raise
         names = [full_name(name, ()) for name in names]
         set_rule(locations, rule, names)
-        return msgspec.to_builtins([describe_rule(name, load_config(locations).settings) for name in names])
+        return [describe_rule(name, load_config(locations).settings) for name in names]
 
 
 def _rules(repo: Repo) -> str:
-    return ", ".join(filter(None, (repo["rule"], repo["offline"] and repo["rule"] != "skip" and "offline"))) or "none"
+    return ", ".join(filter(None, (repo.rule, "offline" if repo.offline and repo.rule != "skip" else None))) or "none"
 
 
 def _changed(repo: Repo, asked: str) -> str:
-    line = f"{one_line(repo['name'])}: {_rules(repo)}"
-    if (asked != "offline" and (repo["rule"] or "unset") != asked) or (asked == "unset" and repo["offline"]):
+    line = f"{one_line(repo.name)}: {_rules(repo)}"
+    if (asked != "offline" and (repo.rule or "unset") != asked) or (asked == "unset" and repo.offline):
         return f"{line}, because another rule covers it too. See: goodcall repos"
-    return f"{line}. {older_entries(repo['name'], repo['entries'])}" if asked == "skip" and repo["entries"] else line
+    return f"{line}. {older_entries(repo.name, repo.entries)}" if asked == "skip" and repo.entries else line

@@ -4,10 +4,12 @@ import argparse
 
 from goodcall.client.parser import add_json_flag
 from goodcall.console.output import report
-from goodcall.protocol.connection import call
+from goodcall.protocol.calls import call
+from goodcall.protocol.control import RESUME
+from goodcall.protocol.method import Params
 
 add_arguments = add_json_flag
 
 
 def run(args: argparse.Namespace) -> int:
-    return report(call("resume"), "Capturing.", as_json=args.json)
+    return report(call(RESUME, Params()), "Capturing.", as_json=args.json)

@@ -11,7 +11,6 @@ Ids and sessions may be cut short. Once a session's review is finished, only `go
 
 import argparse
 import os
-from typing import Any
 
 from goodcall.client.folders import current_folder
 from goodcall.client.parser import add_json_flag
@@ -19,10 +18,10 @@ from goodcall.client.review.plain import STILL_READING, outcome, unified_list
 from goodcall.console.output import report
 from goodcall.console.prompts import has_terminal
 from goodcall.errors import EXIT_OK, UsageError
-from goodcall.protocol.connection import call
+from goodcall.protocol.calls import call
+from goodcall.protocol.review import REVIEW, RepoAnswer, ReviewParams
 from goodcall.terminal import one_line
 
-_PLAIN_FLAGS = ("keep", "drop", "promote", "keep_confirmed", "drop_candidates", "finish")
 _REPO_ANSWERS = ("plain", "anonymize", "skip", "leave")
 
 
@@ -63,19 +62,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    actions = {flag: getattr(args, flag) for flag in _PLAIN_FLAGS} | {"edit": _edits(args), "repos": _answers(args)}
+    edits = _edits(args)
+    params = ReviewParams(
+        folder=current_folder(),
+        session=args.session,
+        top=args.top,
+        keep=args.keep,
+        drop=args.drop,
+        promote=args.promote,
+        edit=edits,
+        keep_confirmed=args.keep_confirmed,
+        drop_candidates=args.drop_candidates,
+        repos=_answers(args),
+        finish=args.finish,
+    )
     if args.top is not None and (args.top < 1 or args.session is not None):
         raise UsageError("--top takes a number from 1 up, and no session")
-    is_acting = any(actions.values())
+    is_acting = params.has_actions
     if not (is_acting or args.json or args.list) and has_terminal() and os.environ.get("TERM") != "dumb":
         from goodcall.client.review.screen import review_on_screen
 
         review_on_screen(args.session, args.top)
         return EXIT_OK
-    scope: dict[str, Any] = {"session": args.session, "top": args.top, "folder": current_folder()}
-    reply = call("review", scope | actions, timeout=300)
+    reply = call(REVIEW, params, timeout=300)
     text = outcome(reply) if is_acting else unified_list(reply, across_sessions=bool(args.top))
-    return report(reply, text if is_acting or reply["caught_up"] else f"{text}\n{STILL_READING}", as_json=args.json)
+    return report(reply, text if is_acting or reply.caught_up else f"{text}\n{STILL_READING}", as_json=args.json)
 
 
 def _edits(args: argparse.Namespace) -> dict[str, dict[str, str]]:
@@ -91,7 +102,7 @@ def _edits(args: argparse.Namespace) -> dict[str, dict[str, str]]:
     return edits
 
 
-def _answers(args: argparse.Namespace) -> dict[str, str]:
+def _answers(args: argparse.Namespace) -> dict[str, RepoAnswer]:
     if any(answer not in _REPO_ANSWERS for _, answer in args.repo):
         raise UsageError(f"--repo takes a name, and then one of: {', '.join(_REPO_ANSWERS)}")
     return dict(args.repo)

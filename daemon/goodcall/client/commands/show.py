@@ -5,7 +5,8 @@ import argparse
 from goodcall.client.evidence_query import PATIENCE_SECONDS, report_damage
 from goodcall.client.parser import add_json_flag
 from goodcall.console.output import print_json
-from goodcall.protocol.connection import call
+from goodcall.protocol.calls import call
+from goodcall.protocol.evidence import SHOW, ShowParams
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,9 +21,9 @@ def run(args: argparse.Namespace) -> int:
 def show(id: str, *, as_json: bool) -> int:
     from goodcall.client.evidence_view import Page, show_entry
 
-    reply = call("show", {"id": id}, timeout=PATIENCE_SECONDS)
+    reply = call(SHOW, ShowParams(id), timeout=PATIENCE_SECONDS)
     if as_json:
-        print_json(reply["entry"])
+        print_json(reply.entry)
     else:
-        show_entry(Page(), reply["entry"])
-    return report_damage(reply["damage"])
+        show_entry(Page(), reply.entry)
+    return report_damage(reply.damage)

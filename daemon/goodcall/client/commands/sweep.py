@@ -10,7 +10,8 @@ from goodcall.client.parser import add_json_flag
 from goodcall.client.review.plain import NOTHING_FOUND, say_what_is_awaited, unified_list
 from goodcall.console.output import report, warn
 from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK
-from goodcall.protocol.connection import call
+from goodcall.protocol.calls import call
+from goodcall.protocol.sweep import SWEEP, SweepParams
 from goodcall.terminal import counted, one_line
 
 
@@ -20,14 +21,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    params = {"session": args.session, "folder": current_folder()}
-    reply = call("sweep", params, timeout=None, on_event=say_what_is_awaited)
-    listed = f"{unified_list(reply)}\n\nTo decide: goodcall review {one_line(reply['session'])}"
-    report(reply, listed if reply["items"] else NOTHING_FOUND, as_json=args.json)
-    if reply["stuck"]:
-        warn(f"the model has not looked yet: {reply['stuck']}")
-    if reply["unsupported_turns"]:
-        warn(f"the built-in screen cannot judge the language of {counted(reply['unsupported_turns'], 'turn')}")
-    for damage in reply["damage"]:
-        warn("{file}:{line}: {reason}".format_map(damage))
-    return EXIT_DAMAGED_INPUT if reply["damage"] else EXIT_OK
+    params = SweepParams(current_folder(), args.session)
+    reply = call(SWEEP, params, timeout=None, on_event=say_what_is_awaited)
+    listed = f"{unified_list(reply)}\n\nTo decide: goodcall review {one_line(reply.session or '')}"
+    report(reply, listed if reply.items else NOTHING_FOUND, as_json=args.json)
+    if reply.stuck:
+        warn(f"the model has not looked yet: {reply.stuck}")
+    if reply.unsupported_turns:
+        warn(f"the built-in screen cannot judge the language of {counted(reply.unsupported_turns, 'turn')}")
+    for damage in reply.damage:
+        warn(str(damage))
+    return EXIT_DAMAGED_INPUT if reply.damage else EXIT_OK

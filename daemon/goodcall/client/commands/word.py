@@ -6,13 +6,13 @@ be asked; the work then stays queued.
 
 import argparse
 import sys
-from typing import Any
 
 from goodcall.client.parser import add_json_flag
 from goodcall.console.output import print_json, say
 from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_OK, GoodcallError
-from goodcall.protocol.connection import call
+from goodcall.protocol.calls import call
+from goodcall.protocol.model import WORD, WordEvent, WordParams
 
 _OUTCOMES = {
     "no_reason": "left unworded: the model found no reason in your words",
@@ -32,33 +32,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.dry_run and args.json:
-        print_json(call("word", {"ids": args.ids, "dry_run": True}))
+        print_json(call(WORD, WordParams(args.ids, dry_run=True)))
         return EXIT_OK
     if not args.json and (args.dry_run or not args.ids) and not _goes_ahead(args):
         return EXIT_OK
-    result = call("word", {"ids": args.ids}, timeout=None, on_event=_show_progress)
+    result = call(WORD, WordParams(args.ids), timeout=None, on_event=_show_progress)
     _show_progress(None)
-    for item in result["results"]:
+    for item in result.results or ():
         if args.json:
             print_json(item)
         else:
-            say(f"{item['id'][:8]}  {_OUTCOMES.get(item['outcome']) or item['summary']}")
-    if any(item["outcome"] == "waiting" for item in result["results"]):
-        raise GoodcallError(f"the work stays queued: {result['stuck'] or 'see goodcall status'}")
+            say(f"{item.id[:8]}  {_OUTCOMES.get(item.outcome) or item.summary}")
+    if any(item.outcome == "waiting" for item in result.results or ()):
+        raise GoodcallError(f"the work stays queued: {result.stuck or 'see goodcall status'}")
     return EXIT_OK
 
 
 def _goes_ahead(args: argparse.Namespace) -> bool:
     from goodcall.client.model.spending import describe_plan
 
-    plan = call("word", {"ids": args.ids, "dry_run": True})
+    plan = call(WORD, WordParams(args.ids, dry_run=True))
     say(describe_plan(plan, "unworded capture"))
-    if args.dry_run or not plan["turns"]:
+    if args.dry_run or not plan.turns:
         return False
     return args.yes or not has_terminal() or confirm("Send them?", default=True)
 
 
-def _show_progress(event: dict[str, Any] | None) -> None:
+def _show_progress(event: WordEvent | None) -> None:
     if sys.stderr.isatty():
-        text = "Asking the model: {done} of {total} done".format_map(event["progress"]) if event else ""
+        text = f"Asking the model: {event.progress.done} of {event.progress.total} done" if event else ""
         print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)

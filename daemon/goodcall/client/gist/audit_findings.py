@@ -1,9 +1,10 @@
 """An audit's report in the finding-first preset."""
 
-from goodcall.client.audit import LAYER_NAMES, Json
+from goodcall.client.audit import LAYER_NAMES
 from goodcall.outline.markers import CONCEPT
 from goodcall.outline.text_rules import text_problems
 from goodcall.outline.tree import Node, branch, explained, node
+from goodcall.protocol.audit_report import PassedRule
 from goodcall.terminal import counted
 
 _SPELLINGS = {"ci": "CI", "english": "English", "pr": "PR", "prs": "PRs", "ui": "UI"}
@@ -29,25 +30,25 @@ _TITLES = {
 }
 
 
-def audit_findings(audit: Json) -> list[Node]:
+def audit_findings(passed: list[PassedRule]) -> list[Node]:
     """A finding for each rule that passed. Those that were dropped are not findings."""
-    return [_finding(rule) for rule in audit["passed"]]
+    return [_finding(rule) for rule in passed]
 
 
-def _finding(rule: Json) -> Node:
+def _finding(rule: PassedRule) -> Node:
     quotes = (
-        explained("part", f"{receipt['date']}, session {receipt['session'][:8]}", f"“{receipt['quote']}”")
-        for receipt in rule["receipts"]
+        explained("part", f"{receipt.date}, session {receipt.session[:8]}", f"“{receipt.quote}”")
+        for receipt in rule.receipts
     )
-    confidence = Node("part", f"{rule['confidence']} confidence, from {counted(rule['sessions'], 'session')}")
+    confidence = Node("part", f"{rule.confidence} confidence, from {counted(rule.sessions, 'session')}")
     branches = branch("Observed", quotes), branch("Inferred", [confidence])
-    return node("concept", _title(rule), [Node("explanation", rule["rule"]), *branches])
+    return node("concept", _title(rule), [Node("explanation", rule.rule), *branches])
 
 
-def _title(rule: Json) -> str:
+def _title(rule: PassedRule) -> str:
     """The practice's name, else the layer's. A rule's first three words seldom make a phrase."""
-    if rule["origin"] == "catalogue":
-        name = _TITLES.get(rule["key"]) or " ".join(_SPELLINGS.get(word, word) for word in rule["key"].split("-"))
+    if rule.origin == "catalogue":
+        name = _TITLES.get(rule.key) or " ".join(_SPELLINGS.get(word, word) for word in rule.key.split("-"))
         if not any(text_problems(CONCEPT, 0, name)):
             return name[0].upper() + name[1:]
-    return LAYER_NAMES[rule["layer"]].capitalize()
+    return LAYER_NAMES[rule.layer].capitalize()

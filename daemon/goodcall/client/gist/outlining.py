@@ -13,7 +13,9 @@ from goodcall.errors import EXIT_OK, GoodcallError, UsageError
 from goodcall.outline.findings import text_findings
 from goodcall.outline.prose import outline_of, reason_to_leave
 from goodcall.outline.tree import Node
-from goodcall.protocol.connection import call, speaks_for_an_agent
+from goodcall.protocol.audit import AUDIT_LAST, RunParams
+from goodcall.protocol.calls import call
+from goodcall.protocol.connection import speaks_for_an_agent
 
 
 def show_prose(path: str | None, printer: Printer, args: argparse.Namespace) -> int:
@@ -60,7 +62,7 @@ def _with_model(text: str, path: str | None) -> list[Node] | None:
 
 def show_report(path: str | None, printer: Printer, args: argparse.Namespace) -> int:
     if path is None:
-        if not (findings := audit_findings(call("audit_last"))):
+        if not (findings := audit_findings(call(AUDIT_LAST, RunParams()).passed)):
             warn("no rule passed the last audit, so there is no finding")
     elif not (findings := text_findings(text := read_text(path))):
         warn("left as it is: the text states no finding")

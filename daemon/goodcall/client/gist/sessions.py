@@ -4,9 +4,6 @@ import os
 import re
 from collections.abc import Callable
 from itertools import pairwise
-from typing import Any
-
-import msgspec
 
 from goodcall.capture.dry_run import dry_run
 from goodcall.client.folders import working_folder
@@ -20,7 +17,8 @@ from goodcall.moments.spans import mark_spans, sentences
 from goodcall.outline.session.replies import as_sentence
 from goodcall.outline.session.summary import Decision
 from goodcall.privacy.places import Places
-from goodcall.protocol.connection import call
+from goodcall.protocol.calls import call
+from goodcall.protocol.sessions import SESSION, SessionMoment, SessionParams
 from goodcall.store.known_places import protected_places
 from goodcall.store.ledger import Ledger
 from goodcall.transcripts.activity import Activity, read_session
@@ -54,11 +52,11 @@ def read_transcript(path: str, damage: DamageReport) -> tuple[list[Activity], li
 
 
 def read_known_session(prefix: str | None, damage: DamageReport) -> tuple[list[Activity], list[Decision]]:
-    session = call("session", {"session": prefix} if prefix else {"folder": working_folder()})
-    files = [file for file in session["files"] if os.path.exists(file)]
+    session = call(SESSION, SessionParams(session=prefix) if prefix else SessionParams(folder=working_folder()))
+    files = [file for file in session.files if os.path.exists(file)]
     if not files:
         warn("this session's transcript is gone, so only its decisions are left")
-    return _read(files, damage), list(filter(None, map(_decided, session["moments"])))
+    return _read(files, damage), list(filter(None, map(_decided, session.moments)))
 
 
 def _read(files: list[str], damage: Callable[[Damage], None]) -> list[Activity]:
@@ -68,10 +66,10 @@ def _read(files: list[str], damage: Callable[[Damage], None]) -> list[Activity]:
         raise GoodcallError(f"cannot read {error.filename or files[0]}: {error.strerror}") from None
 
 
-def _decided(moment: dict[str, Any]) -> Decision | None:
-    if edited := moment["edited"]:
-        return Decision(f"{as_sentence(edited['summary'])} {as_sentence(edited['why_it_was_good'])}", quoted=False)
-    return _said(msgspec.convert(moment["turn"], Turn), moment["confirmed"])
+def _decided(moment: SessionMoment) -> Decision | None:
+    if edited := moment.edited:
+        return Decision(f"{as_sentence(edited.summary)} {as_sentence(edited.why_it_was_good)}", quoted=False)
+    return _said(moment.turn, moment.confirmed)
 
 
 def _said(turn: Turn, confirmed: bool) -> Decision | None:

@@ -20,7 +20,16 @@ from goodcall.models.language.choice import describe, model_name, recipient
 from goodcall.models.language.programs import program_of
 from goodcall.models.language.usage import Usage
 from goodcall.paths import is_utf8
-from goodcall.protocol.connection import call
+from goodcall.protocol.calls import call
+from goodcall.protocol.method import Params
+from goodcall.protocol.model import (
+    MODEL_CANCEL_HISTORY,
+    MODEL_HISTORY,
+    MODEL_PREVIEW,
+    MODEL_RETRY,
+    HistoryParams,
+    PreviewParams,
+)
 from goodcall.settings import HOSTS
 from goodcall.terminal import counted
 
@@ -108,18 +117,16 @@ def hosts(args: argparse.Namespace) -> int:
 def test(args: argparse.Namespace) -> int:
     trial = try_model(locate())
     with contextlib.suppress(NotRunningError):
-        call("model_retry")  # whatever held the queue up has evidently passed
+        call(MODEL_RETRY, Params())  # whatever held the queue up has evidently passed
     return report(msgspec.to_builtins(trial), str(trial), as_json=args.json)
 
 
 def preview(args: argparse.Namespace) -> int:
-    request = call("model_preview", {"id": args.id})
-    if request["prompt"] is None:
+    request = call(MODEL_PREVIEW, PreviewParams(args.id))
+    if request.prompt is None:
         return report(request, "There is no turn that would be sent.", as_json=args.json)
-    heading = (
-        "These turns wait to be sent" if request["queued"] else "Nothing here is queued; this is how it would look"
-    )
-    text = f"--- Instructions ---\n{request['system']}\n--- {heading} ---\n{request['prompt']}"
+    heading = "These turns wait to be sent" if request.queued else "Nothing here is queued; this is how it would look"
+    text = f"--- Instructions ---\n{request.system}\n--- {heading} ---\n{request.prompt}"
     return report(request, text, as_json=args.json)
 
 
@@ -141,21 +148,20 @@ def sent(args: argparse.Namespace) -> int:
 
 def history(args: argparse.Namespace) -> int:
     if args.cancel:
-        result = call("model_cancel_history")
-        return report(result, f"{counted(result['cancelled'], 'turn')} will not be sent.", as_json=args.json)
-    scope = {"days": args.days, "limit": args.limit}
-    plan = call("model_history", scope | {"send": args.yes}, timeout=None)
+        result = call(MODEL_CANCEL_HISTORY, Params())
+        return report(result, f"{counted(result.cancelled, 'turn')} will not be sent.", as_json=args.json)
+    plan = call(MODEL_HISTORY, HistoryParams(args.yes, args.days, args.limit), timeout=None)
     if args.json:
         print_json(plan)
         return EXIT_OK
     say(describe_plan(plan, "turn"))
-    if not plan["turns"]:
+    if not plan.turns:
         return EXIT_OK
     if not args.yes:
         to = describe(load_config(locate()).settings.model)
         if not (has_terminal() and confirm(f"Send them to {to}?")):
             say("Nothing was sent. To send them: goodcall model history --yes")
             return EXIT_OK
-        call("model_history", scope | {"send": True, "limit": plan["turns"]}, timeout=None)
+        call(MODEL_HISTORY, HistoryParams(send=True, days=args.days, limit=plan.turns), timeout=None)
     say("Queued. `goodcall status` shows the progress, and what is found waits in `goodcall review`.")
     return EXIT_OK

@@ -1,21 +1,17 @@
 """Showing what a request would cost before it is made."""
 
-from typing import Any
-
-import msgspec
-
-from goodcall.models.language.gateway import Estimate
+from goodcall.protocol.model import Spending
 from goodcall.terminal import counted
 
 
-def describe_plan(plan: dict[str, Any], noun: str) -> str:
+def describe_plan(plan: Spending, noun: str) -> str:
     """`plan` is the daemon's answer to a dry run."""
-    estimate = msgspec.convert(plan["estimate"], Estimate)
-    lines = [f"{counted(plan['turns'], noun)} to send: {estimate}." if plan["turns"] else f"No {noun}s to send."]
+    estimate = plan.estimate
+    lines = [f"{counted(plan.turns, noun)} to send: {estimate}." if plan.turns else f"No {noun}s to send."]
     if not estimate.fits:
         lines.append("What does not fit today's budget is sent on the following days.")
-    if plan["withheld"]:
+    if plan.withheld:
         lines.append(
-            f"{counted(plan['withheld'], noun)} withheld: offline_repos, or an agent that `goodcall model hosts` omits."
+            f"{counted(plan.withheld, noun)} withheld: offline_repos, or an agent that `goodcall model hosts` omits."
         )
     return "\n".join(lines)

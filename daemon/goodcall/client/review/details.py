@@ -8,7 +8,7 @@ from rich.text import Text
 
 from goodcall.client.colours import CATEGORY_COLOURS
 from goodcall.client.review.form import LABELS, Form
-from goodcall.client.review.plain import Item
+from goodcall.protocol.review import Item
 from goodcall.terminal import one_line, printable
 
 _SIDE_BY_SIDE_COLUMNS = 76
@@ -54,7 +54,7 @@ def _prose(text: str) -> str:
 
 def _user(item: Item, width: int) -> list[Text]:
     lines = []
-    for heading, words in (("YOU", item["user_words"]), ("YOU, NEXT", item["later_reason"])):
+    for heading, words in (("YOU", item.user_words), ("YOU, NEXT", item.later_reason)):
         if words:
             lines += [Text(heading, "bold cyan"), *wrapped(Text(_prose(words)), width, Text("┃ ", "cyan"))]
     return lines
@@ -62,11 +62,11 @@ def _user(item: Item, width: int) -> list[Text]:
 
 def _agent(item: Item, width: int, room: int | None) -> list[Text]:
     margin = Text("│ ", "dim")
-    actions = [Text.assemble(margin, (f"› {one_line(action)}", "dim")) for action in item["agent_actions"]]
+    actions = [Text.assemble(margin, (f"› {one_line(action)}", "dim")) for action in item.agent_actions]
     actions = actions if room is None else actions[::-1][: min(_MOST_ACTIONS, room // 3)][::-1]
     for action in actions:
         action.truncate(width, overflow="ellipsis")
-    words = wrapped(Text(_prose(item["agent_words"]), "dim"), width, margin) if item["agent_words"] else []
+    words = wrapped(Text(_prose(item.agent_words), "dim"), width, margin) if item.agent_words else []
     is_cut = room is not None and len(words) + len(actions) > room
     lines = actions + words[len(actions) - (room or 0) :] if is_cut else actions + words
     note = "  just before" if room is None else "  … the end of its turn" if is_cut else ""
@@ -75,21 +75,21 @@ def _agent(item: Item, width: int, room: int | None) -> list[Text]:
 
 
 def _entry(item: Item, form: Form | None, width: int, height: int) -> list[Text]:
-    heading = Text.assemble(("ENTRY  ", "bold green"), (item["category"], CATEGORY_COLOURS[item["category"]]))
-    rule = " · anonymized" if item["anonymized"] else " · plain"
+    heading = Text.assemble(("ENTRY  ", "bold green"), (item.category, CATEGORY_COLOURS[item.category]))
+    rule = " · anonymized" if item.anonymized else " · plain"
     heading.append(rule if heading.cell_len + len(rule) <= width else "", "dim")
     if form:
         return [heading, *_form(form, width, height - 2)]
     lines = [heading]
-    if item["summary"] is None:
+    if item.summary is None:
         note = "Not worded yet. If you keep it, it stays private until you word it (e) or your model does (w)."
         lines += wrapped(Text(note, "italic dim"), width)
     else:
-        lines += wrapped(Text(one_line(item["summary"]), "bold"), width)
+        lines += wrapped(Text(one_line(item.summary), "bold"), width)
     for name in list(LABELS)[1:]:
-        if item[name]:
-            lines += [Text(), Text(LABELS[name], "dim"), *wrapped(Text(one_line(item[name])), width)]
-    if item["follows"]:
+        if getattr(item, name):
+            lines += [Text(), Text(LABELS[name], "dim"), *wrapped(Text(one_line(getattr(item, name))), width)]
+    if item.follows:
         lines += [Text(), *wrapped(Text("↳ Seems to be about the same decision as the item above.", "dim"), width)]
     return lines
 

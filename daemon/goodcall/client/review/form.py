@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from goodcall.client.review.display import Key
-from goodcall.client.review.plain import Item
+from goodcall.protocol.review import Item
 from goodcall.terminal import one_line
 
 LABELS = {
@@ -40,7 +40,9 @@ class Field:
 
 class Form:
     def __init__(self, item: Item) -> None:
-        self._before = {name: one_line(item[name] or "") for name in LABELS if name in _REQUIRED or item[name]}
+        self._before = {
+            name: one_line(getattr(item, name) or "") for name in LABELS if name in _REQUIRED or getattr(item, name)
+        }
         self.fields = [Field(name, text, len(text)) for name, text in self._before.items()]
         self.active = self.fields[0]
 

@@ -39,13 +39,13 @@ def help_page() -> list[Text]:
 def hints_for(review: Review, columns: int) -> Hints:
     """The keys for the item, then those for the session. A narrow window gets fewer."""
     item, is_roomy = review.selected, columns >= _ALL_HINTS_COLUMNS
-    promotion = f"promote to {item['promotes_to']}" if item and item["promotes_to"] and is_roomy else "promote"
+    promotion = f"promote to {item.promotes_to}" if item and item.promotes_to and is_roomy else "promote"
     hints = [
         ("enter", "keep", item),
         ("d", "drop", item),
         ("e", "edit", item),
         ("c", "category", item and is_roomy),
-        ("p", promotion, item and item["state"] == "candidate"),
+        ("p", promotion, item and item.state == "candidate"),
         ("u", "undo", review.can_undo),
         (*NEW_LINE, is_roomy),
         ("a", "keep all confirmed", is_roomy),

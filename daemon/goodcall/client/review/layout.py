@@ -9,8 +9,9 @@ from rich.text import Text
 from goodcall.client.colours import CATEGORY_COLOURS
 from goodcall.client.review.details import details, wrapped
 from goodcall.client.review.form import Form
-from goodcall.client.review.plain import Item, origin, section_of
+from goodcall.client.review.plain import origin, section_of
 from goodcall.client.review.state import Review
+from goodcall.protocol.review import Item
 from goodcall.terminal import one_line
 
 Hints = Sequence[tuple[str, str]]
@@ -71,11 +72,11 @@ def _header(review: Review, width: int) -> Text:
         count = f"← {count} →" if len(review.sessions) > 1 else count
     left = Text.assemble((" goodcall ", "bold reverse cyan"), "  ") if width >= _ROOMY_COLUMNS else Text()
     if item:
-        when = datetime.fromisoformat(item["ts"]).astimezone()
-        repo = one_line(item["repo"] or "unknown folder")
+        when = datetime.fromisoformat(item.ts).astimezone()
+        repo = one_line(item.repo or "unknown folder")
         left.append(repo.rpartition("/")[2] if repo[0] in "/~" or width < _ROOMY_COLUMNS else repo, "bold")
         left.append(f" · {when:%a} {when.day} {when:%b %Y}", "dim")
-        left.append(f" · {one_line(item['branch'])}" if item["branch"] else "", "dim")
+        left.append(f" · {one_line(item.branch)}" if item.branch else "", "dim")
     return Text.assemble(_fitted(left, width - len(count) - 1, pad=True), " ", (count, "dim"))
 
 
@@ -96,18 +97,16 @@ def _list(review: Review, width: int, room: int) -> list[Text]:
 
 
 def _row(item: Item, width: int, *, is_selected: bool) -> Text:
-    row = Text.assemble(
-        ("▸ " if is_selected else "  ", "bold cyan"), ("● ", "green") if item["kept"] else ("○ ", "dim")
-    )
-    mark = ("kept " if item["kept"] else "") + origin(item)
+    row = Text.assemble(("▸ " if is_selected else "  ", "bold cyan"), ("● ", "green") if item.kept else ("○ ", "dim"))
+    mark = ("kept " if item.kept else "") + origin(item)
     if width >= _ROOMY_COLUMNS:
-        row.append(f"{item['category']:{_CATEGORY_COLUMNS}}  ", CATEGORY_COLOURS[item["category"]])
+        row.append(f"{item.category:{_CATEGORY_COLUMNS}}  ", CATEGORY_COLOURS[item.category])
     else:
         mark = origin(item)
-    words = one_line(item["summary"], width) if item["summary"] else f"“{one_line(item['user_words'], width)}”"
-    row.append("↳ " if item["follows"] else "", "dim")
-    row.append(words, "bold" if is_selected else "dim" if item["follows"] else "")
-    style = "green" if item["state"] == "live" or item["kept"] else "dim"
+    words = one_line(item.summary, width) if item.summary else f"“{one_line(item.user_words, width)}”"
+    row.append("↳ " if item.follows else "", "dim")
+    row.append(words, "bold" if is_selected else "dim" if item.follows else "")
+    style = "green" if item.state == "live" or item.kept else "dim"
     return Text.assemble(_fitted(row, width - len(mark) - 1, pad=True), " ", (mark, style))
 
 

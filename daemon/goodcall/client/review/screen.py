@@ -13,11 +13,14 @@ from goodcall.client.review.finishing import Finisher
 from goodcall.client.review.form import Form
 from goodcall.client.review.keys import help_page, hints_for
 from goodcall.client.review.layout import Overlay
-from goodcall.client.review.plain import NOTHING_WAITS, STILL_READING, Item, Reply, unified_list
+from goodcall.client.review.plain import NOTHING_WAITS, STILL_READING, unified_list
 from goodcall.client.review.state import Review
 from goodcall.console.output import say
 from goodcall.errors import GoodcallError
-from goodcall.protocol.connection import DaemonError, call
+from goodcall.protocol.calls import call
+from goodcall.protocol.connection import DaemonError
+from goodcall.protocol.model import WORD, WordParams
+from goodcall.protocol.review import Item, Reviewed, ReviewParams
 from goodcall.terminal import counted, one_line
 
 _NOT_WORDED = {
@@ -46,7 +49,7 @@ def review_on_screen(session: str | None, top: int | None) -> None:
 
 def _farewell(review: Review) -> str:
     done = ", ".join(f"{count} {what}" for what, count in review.tally.items() if count)
-    waiting = [summary["undecided"] for summary in review.sessions if summary["undecided"]]
+    waiting = [summary.undecided for summary in review.sessions if summary.undecided]
     left = f"{counted(sum(waiting), 'item')} in {counted(len(waiting), 'session')} left to review."
     more = f" {review.held_back:,} more from your history will follow." if review.held_back else ""
     return (f"{done}. " if done else "") + (left + more if waiting else NOTHING_WAITS)
@@ -107,25 +110,27 @@ class Screen:
         return self._on_item[name](item) if item and name in self._on_item else None
 
     def _keep(self, item: Item) -> str:
-        return self._said_kept(self._review.decide(keep=[item["id"]]))
+        return self._said_kept(self._review.decide(ReviewParams(keep=(item.id,))))
 
     def _promote(self, item: Item) -> str | None:
-        if item["state"] != "candidate":
+        if item.state != "candidate":
             return "It is confirmed already. Press c to change its category."
-        if item["promotes_to"] is None:
+        if item.promotes_to is None:
             return self._recategorize(item)
-        return self._said_kept(self._review.decide(promote=[item["id"]]), f" as {item['promotes_to']}")
+        return self._said_kept(self._review.decide(ReviewParams(promote=(item.id,))), f" as {item.promotes_to}")
 
     def _recategorize(self, item: Item) -> str | None:
         choices = [(str(number), category) for number, category in enumerate(CATEGORY_COLOURS, 1)]
         if (key := self._dialogs.ask("Keep it as which category?", choices)) is None:
             return None
         category = dict(choices)[key]
-        return self._said_kept(self._review.decide(edit={item["id"]: {"category": category}}), f" as {category}")
+        return self._said_kept(
+            self._review.decide(ReviewParams(edit={item.id: {"category": category}})), f" as {category}"
+        )
 
     def _edit(self, item: Item) -> str | None:
         form = Form(item)
-        advice = "In other words than you used" + (", and with no names." if item["anonymized"] else ".")
+        advice = "In other words than you used" + (", and with no names." if item.anonymized else ".")
         overlay = Overlay(
             Text(advice, "dim"), [("enter", "save and keep"), ("tab", "next field"), ("esc", "cancel")], form
         )
@@ -133,7 +138,7 @@ class Screen:
             if not form.press(key):
                 continue
             try:
-                return self._said_kept(self._review.decide(edit={item["id"]: form.changes}))
+                return self._said_kept(self._review.decide(ReviewParams(edit={item.id: form.changes})))
             except GoodcallError as error:  # what was typed stays, to be mended or sent again
                 details = error.details if isinstance(error, DaemonError) and isinstance(error.details, dict) else {}
                 form.focus(details.get("field"))
@@ -144,26 +149,26 @@ class Screen:
         self._review.send_held()
         self._dialogs.show(Overlay(Text("Asking your model…", "bold yellow"), [("ctrl-c", "stop waiting")]))
         try:
-            reply = call("word", {"ids": [item["id"]]}, timeout=None)
+            reply = call(WORD, WordParams((item.id,)), timeout=None)
         except KeyboardInterrupt:
             return "The model will word it in the background."
         self._dialogs.display.discard_typed_ahead()
         self._review.act()
-        outcome = reply["results"][0]["outcome"]
+        outcome = reply.results[0].outcome if reply.results else "waiting"
         if outcome == "waiting":
-            return one_line(f"It waits for the model: {reply['stuck'] or 'see goodcall status'}")
+            return one_line(f"It waits for the model: {reply.stuck or 'see goodcall status'}")
         return _NOT_WORDED.get(outcome, "Worded by your model.")
 
     def _keep_confirmed(self) -> str:
-        reply = self._review.decide(keep_confirmed=True)
-        return self._said_kept(reply) if reply["kept"] else "No confirmed item is undecided."
+        reply = self._review.decide(ReviewParams(keep_confirmed=True))
+        return self._said_kept(reply) if reply.kept else "No confirmed item is undecided."
 
     def _drop(self, item: Item) -> str:
-        self._review.drop([item["id"]])
+        self._review.drop([item.id])
         return "Dropped." + self._next_step()
 
     def _drop_candidates(self) -> str:
-        ids = [item["id"] for item in self._review.items if item["state"] == "candidate" and not item["kept"]]
+        ids = [item.id for item in self._review.items if item.state == "candidate" and not item.kept]
         if not ids:
             return "No candidate is undecided."
         self._review.drop(ids)
@@ -180,13 +185,13 @@ class Screen:
         self._is_over = said is not None and not self._review.open_next()
         return said
 
-    def _said_kept(self, reply: Reply, how: str = "") -> str:
-        kept = reply["kept"]
-        unworded = sum(item["summary"] is None for item in kept)
+    def _said_kept(self, reply: Reviewed, how: str = "") -> str:
+        kept = reply.kept
+        unworded = sum(item.summary is None for item in kept)
         if len(kept) == 1:
             return f"Kept{how}{', privately until it is worded' if unworded else ''}." + self._next_step()
         return f"Kept {len(kept)}{f', {unworded} privately until worded' if unworded else ''}." + self._next_step()
 
     def _next_step(self) -> str:
         selected = self._review.selected
-        return " All decided: press f to finish." if selected is None or selected["kept"] else ""
+        return " All decided: press f to finish." if selected is None or selected.kept else ""

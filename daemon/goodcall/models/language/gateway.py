@@ -4,8 +4,6 @@ import importlib
 import secrets
 from collections.abc import Callable, Iterable
 
-import msgspec
-
 from goodcall import clock
 from goodcall.config import LiveConfig
 from goodcall.locations import Locations
@@ -15,28 +13,12 @@ from goodcall.models.language.failures import ModelError
 from goodcall.models.language.usage import Usage
 from goodcall.privacy.places import Place
 from goodcall.privacy.repo_rules import policy_for
+from goodcall.protocol.model import Estimate
 from goodcall.settings import ModelSettings
 
 __all__ = ["Estimate", "Gateway", "ModelError"]
 
 _TYPICAL_ANSWER_TOKENS = 800
-
-
-class Estimate(msgspec.Struct, frozen=True):
-    calls: int
-    tokens: int
-    calls_left: int  # of today's budget
-    tokens_left: int
-
-    @property
-    def fits(self) -> bool:
-        return self.calls <= self.calls_left and self.tokens <= self.tokens_left
-
-    def __str__(self) -> str:
-        return (
-            f"about {self.calls:,} call{'s' * (self.calls != 1)} and {self.tokens:,} tokens "
-            f"(today's budget has {self.calls_left:,} calls and {self.tokens_left:,} tokens left)"
-        )
 
 
 class Gateway:

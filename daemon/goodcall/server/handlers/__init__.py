@@ -17,15 +17,13 @@ from typing import Any, TypeVar, is_typeddict, overload
 
 import msgspec
 
-from goodcall.errors import UsageError
+from goodcall.errors import GoodcallError, UsageError
 from goodcall.protocol.agent_view import agent_view
 from goodcall.protocol.connection import DaemonDownError
-from goodcall.protocol.method import Method, P, Params, R, ReadingMethod
+from goodcall.protocol.method import Method, P, R, ReadingMethod
 from goodcall.server.app import App, Stored
 from goodcall.server.caller import Caller, Request
 from goodcall.server.relay import Relay, WithheldError
-
-__all__ = ["Params", "dispatch", "guards", "handles", "load_handlers", "method"]
 
 _E = TypeVar("_E")
 _Handler = Callable[[App, P, Caller[_E]], R]
@@ -55,11 +53,6 @@ def guards(method: Method[P, R, Any]) -> Callable[[_Guard[P, R]], None]:
     return register
 
 
-def method(name: str, params: type[P]) -> Callable[[_Handler[P, Any, object]], None]:
-    """An untyped method. Use `handles`."""
-    return handles(Method(name, params, object, object))
-
-
 def load_handlers() -> None:
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
@@ -77,18 +70,14 @@ def dispatch(app: Stored, request: Request, caller: Caller) -> object:
         return handler(app, params, caller)
 
     relay = Relay(app.space, request.for_agent)
-    if method.result is object:
-
-        def handle(narrowed: dict[str, Any]) -> Any:
-            return msgspec.to_builtins(
-                handler(app, msgspec.convert(narrowed, method.params), caller.for_agent(relay.withheld))
-            )
-
-        return relay.answer(request.method, request.params, handle)
     if method.name not in guarded:
         raise WithheldError(f"for an agent, the methods are: {', '.join(guarded)}")
     agent = caller.for_agent(relay.withheld)
-    return agent_view(guarded[method.name](relay, params, lambda narrowed: handler(app, narrowed, agent)))
+    try:
+        return agent_view(guarded[method.name](relay, params, lambda narrowed: handler(app, narrowed, agent)))
+    except GoodcallError as error:
+        error.details = agent_view(error.details)
+        raise
 
 
 def _checked_params(method: Method[P, Any, Any], given: dict[str, Any]) -> P:

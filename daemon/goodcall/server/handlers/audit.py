@@ -1,18 +1,34 @@
 """The style audit. These requests are the only thing that ever starts one."""
 
 import contextlib
+import os
 import threading
 import time
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from goodcall.errors import GoodcallError, UsageError
+from goodcall.protocol.audit import (
+    AUDIT_DISPOSE,
+    AUDIT_LAST,
+    AUDIT_PLAN,
+    AUDIT_STYLE,
+    AuditEvent,
+    AuditParams,
+    AuditPlan,
+    Disposed,
+    DisposeParams,
+    Report,
+    RunParams,
+    ScopeParams,
+)
 from goodcall.server.app import App
 from goodcall.server.caller import Caller, CallerGoneError
-from goodcall.server.handlers import Params, method
-from goodcall.style.run import LONGEST_WINDOW_DAYS, Choice, Decision, Disposition, Target
+from goodcall.server.handlers import guards, handles
+from goodcall.server.relay import Relay
+from goodcall.terminal import counted
 
 if TYPE_CHECKING:
     from goodcall.style.audit import Audit
@@ -25,50 +41,18 @@ _auditing = threading.Lock()
 deciding = threading.Lock()  # held while the backlog or memory is changed
 
 
-class ScopeParams(Params):
-    project: str | None = None
-    all_projects: bool = False
-    choice: Choice | None = None
-    window_days: Annotated[int, msgspec.Meta(ge=1, le=LONGEST_WINDOW_DAYS)] | None = None
-    again: bool = False
-    allow_damaged: bool = False
-
-
-class AuditParams(ScopeParams):
-    use_model: bool = False
-    disposition: Disposition | None = None
-    target: Target | None = None
-
-
-class RuleParams(Params):
-    rule: int
-    decision: Decision = "keep"
-    wording: str | None = None
-
-
-class RunParams(Params):
-    run: str = "last"
-
-
-class DisposeParams(Params):
-    run: str
-    disposition: Disposition | None = None
-    rules: list[RuleParams] = []  # noqa: RUF012
-    target: Target | None = None
-
-
 class BusyError(GoodcallError):
     code = "busy"
 
 
-@method("audit_plan", ScopeParams)
-def audit_plan(app: App, params: ScopeParams, caller: Caller) -> object:
+@handles(AUDIT_PLAN)
+def audit_plan(app: App, params: ScopeParams, caller: Caller[AuditEvent]) -> AuditPlan:
     audit = _prepare(app, params, caller)
-    return {"sessions": len(audit.scope.fresh), "model": audit.model_cost(app.model)}
+    return AuditPlan(len(audit.scope.fresh), audit.model_cost(app.model))
 
 
-@method("audit_style", AuditParams)
-def audit_style(app: App, params: AuditParams, caller: Caller) -> object:
+@handles(AUDIT_STYLE)
+def audit_style(app: App, params: AuditParams, caller: Caller[AuditEvent]) -> Report:
     from goodcall.style.disposition import dispose
 
     if params.use_model and not app.model.configured:
@@ -76,7 +60,7 @@ def audit_style(app: App, params: AuditParams, caller: Caller) -> object:
     with _one_at_a_time():
         audit = _prepare(app, params, caller)
         if params.use_model and (cost := audit.model_cost(app.model)):
-            caller.send_event({"model": cost})
+            caller.send_event(AuditEvent(model=cost))
             if not cost.fits:
                 raise GoodcallError(
                     f"this audit needs {cost.estimate}. Narrow it, raise the model's daily budget, or leave out --model"
@@ -90,7 +74,7 @@ def audit_style(app: App, params: AuditParams, caller: Caller) -> object:
 
         saved = audit.run(
             model=app.model if params.use_model else None,
-            progress=lambda step: caller.send_event({"progress": step}),
+            progress=lambda step: caller.send_event(AuditEvent(step)),
             cancelled=is_abandoned,
         )
         disposed = None
@@ -98,25 +82,59 @@ def audit_style(app: App, params: AuditParams, caller: Caller) -> object:
             caller.check_present()
             with deciding:
                 disposed = dispose(app.space, audit.knowledge, saved, params.disposition, [], params.target)
-    return msgspec.structs.asdict(saved.report) | {"disposed": disposed}
+    return Report(**msgspec.structs.asdict(saved.report), disposed=disposed)
 
 
-@method("audit_last", RunParams)
-def audit_last(app: App, params: RunParams, caller: Caller) -> object:
+@handles(AUDIT_LAST)
+def audit_last(app: App, params: RunParams, caller: Caller) -> Report:
     from goodcall.style.saved_runs import load_run
 
-    return msgspec.structs.asdict(load_run(app.space, params.run).report) | {"disposed": None}
+    return Report(**msgspec.structs.asdict(load_run(app.space, params.run).report))
 
 
-@method("audit_dispose", DisposeParams)
-def audit_dispose(app: App, params: DisposeParams, caller: Caller) -> object:
-    from goodcall.style.disposition import RuleDecision, dispose
+@handles(AUDIT_DISPOSE)
+def audit_dispose(app: App, params: DisposeParams, caller: Caller) -> Disposed:
+    from goodcall.style.disposition import dispose
     from goodcall.style.saved_runs import load_run
 
-    per_rule = [RuleDecision(it.rule, it.decision, it.wording) for it in params.rules]
     with deciding:
         saved = load_run(app.space, params.run)
-        return dispose(app.space, current_knowledge(app), saved, params.disposition, per_rule, params.target)
+        return dispose(app.space, current_knowledge(app), saved, params.disposition, params.rules, params.target)
+
+
+@guards(AUDIT_STYLE)
+def audit_for_an_agent(relay: Relay, params: AuditParams, handle: Callable[[AuditParams], Report]) -> Report:
+    report = _without_folders(handle(msgspec.structs.replace(params, use_model=False)))
+    _checked_run(relay, report.run)
+    if withheld := relay.withheld():
+        report.health.warnings.append(f"{counted(len(withheld), 'indexed session')} may not be shown to this agent")
+    return report
+
+
+@guards(AUDIT_LAST)
+def report_for_an_agent(relay: Relay, params: RunParams, handle: Callable[[RunParams], Report]) -> Report:
+    return _without_folders(handle(RunParams(_checked_run(relay, params.run))))
+
+
+@guards(AUDIT_DISPOSE)
+def dispose_for_an_agent(relay: Relay, params: DisposeParams, handle: Callable[[DisposeParams], Disposed]) -> Disposed:
+    return handle(msgspec.structs.replace(params, run=_checked_run(relay, params.run)))
+
+
+def _checked_run(relay: Relay, name: str) -> str:
+    """Returns the whole id of a saved audit that the agent may see."""
+    from goodcall.style.saved_runs import load_run
+
+    saved = load_run(relay.space, name)
+    relay.check_turns(saved.turn_ids, "that audit")
+    return saved.report.run
+
+
+def _without_folders(report: Report) -> Report:
+    """Cuts the paths of damaged files down to their names, since a path may name a project."""
+    health = report.health
+    health.damage = [msgspec.structs.replace(item, file=os.path.basename(item.file)) for item in health.damage]
+    return report
 
 
 def current_knowledge(app: App) -> "Knowledge":
@@ -135,7 +153,7 @@ def _one_at_a_time() -> Iterator[None]:
         _auditing.release()
 
 
-def _prepare(app: App, params: ScopeParams, caller: Caller) -> "Audit":
+def _prepare(app: App, params: ScopeParams, caller: Caller[AuditEvent]) -> "Audit":
     from goodcall.style.audit import Audit
     from goodcall.style.scope import Request, find_scope
 
@@ -149,7 +167,7 @@ def _prepare(app: App, params: ScopeParams, caller: Caller) -> "Audit":
         if time.monotonic() - last_told > 1:
             last_told = time.monotonic()
             unread, unscreened = app.pipeline.unread_files(fresh_look=False), app.space.turns.count_unscreened()
-            caller.send_event({"progress": f"Catching up: {unread:,} files to read, {unscreened:,} turns to screen"})
+            caller.send_event(AuditEvent(f"Catching up: {unread:,} files to read, {unscreened:,} turns to screen"))
 
     app.wait_until_caught_up(while_waiting)
     knowledge = current_knowledge(app)

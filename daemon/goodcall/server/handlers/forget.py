@@ -1,40 +1,24 @@
-"""Forgetting, and its preview. docs/evidence.md describes the method."""
-
-import datetime
-from typing import Annotated
-
-import msgspec
+"""Forgetting, and its preview."""
 
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.evidence.forget import forget, unfinished_forgets
 from goodcall.evidence.forget_plan import Plan, plan_forget
 from goodcall.markup import unescaped
 from goodcall.moments.forgotten import Scope
+from goodcall.protocol.forget import FORGET, ForgetCounts, ForgetParams, Forgetting, ForgottenEntry, ForgottenTurn
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
-from goodcall.server.handlers import Params, method
+from goodcall.server.handlers import handles
 from goodcall.server.handlers.evidence import check_dates
 from goodcall.store.files import read_bytes
-from goodcall.store.jsonl import Record
 
 _LISTED = 20
 _LISTED_TURNS = 5
 _EXCERPT_CHARACTERS = 200
 
-_Text = Annotated[str, msgspec.Meta(pattern=r"\S")]
 
-
-class ForgetParams(Params):
-    ids: Annotated[list[_Text], msgspec.Meta(min_length=1)] | None = None
-    session: _Text | None = None
-    repo: _Text | None = None
-    since: datetime.date | None = None
-    until: datetime.date | None = None
-    confirm: bool = False
-
-
-@method("forget", ForgetParams)
-def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> object:
+@handles(FORGET)
+def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> Forgetting:
     since, until = (day.isoformat() if day else None for day in (params.since, params.until))
     space, scope = app.space, Scope(params.session, params.repo, since, until)
     if scope == Scope() and not params.ids:
@@ -42,34 +26,36 @@ def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> object:
     check_dates(params.since, params.until)
     plan = (forget if params.confirm else plan_forget)(space, params.ids or (), scope)
     quoting, unchecked = _files_quoting(app, plan)
-    return {
-        "forgotten": params.confirm,
-        "counts": {
-            "entries": len(plan.entries),
-            "turns": len(plan.turns),
-            "sessions": len({turn.session for turn in plan.turns.values()}),
-            "echoes": len(plan.echoes),
-            "audits": len(plan.audits),
-        },
-        "entries": [_with_excerpt(entry, plan) for entry in plan.entries[:_LISTED]],
-        "other_turns": _other_turns(plan),
-        "unread_files": app.pipeline.unread_files(fresh_look=True) if plan.scope else 0,
-        "unfinished": bool(unfinished_forgets(space)),
-        "still_quoted_in": quoting,
-        "unchecked": unchecked,
-    }
+    return Forgetting(
+        forgotten=params.confirm,
+        counts=ForgetCounts(
+            entries=len(plan.entries),
+            turns=len(plan.turns),
+            sessions=len({turn.session for turn in plan.turns.values()}),
+            echoes=len(plan.echoes),
+            audits=len(plan.audits),
+        ),
+        entries=[
+            ForgottenEntry(entry["id"], entry["date"], _excerpt(entry["id"], plan), entry["category"], entry["summary"])
+            for entry in plan.entries[:_LISTED]
+        ],
+        other_turns=_other_turns(plan),
+        unread_files=app.pipeline.unread_files(fresh_look=True) if plan.scope else 0,
+        unfinished=bool(unfinished_forgets(space)),
+        still_quoted_in=quoting,
+        unchecked=unchecked,
+    )
 
 
-def _with_excerpt(entry: Record, plan: Plan) -> Record:
-    turn = plan.turns.get(entry["id"])
-    return entry | {"excerpt": turn.own_words[:_EXCERPT_CHARACTERS] if turn else None}
+def _excerpt(id: str, plan: Plan) -> str | None:
+    return plan.turns[id].own_words[:_EXCERPT_CHARACTERS] if id in plan.turns else None
 
 
-def _other_turns(plan: Plan) -> list[Record]:
+def _other_turns(plan: Plan) -> list[ForgottenTurn]:
     """The newest of those that are in neither store."""
     turns = [plan.turns[id] for id in plan.turns.keys() - {entry["id"] for entry in plan.entries}]
     turns.sort(key=lambda turn: turn.ts, reverse=True)
-    return [_with_excerpt({"id": turn.id, "date": turn.date}, plan) for turn in turns[:_LISTED_TURNS]]
+    return [ForgottenTurn(turn.id, turn.date, _excerpt(turn.id, plan)) for turn in turns[:_LISTED_TURNS]]
 
 
 def _files_quoting(app: App, plan: Plan) -> tuple[list[str], list[str]]:

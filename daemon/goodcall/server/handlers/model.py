@@ -1,52 +1,51 @@
 """Work for the language model that the user asks for, and a look at what it would be sent."""
 
 import functools
-from typing import Annotated
-
-import msgspec
 
 from goodcall.capture.judge import requests
 from goodcall.capture.judge.batches import Batch
 from goodcall.capture.judge.prompt import instructions
 from goodcall.capture.judge.worklist import Job
 from goodcall.errors import GoodcallError
-from goodcall.models.language.gateway import Estimate
+from goodcall.protocol.method import Params
+from goodcall.protocol.model import (
+    MODEL_CANCEL_HISTORY,
+    MODEL_HISTORY,
+    MODEL_PREVIEW,
+    MODEL_RETRY,
+    WORD,
+    Cancelled,
+    Estimate,
+    HistoryParams,
+    HistoryPlan,
+    Preview,
+    PreviewParams,
+    Progress,
+    Retried,
+    Worded,
+    WordEvent,
+    WordParams,
+    WordResult,
+)
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
-from goodcall.server.handlers import Params, method
-
-Count = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
+from goodcall.server.handlers import handles
 
 
-class WordParams(Params):
-    ids: tuple[str, ...] = ()  # or their starts; none means every unworded capture
-    dry_run: bool = False
-
-
-class HistoryParams(Params):
-    send: bool = False  # without it, only the estimate
-    days: Count | None = None
-    limit: Count | None = None
-
-
-class PreviewParams(Params):
-    id: str | None = None
-
-
-@method("word", WordParams)
-def word(app: App, params: WordParams, caller: Caller) -> object:
+@handles(WORD)
+def word(app: App, params: WordParams, caller: Caller[WordEvent]) -> Worded:
     """Waits for the model. Each result's `outcome` is "waiting" if the work had to stay queued; `stuck` says why."""
     app.model.require()
     selection = requests.to_word(app.space, app.judge, params.ids)
     ids = [job.id for job in selection.jobs]
-    result = {"turns": len(ids), "estimate": _estimate(app, selection.jobs), "withheld": len(selection.withheld)}
+    result = Worded(len(ids), _estimate(app, selection.jobs), len(selection.withheld))
     if params.dry_run:
         return result
     requests.submit(app.space, app.judge, selection.jobs)
 
     @functools.cache
     def report_progress(done: int) -> None:
-        caller.send_event({"progress": {"done": done, "total": len(ids)}})
+        caller.send_event(WordEvent(Progress(done, len(ids))))
 
     def while_waiting(done: int) -> None:
         check_worth_waiting(app, caller)
@@ -55,47 +54,41 @@ def word(app: App, params: WordParams, caller: Caller) -> object:
     done = app.judge.wait_for(ids, while_waiting)
     outcomes: dict[str, str] = {id: outcome or "waiting" for id, outcome in done.items()}
     outcomes |= dict.fromkeys(selection.withheld, "not_sent") | dict.fromkeys(selection.unchanged, "unchanged")
-    return result | {
-        "results": [{"id": id, "outcome": outcome, "summary": _summary(app, id)} for id, outcome in outcomes.items()],
-        "stuck": app.judge.why_stuck() if "waiting" in outcomes.values() else None,
-    }
+    result.results = [WordResult(id, outcome, _summary(app, id)) for id, outcome in outcomes.items()]
+    result.stuck = app.judge.why_stuck() if "waiting" in outcomes.values() else None
+    return result
 
 
-@method("model_history", HistoryParams)
-def model_history(app: App, params: HistoryParams, caller: Caller) -> object:
+@handles(MODEL_HISTORY)
+def model_history(app: App, params: HistoryParams, caller: Caller) -> HistoryPlan:
     app.model.require()
     app.wait_until_caught_up(caller.check_present)
     selection = requests.history(app.space, app.judge, days=params.days, limit=params.limit)
     estimate = _estimate(app, selection.jobs)
     if params.send:
         requests.submit(app.space, app.judge, selection.jobs)
-    return {
-        "turns": len(selection.jobs),
-        "estimate": estimate,
-        "withheld": len(selection.withheld),
-        "queued": params.send,
-    }
+    return HistoryPlan(len(selection.jobs), estimate, len(selection.withheld), queued=params.send)
 
 
-@method("model_cancel_history", Params)
-def model_cancel_history(app: App, params: Params, caller: Caller) -> object:
-    return {"cancelled": app.judge.worklist.cancel("history")}
+@handles(MODEL_CANCEL_HISTORY)
+def model_cancel_history(app: App, params: Params, caller: Caller) -> Cancelled:
+    return Cancelled(app.judge.worklist.cancel("history"))
 
 
-@method("model_retry", Params)
-def model_retry(app: App, params: Params, caller: Caller) -> object:
+@handles(MODEL_RETRY)
+def model_retry(app: App, params: Params, caller: Caller) -> Retried:
     app.judge.worklist.forget_failures()
     app.judge.hurry()
-    return {"waiting": sum(app.judge.worklist.counts().values())}
+    return Retried(sum(app.judge.worklist.counts().values()))
 
 
-@method("model_preview", PreviewParams)
-def model_preview(app: App, params: PreviewParams, caller: Caller) -> object:
+@handles(MODEL_PREVIEW)
+def model_preview(app: App, params: PreviewParams, caller: Caller) -> Preview:
     """Sends nothing. It works with no model chosen, so that one can look before choosing."""
     is_queued, jobs = requests.to_preview(app.space, app.judge, params.id)
     batch = next(app.judge.batches.plan(jobs), Batch([], []))
     prompt = batch.prompt if batch.jobs else None
-    return {"queued": is_queued, "turn_ids": batch.turn_ids, "system": instructions(), "prompt": prompt}
+    return Preview(is_queued, batch.turn_ids, instructions(), prompt)
 
 
 def check_worth_waiting(app: App, caller: Caller) -> None:

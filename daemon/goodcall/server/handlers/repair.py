@@ -2,17 +2,14 @@
 
 import dataclasses
 
+from goodcall.protocol.repair import MISSING_LINES, Missing, MissingParams
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
-from goodcall.server.handlers import Params, method
+from goodcall.server.handlers import handles
 
 
-class MissingParams(Params):
-    restore: bool = False
-
-
-@method("missing_lines", MissingParams)
-def missing_lines(app: App, params: MissingParams, caller: Caller) -> object:
+@handles(MISSING_LINES)
+def missing_lines(app: App, params: MissingParams, caller: Caller) -> Missing:
     space = app.space
     with space.stores.locked():
         missing = [
@@ -23,4 +20,4 @@ def missing_lines(app: App, params: MissingParams, caller: Caller) -> object:
         for moment in missing if params.restore else ():
             space.moments.save(dataclasses.replace(moment, stage="due"))
             app.capture.write(moment.id)
-    return {"ids": [moment.id for moment in missing]}
+    return Missing([moment.id for moment in missing])

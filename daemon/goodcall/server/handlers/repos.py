@@ -1,28 +1,23 @@
 """The repos that have been seen, and their rules."""
 
-from typing import Annotated
-
 import msgspec
 
+from goodcall.protocol.method import Params
+from goodcall.protocol.repos import REPOS, SET_REPO_RULE, Repo, RepoRuleParams
 from goodcall.review import repos as rules
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
-from goodcall.server.handlers import Params, method
+from goodcall.server.handlers import handles
 from goodcall.server.upkeep import apply_rules
 
 
-class RuleParams(Params):
-    rule: rules.Setting
-    names: Annotated[list[str], msgspec.Meta(min_length=1)]
-
-
-@method("repos", Params)
-def repos(app: App, params: Params, caller: Caller) -> object:
+@handles(REPOS)
+def repos(app: App, params: Params, caller: Caller) -> list[Repo]:
     return rules.list_repos(app.space)
 
 
-@method("set_repo_rule", RuleParams)
-def set_repo_rule(app: App, params: RuleParams, caller: Caller) -> object:
+@handles(SET_REPO_RULE)
+def set_repo_rule(app: App, params: RepoRuleParams, caller: Caller) -> list[Repo]:
     """Returns what now holds for each name, which a stronger or a wider rule may decide."""
     space = app.space
     known = [repo.name for repo in rules.list_repos(space)]

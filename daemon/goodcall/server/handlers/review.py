@@ -1,63 +1,47 @@
 """Showing a review, and deciding on its items."""
 
-from collections.abc import Iterable
-from typing import Annotated
+from collections.abc import Callable, Iterable
 
 import msgspec
 
 from goodcall.errors import UsageError
 from goodcall.moments.decisions import finished_at, sessions_in_hand
-from goodcall.moments.lookup import find_session
+from goodcall.moments.lookup import find_id, find_session
 from goodcall.moments.queue import Moment
 from goodcall.moments.workspace import Workspace
+from goodcall.protocol.review import (
+    REVIEW,
+    REVIEW_SESSIONS,
+    FolderParams,
+    Listing,
+    Reviewed,
+    ReviewParams,
+    WaitingSessions,
+)
 from goodcall.review import listing
-from goodcall.review.actions import Batch, RepoAnswer
+from goodcall.review.actions import Batch
 from goodcall.review.repos import count_entries, without_a_rule
 from goodcall.review.settling import settle
 from goodcall.review.unnamed_finish import check_not_moving_on, folder_mark
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
-from goodcall.server.handlers import Params, method
+from goodcall.server.handlers import guards, handles
+from goodcall.server.relay import Relay
 from goodcall.server.upkeep import apply_rules
 
 
-class FolderParams(Params):
-    folder: str | None = None  # the user's; its sessions come first
-
-
-class ReviewParams(FolderParams):
-    # What is under review. Without these, the sessions of the ids below, or else the first in `review_sessions`.
-    session: str | None = None
-    top: Annotated[int, msgspec.Meta(ge=1)] | None = None
-    only: list[str] | None = None  # the whole ids of the items that the user has seen
-
-    keep: tuple[str, ...] = ()
-    drop: tuple[str, ...] = ()
-    promote: tuple[str, ...] = ()
-    edit: dict[str, dict[str, str]] = msgspec.field(default_factory=dict)
-    keep_confirmed: bool = False
-    drop_candidates: bool = False
-    repos: dict[str, RepoAnswer] = msgspec.field(default_factory=dict)
-    finish: bool = False
-
-    @property
-    def has_actions(self) -> bool:
-        by_id = self.keep or self.drop or self.promote or self.edit
-        return bool(by_id or self.keep_confirmed or self.drop_candidates or self.repos or self.finish)
-
-
-@method("review_sessions", FolderParams)
-def review_sessions(app: App, params: FolderParams, caller: Caller) -> object:
+@handles(REVIEW_SESSIONS)
+def review_sessions(app: App, params: FolderParams, caller: Caller) -> WaitingSessions:
     app.space.config.current()
-    return {
-        "sessions": listing.sessions(app.space, params.folder),
-        "held_back": app.space.moments.count_held_back(),
-        "caught_up": not app.pipeline.has_backlog,
-    }
+    return WaitingSessions(
+        sessions=listing.sessions(app.space, params.folder),
+        held_back=app.space.moments.count_held_back(),
+        caught_up=not app.pipeline.has_backlog,
+    )
 
 
-@method("review", ReviewParams)
-def review(app: App, params: ReviewParams, caller: Caller) -> object:
+@handles(REVIEW)
+def review(app: App, params: ReviewParams, caller: Caller) -> Reviewed:
     """With no action it only shows. The items are listed as the actions leave them."""
     space = app.space
     space.config.current()
@@ -85,29 +69,47 @@ def review(app: App, params: ReviewParams, caller: Caller) -> object:
     skipped = [name for name, rule in batch.rules.items() if rule == "skip"]
     if skipped:
         apply_rules(space, space.config.current())
-    return describe(space, sessions, shown, answered=params.repos) | {
-        "kept": listing.items(space, _again(space, list(batch.kept))),
-        "dropped": list(batch.dropped),
-        "plain": batch.plain,
-        "rules": batch.rules,
-        "older_entries": {name: count for name in skipped if (count := count_entries(space, name))},
-        "finished": batch.finished,
-        "caught_up": caught_up,
-    }
+    return Reviewed(
+        **msgspec.structs.asdict(describe(space, sessions, shown, answered=params.repos)),
+        kept=listing.items(space, _again(space, list(batch.kept))),
+        dropped=list(batch.dropped),
+        plain=batch.plain,
+        rules=batch.rules,
+        older_entries={name: count for name in skipped if (count := count_entries(space, name))},
+        finished=batch.finished,
+        caught_up=caught_up,
+    )
 
 
-def describe(
-    space: Workspace, sessions: list[str], shown: list[Moment], answered: Iterable[str] = ()
-) -> dict[str, object]:
+@guards(REVIEW)
+def review_for_an_agent(relay: Relay, params: ReviewParams, handle: Callable[[ReviewParams], Reviewed]) -> Reviewed:
+    space = relay.space
+    if params.top or params.only is not None:
+        raise UsageError("an agent reviews one session at a time")
+    relay.check_turns([find_id(space, id, table="turns") for id in params.named_ids], "that item")
+    if params.session:
+        session = find_session(space, params.session)
+    elif params.has_actions:
+        raise UsageError("name the session that the decisions are about")
+    elif waiting := [summary.id for summary in listing.sessions(space, params.folder)]:
+        withheld = relay.withheld()
+        session = next((id for id in waiting if id not in withheld), waiting[0])
+    else:
+        return handle(msgspec.structs.replace(params, only=[]))  # not even what is captured meanwhile
+    relay.check_sessions([session], "what awaits review")
+    return handle(msgspec.structs.replace(params, session=session))
+
+
+def describe(space: Workspace, sessions: list[str], shown: list[Moment], answered: Iterable[str] = ()) -> Listing:
     left = [moment for moment in _again(space, [moment.id for moment in shown]) if moment.review != "closed"]
     unruled, settled = without_a_rule(space, left), {name.casefold() for name in answered}
     session = sessions[0] if len(sessions) == 1 else None
-    return {
-        "session": session,
-        "last_finished": finished_at(space.ledger, session) if session else None,
-        "items": listing.items(space, left),
-        "unknown_repos": {name: len(moments) for name, moments in unruled.items() if name.casefold() not in settled},
-    }
+    return Listing(
+        session=session,
+        last_finished=finished_at(space.ledger, session) if session else None,
+        items=listing.items(space, left),
+        unknown_repos={name: len(moments) for name, moments in unruled.items() if name.casefold() not in settled},
+    )
 
 
 def _decide_by_id(batch: Batch, params: ReviewParams) -> None:

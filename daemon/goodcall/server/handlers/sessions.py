@@ -1,26 +1,26 @@
 """Finding a session, with its transcripts and its moments."""
 
 import contextlib
+from collections.abc import Callable
+
+import msgspec
 
 from goodcall.errors import GoodcallError
 from goodcall.moments.lookup import find_session
 from goodcall.moments.queue import Moment
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.places import Places
+from goodcall.protocol.sessions import SESSION, EditedWording, Session, SessionMoment, SessionParams
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
-from goodcall.server.handlers import Params, method
+from goodcall.server.handlers import guards, handles
+from goodcall.server.relay import Relay
 
 _SETTLE_SECONDS = 5
 
 
-class SessionParams(Params):
-    session: str | None = None  # an id, or its start
-    folder: str | None = None  # without `session`: the latest session in this folder's checkout, or anywhere
-
-
-@method("session", SessionParams)
-def session(app: App, params: SessionParams, caller: Caller) -> object:
+@handles(SESSION)
+def session(app: App, params: SessionParams, caller: Caller) -> Session:
     # The session that is asked about is often the one in progress.
     with contextlib.suppress(GoodcallError):
         app.wait_until_caught_up(lambda: None, timeout=_SETTLE_SECONDS)
@@ -32,7 +32,15 @@ def session(app: App, params: SessionParams, caller: Caller) -> object:
         named = space.db.rows("SELECT path FROM files WHERE host = ? AND instr(path, ?)", host, f"-{found}")
         files.update(path for (path,) in named)
     moments = space.moments.select("session = ? ORDER BY ts", found)
-    return {"id": found, "host": host, "files": sorted(files), "moments": [_fields(moment) for moment in moments]}
+    return Session(found, host, sorted(files), list(map(_described, moments)))
+
+
+@guards(SESSION)
+def session_for_an_agent(relay: Relay, params: SessionParams, handle: Callable[[SessionParams], Session]) -> Session:
+    found = handle(params)
+    relay.check_sessions([found.id], "that session")
+    relay.check_transcripts(found.files)
+    return found
 
 
 def _latest_in_checkout(space: Workspace, folder: str | None) -> str:
@@ -48,10 +56,11 @@ def _latest_in_checkout(space: Workspace, folder: str | None) -> str:
     raise GoodcallError("no session is known in this folder. Give a session's id, or a transcript's path")
 
 
-def _fields(moment: Moment) -> dict[str, object]:
-    return {
-        "id": moment.id,
-        "confirmed": moment.state != "candidate" or moment.review == "kept" or moment.stage != "queued",
-        "edited": moment.wording if moment.writer == "user" else None,
-        "turn": moment.turn,
-    }
+def _described(moment: Moment) -> SessionMoment:
+    edited = moment.wording if moment.writer == "user" else None
+    return SessionMoment(
+        id=moment.id,
+        confirmed=moment.state != "candidate" or moment.review == "kept" or moment.stage != "queued",
+        edited=msgspec.convert(edited, EditedWording, from_attributes=True) if edited else None,
+        turn=moment.turn,
+    )

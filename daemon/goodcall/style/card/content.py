@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from goodcall import clock
+from goodcall.protocol.audit_report import Card, CardRule, CardSection, FollowUp, Layer, Quote, Run, Stat
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.card.discretion import CUT, Discretion
 from goodcall.style.card.reasoning import listed, reasoning_type, through_line
-from goodcall.style.findings import LAYERS, Layer, Rule
+from goodcall.style.findings import LAYERS, Rule
 from goodcall.style.memory import Remembered
-from goodcall.style.run import Card, CardRule, CardSection, FollowUp, Quote, Run, Stat
 from goodcall.terminal import counted, one_line
 
 _QUOTES_PER_RULE = 2

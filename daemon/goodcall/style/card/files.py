@@ -5,8 +5,8 @@ from itertools import count
 from pathlib import Path
 
 from goodcall.markup import templates
+from goodcall.protocol.audit_report import Card
 from goodcall.store.files import rewrite
-from goodcall.style.run import Card
 
 FORMATS = ("html", "md")
 

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from goodcall.style.findings import Layer, Rule
+from goodcall.protocol.audit_report import Layer
+from goodcall.style.findings import Rule
 
 _TOP_RULES = 3
 _ROLES: dict[Layer, str] = {

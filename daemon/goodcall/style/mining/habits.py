@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from goodcall.style.findings import Receipt
+from goodcall.protocol.audit_report import Receipt
 from goodcall.style.mining.catalogue import Catalogue, Practice
 from goodcall.style.mining.matching import Match
 from goodcall.style.mining.remarks import plain

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from goodcall.models.language.gateway import Estimate, Gateway
+from goodcall.models.language.gateway import Gateway
+from goodcall.protocol.model import Estimate
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Contradiction, Dropped, Findings, Recurring, Rule
 from goodcall.style.mining.built_in import Drafts, draft_built_in

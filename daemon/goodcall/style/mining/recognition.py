@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from goodcall.protocol.audit_report import Receipt
 from goodcall.store.turn_index import IndexedTurn
-from goodcall.style.findings import Receipt, Rule
+from goodcall.style.findings import Rule
 from goodcall.style.mining.catalogue import Catalogue
 from goodcall.style.mining.matching import find_matches
 from goodcall.style.mining.meaning import Meaning, with_best_reader

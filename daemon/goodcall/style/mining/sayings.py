@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from goodcall.style.findings import Layer
+from goodcall.protocol.audit_report import Layer
 from goodcall.style.mining.meaning import Meaning
 from goodcall.style.mining.remarks import Remark, is_negated, plain
 from goodcall.style.receipts.gate import Citation

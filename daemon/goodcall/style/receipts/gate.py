@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from goodcall.privacy.redaction import REDACTION, is_entangled, redact
+from goodcall.protocol.audit_report import Layer, Origin, Receipt
 from goodcall.store.turn_index import IndexedTurn
-from goodcall.style.findings import DropCode, Dropped, Layer, Origin, Receipt, Rule
+from goodcall.style.findings import DropCode, Dropped, Rule
 from goodcall.style.receipts.claims import overclaim
 from goodcall.style.receipts.repeats import Repeats
 from goodcall.style.receipts.sentences import CUT, NEGATION, Sentence, clauses_of, quote_around, sentences_of

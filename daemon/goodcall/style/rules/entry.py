@@ -9,8 +9,7 @@ from goodcall.errors import UsageError
 from goodcall.markup import markdown_text
 from goodcall.outline.labels import capitalized, openings
 from goodcall.privacy.redaction import redact
-from goodcall.style.findings import Receipt
-from goodcall.style.run import LONGEST_RULE
+from goodcall.protocol.audit_report import LONGEST_RULE, Receipt
 from goodcall.style.text_files import bare, legible
 from goodcall.terminal import one_line
 from goodcall.transcripts.cursor import digest

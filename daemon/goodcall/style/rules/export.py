@@ -4,11 +4,10 @@ import difflib
 import os
 from pathlib import Path
 
-import msgspec
-
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.markup import markdown_text
 from goodcall.moments.workspace import Workspace
+from goodcall.protocol.rules import RulesExport
 from goodcall.style.agent_files import claude_folder
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules.backlog import pending_rules
@@ -19,18 +18,9 @@ from goodcall.transcripts.cursor import digest
 START, END = "<!-- goodcall rules:start -->", "<!-- goodcall rules:end -->"
 
 
-class Export(msgspec.Struct):
-    file: str
-    rules: int
-    diff: str  # empty if the file is up to date
-    token: str  # names this very change
-    written: bool
-    notes: list[str]
-
-
 def export_rules(
     space: Workspace, knowledge: Knowledge, file: str | None, *, with_backlog: bool, confirm: str | None
-) -> Export:
+) -> RulesExport:
     """Only shows the change, unless `confirm` is the token that came with it."""
     path = Path(file) if file else claude_folder(space.locations.home) / "rules/goodcall.md"
     if not path.is_absolute() or "\0" in str(path) or path.suffix.lower() != ".md" or os.path.isdir(path):
@@ -57,7 +47,7 @@ def export_rules(
     override = path.with_name("AGENTS.override.md")
     is_overridden = path.name == "AGENTS.md" and override.exists()
     notes = [f"Codex reads {override} instead of this file."] if is_overridden else []
-    return Export(str(path), len(rules), "\n".join(diff), token, written, notes)
+    return RulesExport(str(path), len(rules), "\n".join(diff), token, written, notes)
 
 
 def _rules_for(path: Path, space: Workspace, knowledge: Knowledge, with_backlog: bool) -> list[str]:

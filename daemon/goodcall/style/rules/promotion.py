@@ -9,12 +9,12 @@ from pathlib import Path
 from goodcall.errors import UsageError
 from goodcall.markup import markdown_text
 from goodcall.moments.workspace import Workspace
+from goodcall.protocol.audit_report import Target
 from goodcall.style.agent_files import claude_folder, global_instructions, memory_folder
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules import backlog
 from goodcall.style.rules.entry import Entry, marked_rules
 from goodcall.style.rules.history import Provenance, promoted_rules
-from goodcall.style.run import Target
 from goodcall.style.text_files import (
     BOM,
     bare,

@@ -8,46 +8,37 @@ import msgspec
 
 from goodcall.errors import UsageError
 from goodcall.moments.workspace import Workspace
+from goodcall.protocol.audit_report import Target
+from goodcall.protocol.rules import ListedRule, RuleOutcome
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules import backlog
 from goodcall.style.rules.backlog import Pending
 from goodcall.style.rules.entry import RECEIPT_LINE, Entry, checked_wording, id_of_wording, plain
 from goodcall.style.rules.history import Provenance, promoted_rules, provenance_of, rejected_ids
 from goodcall.style.rules.promotion import Destination, choose_destination, promote
-from goodcall.style.run import Target
 
 _SHORTEST_ID = 4
-
-
-class Outcome(msgspec.Struct):
-    id: str
-    rule: str | None
-    result: Literal[
-        "staged", "already_staged", "promoted", "already_promoted", "rejected", "skipped", "edited", "restored"
-    ]
-    files: list[str] = []
-    notes: list[str] = []
 
 
 class RuleBook:
     def __init__(self, space: Workspace, knowledge: Knowledge) -> None:
         self._space, self._knowledge, self._ledger = space, knowledge, space.ledger
 
-    def listing(self) -> list[dict[str, object]]:
-        pending: list[dict[str, object]] = [
-            {
-                "id": item.entry.id,
-                "state": "pending",
-                "rule": item.entry.rule,
-                "date": item.date,
-                "project": item.project,
-                "receipts": [plain(line)[2:] for line in item.entry.details if RECEIPT_LINE.match(line)],
-                "files": [str(self._knowledge.backlog)],
-            }
+    def listing(self) -> list[ListedRule]:
+        pending = [
+            ListedRule(
+                id=item.entry.id,
+                state="pending",
+                rule=item.entry.rule,
+                date=item.date,
+                project=item.project,
+                receipts=[plain(line)[2:] for line in item.entry.details if RECEIPT_LINE.match(line)],
+                files=[str(self._knowledge.backlog)],
+            )
             for item in backlog.pending_rules(self._knowledge.backlog)
         ]
-        promoted: list[dict[str, object]] = [
-            {"id": it.id, "state": "promoted", "rule": it.rule, "date": it.ts[:10], "files": list(map(str, it.files))}
+        promoted = [
+            ListedRule(id=it.id, state="promoted", rule=it.rule, date=it.ts[:10], files=list(map(str, it.files)))
             for it in promoted_rules(self._ledger).values()
         ]
         return pending + promoted
@@ -61,15 +52,15 @@ class RuleBook:
                     raise UsageError(f"rule {id} is promoted already. Change or delete it in {promoted[id].files[0]}")
         return [pending[id] for id in dict.fromkeys(_only_match(name, pending, "in the backlog") for name in names)]
 
-    def stage(self, entry: Entry, said: Provenance) -> Outcome:
+    def stage(self, entry: Entry, said: Provenance) -> RuleOutcome:
         if promoted := promoted_rules(self._ledger).get(entry.id):
-            return Outcome(entry.id, promoted.rule, "already_promoted", list(map(str, promoted.files)))
+            return RuleOutcome(entry.id, promoted.rule, "already_promoted", list(map(str, promoted.files)))
         files = [str(self._knowledge.backlog)]
         self._withdraw_rejection(entry.id)
         if provenance_of(self._ledger, entry.id) != said:
             self._ledger.record("rule_kept", ids=[entry.id], files=files, **msgspec.to_builtins(said))
         is_new = backlog.stage(self._knowledge.backlog, entry, self._label(said))
-        return Outcome(entry.id, entry.rule, "staged" if is_new else "already_staged", files)
+        return RuleOutcome(entry.id, entry.rule, "staged" if is_new else "already_staged", files)
 
     def destination(self, id: str, said: Provenance, target: Target | None) -> Destination:
         earlier = promoted_rules(self._ledger).get(id)
@@ -77,16 +68,16 @@ class RuleBook:
             target = "user-rules"  # it applies everywhere already
         return choose_destination(self._space, self._knowledge, said, target)
 
-    def promote(self, entry: Entry, destination: Destination) -> Outcome:
+    def promote(self, entry: Entry, destination: Destination) -> RuleOutcome:
         self._withdraw_rejection(entry.id)
         done = promote(self._space, self._knowledge, entry, destination)
         result: Literal["promoted", "already_promoted"] = "promoted" if done.is_new else "already_promoted"
         written = promoted_rules(self._ledger).get(entry.id, entry)
-        return Outcome(entry.id, written.rule, result, list(map(str, done.files)), done.notes)
+        return RuleOutcome(entry.id, written.rule, result, list(map(str, done.files)), done.notes)
 
     def promote_pending(
         self, names: Sequence[str], target: Target | None, project: str | None, current: str | None
-    ) -> list[Outcome]:
+    ) -> list[RuleOutcome]:
         """To `project` if given, else to where each rule was said. `current` serves for entries that others wrote."""
         plans = []
         for item in self.find(names):
@@ -96,7 +87,7 @@ class RuleBook:
             plans.append((item.entry, self.destination(item.entry.id, said, target)))
         return [self.promote(entry, destination) for entry, destination in plans]
 
-    def reject(self, id: str, rule: str | None) -> Outcome:
+    def reject(self, id: str, rule: str | None) -> RuleOutcome:
         if id not in rejected_ids(self._ledger):
             self._ledger.record("rule_rejected", ids=list(dict.fromkeys([id, id_of_wording(rule) if rule else id])))
         backlog.remove(self._knowledge.backlog, id)
@@ -104,17 +95,17 @@ class RuleBook:
         notes = [
             f"Rule {id} was promoted earlier, and stays in {file}." for file in (promoted.files if promoted else ())
         ]
-        return Outcome(id, rule, "rejected", notes=notes)
+        return RuleOutcome(id, rule, "rejected", notes=notes)
 
-    def restore(self, name: str) -> Outcome:
+    def restore(self, name: str) -> RuleOutcome:
         id = _only_match(name, rejected_ids(self._ledger), "among the rejected ones")
         self._withdraw_rejection(id)
-        return Outcome(id, None, "restored")
+        return RuleOutcome(id, None, "restored")
 
-    def reword(self, name: str, text: str) -> Outcome:
+    def reword(self, name: str, text: str) -> RuleOutcome:
         id, rule = self.find([name])[0].entry.id, checked_wording(text)
         backlog.reword(self._knowledge.backlog, id, rule)
-        return Outcome(id, rule, "edited", [str(self._knowledge.backlog)])
+        return RuleOutcome(id, rule, "edited", [str(self._knowledge.backlog)])
 
     def staged_wording(self, id: str) -> str | None:
         pending = backlog.pending_rules(self._knowledge.backlog)

@@ -9,7 +9,8 @@ from typing import Any
 
 import msgspec
 
-from goodcall.style.findings import LAYERS, Layer
+from goodcall.protocol.audit_report import Layer
+from goodcall.style.findings import LAYERS
 
 _SHORTHANDS = {
     " ~~ ": r" (?:\S++ ){0,10}?",

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from goodcall.models.language.exchange import T as Answer
-from goodcall.models.language.gateway import Estimate, Gateway, ModelError
+from goodcall.models.language.gateway import Gateway, ModelError
 from goodcall.privacy.redaction import redact
-from goodcall.style.findings import Receipt
+from goodcall.protocol.audit_report import Receipt
+from goodcall.protocol.model import Estimate
 from goodcall.style.mining.catalogue import Catalogue
 from goodcall.style.mining.habits import Draft
 from goodcall.style.mining.meaning import stop_if

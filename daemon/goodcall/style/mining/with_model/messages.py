@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from goodcall.privacy.redaction import redact
-from goodcall.style.findings import Layer
+from goodcall.protocol.audit_report import Layer
 from goodcall.style.mining.catalogue import Catalogue
 from goodcall.style.receipts.sentences import CUT
 from goodcall.turn import Turn

@@ -4,12 +4,15 @@ from typing import Literal
 
 import msgspec
 
-from goodcall.style.findings import Confidence, Layer, Origin, Receipt
+from goodcall.protocol.agent_view import agent_sees
 
 RUN_VERSION = 1
 LONGEST_RULE = 500  # characters
 LONGEST_WINDOW_DAYS = 36_500
 
+Layer = Literal["done", "rejection", "debugging", "design", "voice"]
+Confidence = Literal["high", "medium"]
+Origin = Literal["catalogue", "own words", "model"]
 Choice = Literal["recent", "all"]
 Decision = Literal["keep", "promote", "reject", "skip"]
 Disposition = Literal["keep", "promote", "cancel"]
@@ -18,10 +21,23 @@ Verdict = Literal["working", "still_repeated", "too_early"]
 ZeroState = Literal["thin_evidence", "damaged", "nothing_mined"]
 
 
+@agent_sees("turn_id session date quote file line project")
+class Receipt(msgspec.Struct, frozen=True):
+    turn_id: str
+    session: str
+    date: str  # the record's own, in UTC: 2026-03-01
+    quote: str
+    file: str
+    line: int
+    project: str | None = None  # never shareable
+
+
+@agent_sees("source_gone")
 class ShownReceipt(Receipt, frozen=True):
     source_gone: bool = False  # the host has deleted the transcript; the words come from our index
 
 
+@agent_sees("number id key rule layer confidence sessions why origin receipts confirms decision")
 class PassedRule(msgspec.Struct, kw_only=True):
     number: int
     id: str
@@ -37,6 +53,7 @@ class PassedRule(msgspec.Struct, kw_only=True):
     decision: Decision | None = None
 
 
+@agent_sees("number id key layer sessions receipts decision")
 class RecurringGroup(msgspec.Struct, kw_only=True):
     number: int
     id: str
@@ -47,6 +64,7 @@ class RecurringGroup(msgspec.Struct, kw_only=True):
     decision: Decision | None = None
 
 
+@agent_sees("rule reason code layer")
 class DroppedRule(msgspec.Struct):
     rule: str
     reason: str
@@ -54,6 +72,7 @@ class DroppedRule(msgspec.Struct):
     layer: Layer
 
 
+@agent_sees("rule receipts_for receipts_against")
 class Tension(msgspec.Struct):
     rule: str
     receipts_for: list[ShownReceipt]
@@ -76,12 +95,14 @@ class FollowUp(msgspec.Struct):
     verdict: Verdict
 
 
+@agent_sees("file line reason")
 class DamagedLine(msgspec.Struct, frozen=True):
     file: str
     line: int | None  # null if the file cannot be read at all
     reason: str
 
 
+@agent_sees("source until sessions")
 class PriorMine(msgspec.Struct):
     """An earlier mine by another tool. Sessions that ended by `until` are not fresh."""
 
@@ -90,6 +111,7 @@ class PriorMine(msgspec.Struct):
     sessions: int | None = None  # as that tool counted them
 
 
+@agent_sees("sessions window_days")
 class OlderSessions(msgspec.Struct):
     """Sessions that are left out only for their age."""
 
@@ -97,12 +119,17 @@ class OlderSessions(msgspec.Struct):
     window_days: int  # a window that takes them all in
 
 
+@agent_sees("project sessions receipts")
 class ProjectWeight(msgspec.Struct):
     project: str | None
     sessions: int
     receipts: int
 
 
+@agent_sees("""
+    sessions_scanned sessions_eligible sessions_corroborating sessions_damaged messages candidates_drafted method
+    model extractor damage prior_mine zero_state contradictions project_weighting warnings older
+""")
 class Health(msgspec.Struct, kw_only=True):
     sessions_scanned: int
     sessions_eligible: int
@@ -122,6 +149,7 @@ class Health(msgspec.Struct, kw_only=True):
     older: OlderSessions | None = None
 
 
+@agent_sees("project since choice window_days")
 class Window(msgspec.Struct, kw_only=True):
     project: str | None  # null for all projects
     since: str
@@ -170,6 +198,7 @@ class Card(msgspec.Struct, kw_only=True):
     anti_patterns: list[str]
 
 
+@agent_sees("v run created scope passed recurring dropped health card_files covered")
 class Run(msgspec.Struct, kw_only=True):
     v: int = RUN_VERSION
     run: str
@@ -178,9 +207,10 @@ class Run(msgspec.Struct, kw_only=True):
     passed: list[PassedRule]
     recurring: list[RecurringGroup]
     dropped: list[DroppedRule]
-    follow_up: list[FollowUp]
-    health: Health
+    # These two also draw on memory files and earlier audits, so no agent sees them.
+    follow_up: list[FollowUp] = []
     card: Card | None = None
+    health: Health
     card_files: list[str] = []
     covered: bool = False  # a disposition has consumed its sessions
 

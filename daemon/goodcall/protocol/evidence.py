@@ -1,0 +1,93 @@
+"""Reading the stores."""
+
+import datetime
+from typing import Annotated
+
+import msgspec
+from msgspec import UNSET, UnsetType
+
+from goodcall.protocol.method import Params, ReadingMethod
+from goodcall.transcripts.records import Damage
+
+
+class Query(Params, kw_only=True):
+    """The entries that meet every condition. Dates are UTC, and both ends count."""
+
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    categories: list[str] = msgspec.field(default_factory=list)
+    repo: str | None = None
+    words: list[str] = msgspec.field(default_factory=list)
+
+
+class LogParams(Query):
+    limit: Annotated[int, msgspec.Meta(ge=1)] | None = None
+
+
+class ExportParams(Query):
+    private: bool = False
+
+
+class ShowParams(Params):
+    id: str
+
+
+class Source(msgspec.Struct, gc=False):
+    """A session, and where in its transcript a turn is."""
+
+    id: str
+    host: str
+    file: str
+    line: int
+
+
+class PrivateContext(msgspec.Struct, kw_only=True):
+    ts: datetime.datetime
+    session: Source
+    cwd: str | None
+    branch: str | None
+    repo: str | None
+    project: str | None
+    user_verbatim: str
+    agent_verbatim: str | None
+    agent_actions: tuple[str, ...]
+    source: str
+    own_words: str
+    transcript_gone: bool | UnsetType = UNSET  # only `show` looks
+
+
+class Entry(msgspec.Struct, kw_only=True, omit_defaults=True):
+    v: int
+    id: str
+    rev: int = 0
+    date: datetime.date
+    category: str
+    summary: str | None  # null until it is worded
+    user_signal: str | None = None
+    agent_context: str | None = None
+    why_it_was_good: str | None = None
+    anonymized: bool | None = None
+    repo: str | None = None
+    private: PrivateContext | UnsetType | None = UNSET  # null if this machine's sidecar has no line for it
+
+
+class Entries(msgspec.Struct):
+    entries: list[Entry]
+
+
+class Totals(msgspec.Struct, kw_only=True):
+    total: int
+    withheld: int  # meet the query, but today's rules do not let them be shared
+    unworded: int
+    hidden: list[str]  # dropped or forgotten here, and brought back by a merge
+    damage: list[Damage]
+
+
+class Shown(msgspec.Struct):
+    entry: Entry
+    damage: list[Damage]
+
+
+LOG = ReadingMethod("log", LogParams, Totals, Entries)
+EXPORT = ReadingMethod("export", ExportParams, Totals, Entries)
+SHOW = ReadingMethod("show", ShowParams, Shown)

@@ -1,0 +1,26 @@
+"""The repos that have been seen, and their rules."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from goodcall.protocol.method import Method, Params
+
+Setting = Literal["skip", "anonymize", "plain", "offline", "unset"]
+
+
+class RepoRuleParams(Params):
+    rule: Setting
+    names: Annotated[list[str], msgspec.Meta(min_length=1)]
+
+
+class Repo(msgspec.Struct):
+    name: str
+    rule: str | None
+    offline: bool
+    sessions: int
+    entries: int  # in the sidecar
+
+
+REPOS = Method("repos", Params, list[Repo])
+SET_REPO_RULE = Method("set_repo_rule", RepoRuleParams, list[Repo])

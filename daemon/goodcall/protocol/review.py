@@ -1,0 +1,121 @@
+"""Showing what awaits review, and deciding on it."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from goodcall.protocol.agent_view import agent_sees
+from goodcall.protocol.method import Method, Params
+
+ItemState = Literal["live", "swept", "candidate"]
+RepoAnswer = Literal["plain", "anonymize", "skip", "leave"]
+
+
+class FolderParams(Params):
+    folder: str | None = None  # the user's; its sessions come first
+
+
+class ReviewParams(FolderParams):
+    # What is under review. Without these, the sessions of the ids below, or else the first in `review_sessions`.
+    session: str | None = None
+    top: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    only: list[str] | None = None  # the whole ids of the items that the user has seen
+
+    keep: tuple[str, ...] = ()
+    drop: tuple[str, ...] = ()
+    promote: tuple[str, ...] = ()
+    edit: dict[str, dict[str, str]] = msgspec.field(default_factory=dict)
+    keep_confirmed: bool = False
+    drop_candidates: bool = False
+    repos: dict[str, RepoAnswer] = msgspec.field(default_factory=dict)
+    finish: bool = False
+
+    @property
+    def named_ids(self) -> list[str]:
+        return [*self.keep, *self.drop, *self.promote, *self.edit]
+
+    @property
+    def has_actions(self) -> bool:
+        return bool(self.named_ids or self.keep_confirmed or self.drop_candidates or self.repos or self.finish)
+
+
+@agent_sees("""
+    id session ts state category promotes_to kept summary why_it_was_good user_signal agent_context anonymized repo
+    branch user_words later_reason agent_words agent_actions follows
+""")
+class Item(msgspec.Struct, kw_only=True):
+    id: str
+    session: str
+    ts: str
+    state: ItemState
+    category: str
+    promotes_to: str | None  # for a candidate
+    kept: bool
+    summary: str | None
+    why_it_was_good: str | None
+    user_signal: str | None
+    agent_context: str | None
+    anonymized: bool
+    repo: str | None  # or the folder, outside a repository with a remote
+    branch: str | None
+    user_words: str
+    later_reason: str | None  # the next turn, if it explains this one
+    agent_words: str
+    agent_actions: tuple[str, ...]
+    follows: str | None  # the item that says the same, better
+
+
+@agent_sees("session last_finished items unknown_repos")
+class Listing(msgspec.Struct):
+    session: str | None  # null unless just one is under review
+    last_finished: str | None
+    items: list[Item]
+    unknown_repos: dict[str, int]  # the captures from each repo that has no rule
+
+
+@agent_sees("sessions entries discarded")
+class Finished(msgspec.Struct):
+    sessions: list[str]
+    entries: list[str]  # in the stores, for good
+    discarded: list[str]  # undecided, and never written
+
+
+@agent_sees("kept dropped plain rules older_entries finished caught_up")
+class Reviewed(Listing):
+    kept: list[Item]
+    dropped: list[str]
+    plain: list[str]
+    rules: dict[str, Literal["anonymize", "skip"]]
+    older_entries: dict[str, int]  # still in the stores, from each repo that was just skipped
+    finished: Finished | None
+    caught_up: bool
+
+
+class SessionSummary(msgspec.Struct):
+    id: str
+    repo: str | None
+    ts: str  # of its latest moment
+    here: bool
+    undecided: int
+    kept: int
+
+
+class WaitingSessions(msgspec.Struct):
+    sessions: list[SessionSummary]
+    held_back: int
+    caught_up: bool
+
+
+class QueueItem(msgspec.Struct, kw_only=True):
+    id: str
+    session: str
+    ts: str
+    state: ItemState
+    category: str
+    summary: str | None
+    excerpt: str
+
+
+QUEUE = Method("queue", Params, list[QueueItem])
+REVIEW_SESSIONS = Method("review_sessions", FolderParams, WaitingSessions)
+REVIEW = Method("review", ReviewParams, Reviewed)
