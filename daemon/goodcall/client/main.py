@@ -1,4 +1,4 @@
-"""The entry point: finds the command's module, runs it, and turns errors into exit statuses."""
+"""The entry point: finds the command, runs it, and turns errors into exit statuses."""
 
 import io
 import os
@@ -53,8 +53,13 @@ def _dispatch(arguments: list[str]) -> int:
 
         return show_status(as_json="--json" in arguments)
 
-    from goodcall.client.parser import build_parser
+    if not arguments:
+        from goodcall.client.overview import show_overview
 
-    args = build_parser(only=arguments[0] if arguments else None).parse_args(arguments)
+        return show_overview()
+
+    from goodcall.client.parser import parse
+
+    args = parse(arguments)
     status: int = args.run(args)
     return status

@@ -1,36 +1,81 @@
-"""The argument parser, assembled from the modules in `commands`."""
+"""Builds the argument parser from the table in `commands`."""
 
 import argparse
 import importlib
-import os
+import textwrap
+from collections.abc import Callable
 
 from goodcall import __version__
-from goodcall.client import commands
+from goodcall.client.commands import GROUPS, MODULES
+from goodcall.errors import UsageError
+from goodcall.terminal import one_line
+
+_AddArguments = Callable[[argparse.ArgumentParser], None]
+_Run = Callable[[argparse.Namespace], int]
+
+_commands: dict[str, tuple[_AddArguments, _Run]] = {}
+
+
+def command(name: str, add_arguments: _AddArguments) -> Callable[[_Run], _Run]:
+    """Registers the function that runs a command and returns its exit status."""
+
+    def register(run: _Run) -> _Run:
+        _commands[name] = add_arguments, run
+        return run
+
+    return register
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    name = arguments[0]
+    if name == "help":
+        return parse([*arguments[1:], "--help"])
+    if name not in MODULES and not name.startswith("-"):
+        import difflib
+
+        likely = "".join(f" Did you mean {match}?" for match in difflib.get_close_matches(name, MODULES, n=1))
+        raise UsageError(f"there is no command “{one_line(name, 40)}”.{likely} See: goodcall --help")
+    return build_parser(only=name).parse_args(arguments)
 
 
 def build_parser(only: str | None = None) -> argparse.ArgumentParser:
-    """The whole parser, or just enough for the command `only`, which is quicker to load."""
-    parser = argparse.ArgumentParser(
-        prog="goodcall",
-        description="Captures your good calls from coding-agent transcripts.",
-        epilog="New here? Start with: goodcall setup",
-    )
+    """Returns the whole parser, or just enough for the command `only`, which is quicker to load."""
+    parser = _GroupedHelpParser(prog="goodcall")
     parser.add_argument("--version", action="version", version=f"goodcall {__version__}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    names = sorted(file[:-3] for file in os.listdir(commands.__path__[0]) if file.endswith(".py") and file[0] != "_")
-    for name in [only] if only in names else names:
-        module = importlib.import_module(f"{commands.__name__}.{name}")
-        description = module.__doc__ or ""
+    subparsers = parser.add_subparsers(metavar="COMMAND", required=True, parser_class=argparse.ArgumentParser)
+    for name in [only] if only and only in MODULES else MODULES:
+        add_arguments, run = _load(name)
+        summary, details = _help_of(name)
         subparser = subparsers.add_parser(
-            str(name),
-            help=description.partition("\n")[0],
-            description=description,
+            name,
+            help=summary,
+            description=f"{summary}\n{details}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        module.add_arguments(subparser)
-        subparser.set_defaults(run=module.run)
+        add_arguments(subparser)
+        subparser.set_defaults(run=run)
     return parser
 
 
 def add_json_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON for scripts")
+
+
+class _GroupedHelpParser(argparse.ArgumentParser):
+    def format_help(self) -> str:
+        lines = [self.format_usage(), "Captures your good calls from coding-agent transcripts."]
+        for heading, names in GROUPS.items():
+            lines += ["", f"{heading}:", *(f"  {name:12}{_help_of(name)[0].removesuffix('.')}" for name in names)]
+        lines += ["", "`goodcall` alone says what is new. `goodcall COMMAND --help` says more about a command."]
+        return "\n".join([*lines, "New here? Start with: goodcall setup", ""])
+
+
+def _load(name: str) -> tuple[_AddArguments, _Run]:
+    importlib.import_module(f"goodcall.client.commands.{MODULES[name]}")
+    return _commands[name]
+
+
+def _help_of(name: str) -> tuple[str, str]:
+    """Returns the first line of a command's docstring, and the rest."""
+    summary, _, details = (_load(name)[1].__doc__ or "").partition("\n")
+    return summary, textwrap.dedent(details)

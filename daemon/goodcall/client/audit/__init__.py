@@ -1,5 +1,13 @@
 """The style audit and its rules, as the user sees and answers them."""
 
+from goodcall.protocol.audit_report import Decision
+
+PER_RULE: dict[Decision, str] = {
+    "keep": "stage rule N in the backlog",
+    "promote": "write rule N to your agent's memory",
+    "reject": "never propose rule N again",
+    "skip": "do nothing with rule N this time",
+}
 LAYER_NAMES = {
     "done": "definition of done",
     "rejection": "rejection criteria",

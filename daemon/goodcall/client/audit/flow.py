@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import asdict
 
-from goodcall.client.audit import questions
+from goodcall.client.audit import PER_RULE, questions
 from goodcall.client.audit.outcomes import describe_disposed
 from goodcall.client.audit.report_view import how_to_decide, show_report
-from goodcall.client.commands.audit import PER_RULE
 from goodcall.client.folders import absolute, working_folder
 from goodcall.console.output import print_json, report, say, warn
 from goodcall.console.prompts import has_terminal

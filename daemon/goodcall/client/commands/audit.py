@@ -1,27 +1,11 @@
-"""Mine your working style into rules, each with dated quotes as receipts.
-
-  goodcall audit style                    this project's sessions that no audit has covered
-  goodcall audit style all --all-projects
-  goodcall audit style window 14          only the last 14 days
-  goodcall audit show                     the last report again
-  goodcall audit dispose last keep        decide on a report that you have read
-  goodcall audit dispose last keep --promote 1 --reject 4 --word 7 "Ask before adding a dependency."
-
-An audit runs only when you ask. Ctrl-C cancels it, and its sessions stay eligible.
-"""
+"""The style audit and its rules."""
 
 import argparse
 
-from goodcall.client.parser import add_json_flag
-from goodcall.protocol.audit_report import Decision
+from goodcall.client.audit import PER_RULE
+from goodcall.client.parser import add_json_flag, command
 
 DISPOSITIONS = ("keep", "promote", "cancel")
-PER_RULE: dict[Decision, str] = {
-    "keep": "stage rule N in the backlog",
-    "promote": "write rule N to your agent's memory",
-    "reject": "never propose rule N again",
-    "skip": "do nothing with rule N this time",
-}
 
 
 def add_target_flag(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +17,7 @@ def add_target_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def _audit_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     style = actions.add_parser("style", help="run an audit")
     style.add_argument("sessions", nargs="*", metavar="recent|all|window D", help="which sessions, if over the cap")
@@ -71,7 +55,61 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add_json_flag(action)
 
 
-def run(args: argparse.Namespace) -> int:
+@command("audit", _audit_arguments)
+def audit_command(args: argparse.Namespace) -> int:
+    """Mine your working style into rules, with quotes as receipts.
+
+      goodcall audit style                    this project's sessions that no audit has covered
+      goodcall audit style all --all-projects
+      goodcall audit style window 14          only the last 14 days
+      goodcall audit show                     the last report again
+      goodcall audit dispose last keep        decide on a report that you have read
+      goodcall audit dispose last keep --promote 1 --reject 4 --word 7 "Ask before adding a dependency."
+
+    An audit runs only when you ask. Ctrl-C cancels it, and its sessions stay eligible.
+    """
     from goodcall.client.audit import flow
 
     return {"style": flow.audit, "show": flow.show, "dispose": flow.dispose}[args.action](args)
+
+
+def _rules_arguments(parser: argparse.ArgumentParser) -> None:
+    add_json_flag(parser)
+    actions = parser.add_subparsers(dest="action", metavar="ACTION")
+    actions.add_parser("list", help="list the backlog and the promoted rules")
+    promote = actions.add_parser("promote", help="move rules from the backlog to your agent's memory")
+    add_target_flag(promote)
+    promote.add_argument("--project", metavar="DIR", help="this project's memory (default: where the rule was said)")
+    edit = actions.add_parser("edit", help="reword a rule in the backlog")
+    edit.add_argument("id", metavar="ID")
+    edit.add_argument("rule", metavar="RULE")
+    reject = actions.add_parser("reject", help="remove rules from the backlog, and never propose them again")
+    restore = actions.add_parser("restore", help="let audits propose rejected rules again")
+    for action in (promote, reject, restore):
+        action.add_argument("ids", nargs="+", metavar="ID")
+    export = actions.add_parser("export", help="write promoted rules to a file that your agent loads")
+    export.add_argument("file", nargs="?", metavar="FILE", help="default: ~/.claude/rules/goodcall.md")
+    export.add_argument("--with-backlog", action="store_true", help="include the rules that await review")
+    export.add_argument("--yes", action="store_true", help="write without asking")
+    for action in actions.choices.values():
+        # With no default, a --json given before the action is not overwritten.
+        action.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON for scripts")
+
+
+@command("rules", _rules_arguments)
+def rules_command(args: argparse.Namespace) -> int:
+    """Review the rules from audits, and give them to your agent.
+
+    goodcall rules                       go through the backlog (without a terminal, list it)
+    goodcall rules list
+    goodcall rules promote 3fa9c21b
+    goodcall rules edit 3fa9c21b "Run the tests before you say it is done."
+    goodcall rules reject 3fa9c21b       and never propose it again
+    goodcall rules export                promoted rules, to ~/.claude/rules/goodcall.md
+    goodcall rules export AGENTS.md      or to a marked block in a file that you name
+    """
+    from goodcall.client.audit import backlog
+
+    if args.action in (None, "list"):
+        return backlog.review(args)
+    return backlog.export(args) if args.action == "export" else backlog.change(args)

@@ -1,23 +1,15 @@
-"""Turn a session, an audit or any prose into an outline, or lint one.
-
-  goodcall gist [FILE]                   prose to outline; reads standard input without a file
-  goodcall gist summary [SESSION|PATH]   a session, for handing over; by default this folder's latest
-  goodcall gist report [FILE]            findings first; by default from the last audit, and - is standard input
-  goodcall gist lint [FILE...]           exits with 1 on a violation
-
-The format's own words work too, as in: goodcall gist summary block width 80
-"""
+"""Outlines."""
 
 import argparse
 
-from goodcall.client.parser import add_json_flag
+from goodcall.client.parser import add_json_flag, command
 from goodcall.errors import UsageError
 
 _ALIASES = {"session-summary": "summary", "findings": "report"}
 _MODES = ("block", "responsive")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def _gist_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", nargs=argparse.REMAINDER, metavar="WHAT", help="see above")
     _add_options(parser)
     parser.set_defaults(help_text=parser.format_help)
@@ -34,7 +26,17 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+@command("gist", _gist_arguments)
+def gist_command(args: argparse.Namespace) -> int:
+    """Outline a session, an audit or any prose, or lint an outline.
+
+      goodcall gist [FILE]                   prose to outline; reads standard input without a file
+      goodcall gist summary [SESSION|PATH]   a session, for handing over; by default this folder's latest
+      goodcall gist report [FILE]            findings first; by default from the last audit, and - is standard input
+      goodcall gist lint [FILE...]           exits with 1 on a violation
+
+    The format's own words work too, as in: goodcall gist summary block width 80
+    """
     # argparse cannot mix options with a list of words below a subcommand, so they are parsed again here.
     parser = argparse.ArgumentParser(prog="goodcall gist", add_help=False)
     parser.add_argument("-h", "--help", action="store_true")

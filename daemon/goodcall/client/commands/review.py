@@ -1,31 +1,33 @@
-"""Keep, drop or edit what was found.
-
-In a terminal, this opens the current folder's latest unreviewed session. Elsewhere it prints the list.
-With flags, in any mix, it checks them all and then carries them out:
-
-  goodcall review --keep 3f9a --drop 77c1 --finish
-  goodcall review --edit 3f9a summary="Stopped a retry of a payment call" category=bug-catch
-
-Ids and sessions may be cut short. Once a session's review is finished, only `goodcall forget` changes it.
-"""
+"""Deciding on what was found."""
 
 import argparse
 import os
 
 from goodcall.client.folders import current_folder
-from goodcall.client.parser import add_json_flag
-from goodcall.client.review.plain import STILL_READING, outcome, unified_list
-from goodcall.console.output import report
-from goodcall.console.prompts import has_terminal
-from goodcall.errors import EXIT_OK, UsageError
+from goodcall.client.parser import add_json_flag, command
+from goodcall.client.review.plain import (
+    NOTHING_FOUND,
+    NOTHING_WAITS,
+    STILL_READING,
+    kept_line,
+    outcome,
+    say_what_is_awaited,
+    unified_list,
+)
+from goodcall.console.output import print_json, report, say, warn
+from goodcall.console.prompts import choose, has_terminal
+from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK, GoodcallError, UsageError
 from goodcall.protocol.calls import call
-from goodcall.protocol.review import REVIEW, RepoAnswer, ReviewParams
-from goodcall.terminal import one_line
+from goodcall.protocol.method import Params
+from goodcall.protocol.review import QUEUE, REVIEW, REVIEW_SESSIONS, FolderParams, RepoAnswer, ReviewParams
+from goodcall.protocol.sweep import MARK, SWEEP, TURNS_TO_MARK, MarkParams, SweepParams, TurnExcerpt, TurnsParams
+from goodcall.terminal import counted, one_line
 
 _REPO_ANSWERS = ("plain", "anonymize", "skip", "leave")
+_MOST_OFFERED = 9
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def _review_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("session", nargs="?", metavar="SESSION", help="the session to review")
     parser.add_argument("--top", type=int, metavar="N", help="review the best N items across sessions")
     parser.add_argument("--list", action="store_true", help="print the list, even in a terminal")
@@ -61,7 +63,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+@command("review", _review_arguments)
+def review_command(args: argparse.Namespace) -> int:
+    """Keep, drop or edit what was found.
+
+    In a terminal, this opens the current folder's latest unreviewed session. Elsewhere it prints the list.
+    With flags, in any mix, it checks them all and then carries them out:
+
+      goodcall review --keep 3f9a --drop 77c1 --finish
+      goodcall review --edit 3f9a summary="Stopped a retry of a payment call" category=bug-catch
+
+    Ids and sessions may be cut short. Once a session's review is finished, only `goodcall forget` changes it.
+    """
     edits = _edits(args)
     params = ReviewParams(
         folder=current_folder(),
@@ -106,3 +119,79 @@ def _answers(args: argparse.Namespace) -> dict[str, RepoAnswer]:
     if any(answer not in _REPO_ANSWERS for _, answer in args.repo):
         raise UsageError(f"--repo takes a name, and then one of: {', '.join(_REPO_ANSWERS)}")
     return dict(args.repo)
+
+
+@command("queue", add_json_flag)
+def queue_command(args: argparse.Namespace) -> int:
+    """List what awaits review."""
+    overview = None if args.json else call(REVIEW_SESSIONS, FolderParams())
+    items = call(QUEUE, Params())
+    if not items and not args.json:
+        say(NOTHING_WAITS)
+    for item in items:
+        if args.json:
+            print_json(item)
+        else:
+            words = item.summary or f"(unworded) “{one_line(item.excerpt, 70)}”"
+            say(f"{item.id[:8]}  {item.ts[:10]}  {item.state:9}  [{item.category}] {words}")
+    if overview and overview.held_back:
+        say(f"{overview.held_back:,} more from your history will be offered as you review these.")
+    if overview and not overview.caught_up:
+        say(STILL_READING)
+    return EXIT_OK
+
+
+def _sweep_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("session", nargs="?", metavar="SESSION", help="a session's id, or its start")
+    add_json_flag(parser)
+
+
+@command("sweep", _sweep_arguments)
+def sweep_command(args: argparse.Namespace) -> int:
+    """End a session, and look again at the whole conversation.
+
+    Takes the current folder's latest session unless one is named. What it finds waits for `goodcall review`.
+    """
+    params = SweepParams(current_folder(), args.session)
+    reply = call(SWEEP, params, timeout=None, on_event=say_what_is_awaited)
+    listed = f"{unified_list(reply)}\n\nTo decide: goodcall review {one_line(reply.session or '')}"
+    report(reply, listed if reply.items else NOTHING_FOUND, as_json=args.json)
+    if reply.stuck:
+        warn(f"the model has not looked yet: {reply.stuck}")
+    if reply.unsupported_turns:
+        warn(f"the built-in screen cannot judge the language of {counted(reply.unsupported_turns, 'turn')}")
+    for damage in reply.damage:
+        warn(str(damage))
+    return EXIT_DAMAGED_INPUT if reply.damage else EXIT_OK
+
+
+def _mark_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", nargs="*", metavar="WORD", help="a phrase from the turn")
+    parser.add_argument("--session", help="look in this session instead")
+    parser.add_argument("--category", help="such as bug-catch; otherwise the nearest one")
+    add_json_flag(parser)
+
+
+@command("mark", _mark_arguments)
+def mark_command(args: argparse.Namespace) -> int:
+    """Capture a turn that was missed.
+
+      goodcall mark                    your last turn in this folder's latest session; in a terminal, you choose
+      goodcall mark idempotent         the last turn that holds these words
+
+    It is kept at once, and can be edited or dropped until its session's review is finished.
+    """
+    params = TurnsParams(current_folder(), args.session, " ".join(args.words))
+    turns = call(TURNS_TO_MARK, params, timeout=None, on_event=say_what_is_awaited)
+    if not turns:
+        raise GoodcallError("no turn of yours in that session holds those words. Name another with --session")
+    turn = _chosen(turns[:_MOST_OFFERED]) if len(turns) > 1 and has_terminal() and not args.json else turns[0]
+    item = call(MARK, MarkParams(turn.id, args.category))
+    return report(item, f"Marked “{one_line(turn.excerpt, 70)}”\n{kept_line(item)}", as_json=args.json)
+
+
+def _chosen(turns: list[TurnExcerpt]) -> TurnExcerpt:
+    numbered = {str(number): turn for number, turn in enumerate(turns, 1)}
+    for number, turn in reversed(numbered.items()):
+        say(f"  {number}. {one_line(turn.excerpt, 72)}")
+    return numbered[choose("Which turn? [1]", list(numbered), default="1")]

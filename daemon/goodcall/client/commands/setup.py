@@ -1,22 +1,108 @@
-"""Give consent, choose what to skip, and start capturing.
-
-Safe to repeat: it then only fetches what is missing and restarts the service.
-"""
+"""Setting goodcall up, checking it and removing it."""
 
 import argparse
+import sys
 from functools import partial
+from typing import TYPE_CHECKING
 
-from goodcall.client.parser import add_json_flag
+from goodcall.client.parser import add_json_flag, build_parser, command
+from goodcall.console.output import report, warn
+from goodcall.errors import EXIT_FAILED, EXIT_OK, GoodcallError
+
+if TYPE_CHECKING:
+    from goodcall.locations import Locations
+
+_MARKS = {"ok": "✓", "note": "·", "problem": "✗"}
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def _setup_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--yes", "-y", action="store_true", help="agree, with the default paths and no model")
     parser.add_argument("--no-service", action="store_true", help="start nothing")
     add_json_flag(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+@command("setup", _setup_arguments)
+def setup_command(args: argparse.Namespace) -> int:
+    """Give consent, choose what to skip, and start capturing.
+
+    Safe to repeat: it then only fetches what is missing and restarts the service.
+    """
     from goodcall.admin.service.outcome import carry_out
     from goodcall.admin.setup.flow import set_up
 
     return carry_out(partial(set_up, take_defaults=args.yes, start=not args.no_service), as_json=args.json)
+
+
+def _doctor_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--repair", action="store_true", help="set torn lines aside, write lost lines again, and restrict permissions"
+    )
+    add_json_flag(parser)
+
+
+@command("doctor", _doctor_arguments)
+def doctor_command(args: argparse.Namespace) -> int:
+    """Find what is wrong, and say how to fix it.
+
+    Checks the config, permissions, roots, service, model, hooks and stores.
+    Changes nothing without --repair, and calls no model. Exits with 1 if it finds a problem.
+    """
+    from goodcall.admin.doctor.checkup import checkup
+
+    status = EXIT_OK
+    for check, finding in checkup(repair=args.repair):
+        text = f"{_MARKS[finding.level]} {check:12}{finding.message}" + (
+            f"\n{'':14}→ {finding.fix}" if finding.fix else ""
+        )
+        result = {"check": check, "level": finding.level, "message": finding.message, "fix": finding.fix}
+        report(result, text, as_json=args.json)
+        status = EXIT_FAILED if finding.level == "problem" else status
+    return status
+
+
+@command("uninstall", add_json_flag)
+def uninstall_command(args: argparse.Namespace) -> int:
+    """Remove the service, hooks and skills. Your data is kept."""
+    from goodcall.admin.service.control import uninstall
+    from goodcall.admin.service.outcome import carry_out
+    from goodcall.integration.agents import AGENTS
+    from goodcall.integration.installer import plan_removal
+
+    status = EXIT_OK
+
+    def remove_all(locations: "Locations") -> str:
+        nonlocal status
+        done = []
+        for agent in AGENTS.values():
+            try:
+                plan = plan_removal(locations, agent)
+                plan.apply(locations)
+            except GoodcallError as error:  # one agent's broken settings are no reason to leave the daemon running
+                warn(str(error))
+                status = error.exit_status
+            else:
+                if plan.changes:
+                    done.append(f"Removed the hook and skills from {agent.title}.")
+        program = f"The program itself is in {locations.shorten(sys.prefix)}; remove it the way you installed it."
+        return "\n".join([*done, uninstall(locations), program])
+
+    carry_out(remove_all, as_json=args.json)
+    return status
+
+
+def _completion_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("shell", choices=("bash", "zsh", "fish"))
+
+
+@command("completion", _completion_arguments)
+def completion_command(args: argparse.Namespace) -> int:
+    """Print a shell completion script.
+
+    goodcall completion bash > ~/.local/share/bash-completion/completions/goodcall
+    goodcall completion zsh > "${fpath[1]}/_goodcall"
+    goodcall completion fish > ~/.config/fish/completions/goodcall.fish
+    """
+    import shtab
+
+    print(shtab.complete(build_parser(), args.shell))
+    return EXIT_OK

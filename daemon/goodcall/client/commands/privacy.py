@@ -1,11 +1,4 @@
-"""Erase entries and turns for good, after showing what will go.
-
-  goodcall forget 3f9a12bc
-  goodcall forget --repo acme/shop --until 2026-03
-
-What meets every condition goes from both stores, the index, its backup, the queue and saved audits, and is
-never read in again. Your agents' own transcripts are left alone, and what you type from now on is captured as usual.
-"""
+"""What is kept, and what is erased."""
 
 import argparse
 from typing import TYPE_CHECKING
@@ -13,12 +6,18 @@ from typing import TYPE_CHECKING
 from msgspec.structs import astuple, replace
 
 from goodcall.client.evidence_query import PATIENCE_SECONDS, add_scope_arguments, scope_params
-from goodcall.client.parser import add_json_flag
+from goodcall.client.folders import absolute
+from goodcall.client.parser import add_json_flag, command
+from goodcall.client.review.plain import older_entries
 from goodcall.console.output import print_json, say, warn
 from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_FAILED, EXIT_OK, UsageError
+from goodcall.paths import is_utf8
 from goodcall.protocol.calls import call
+from goodcall.protocol.connection import DaemonDownError
 from goodcall.protocol.forget import FORGET, ForgetCounts, ForgetParams, Forgetting, ForgottenTurn
+from goodcall.protocol.method import Params
+from goodcall.protocol.repos import REPOS, SET_REPO_RULE, Repo, RepoRuleParams, Setting
 from goodcall.terminal import counted, one_line
 
 if TYPE_CHECKING:
@@ -27,7 +26,77 @@ if TYPE_CHECKING:
 _EXCERPT_CHARACTERS = 120
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def _repos_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rule", nargs="?", choices=("skip", "anonymize", "plain", "offline", "unset"))
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    add_json_flag(parser)
+
+
+@command("repos", _repos_arguments)
+def repos_command(args: argparse.Namespace) -> int:
+    """List the repos seen and their rules, or set a rule.
+
+      goodcall repos
+      goodcall repos skip acme/payroll ~/clients
+
+      skip       never indexed or captured; its indexed turns are deleted
+      anonymize  entries hold no names (as without a rule, but review stops asking)
+      plain      entries may name the repo and its technologies
+      offline    never sent to a model; goes with any of the above
+      unset      removes every rule of that name
+
+    A NAME is owner/repo, a URL, a folder, a glob of these, or the last part of a listed name.
+    """
+    if args.rule and not args.names:
+        raise UsageError(f"name a repo, such as: goodcall repos {args.rule} acme/shop")
+    if not all(map(is_utf8, args.names)):
+        raise UsageError("a rule's name must be UTF-8 text")
+    repos = _set(args.rule, args.names) if args.rule else call(REPOS, Params())
+    if args.json:
+        for repo in repos:
+            print_json(repo)
+    elif args.rule:
+        say("\n".join(_changed(repo, args.rule) for repo in repos))
+    elif repos:
+        say(f"{'RULE':19} {'SESSIONS':>8} {'ENTRIES':>7}  NAME")
+        for repo in repos:
+            say(f"{_rules(repo):19} {repo.sessions:8} {repo.entries:7}  {one_line(repo.name)}")
+    else:
+        say("No repo has been seen yet.")
+    return EXIT_OK
+
+
+def _set(rule: Setting, typed: list[str]) -> list[Repo]:
+    names = [absolute(name) if name.split("/")[0] in (".", "..") else name for name in typed]
+    try:
+        return call(SET_REPO_RULE, RepoRuleParams(rule, names), timeout=300)
+    except DaemonDownError:
+        # A repo must be skippable before the daemon has read any of it.
+
+        from goodcall.config import load_config
+        from goodcall.locations import locate
+        from goodcall.review.repos import describe_rule, full_name, set_rule
+        from goodcall.store.consent import has_consent
+
+        if not has_consent(locations := locate()):
+            raise
+        names = [full_name(name, ()) for name in names]
+        set_rule(locations, rule, names)
+        return [describe_rule(name, load_config(locations).settings) for name in names]
+
+
+def _rules(repo: Repo) -> str:
+    return ", ".join(filter(None, (repo.rule, "offline" if repo.offline and repo.rule != "skip" else None))) or "none"
+
+
+def _changed(repo: Repo, asked: str) -> str:
+    line = f"{one_line(repo.name)}: {_rules(repo)}"
+    if (asked != "offline" and (repo.rule or "unset") != asked) or (asked == "unset" and repo.offline):
+        return f"{line}, because another rule covers it too. See: goodcall repos"
+    return f"{line}. {older_entries(repo.name, repo.entries)}" if asked == "skip" and repo.entries else line
+
+
+def _forget_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", metavar="ID", help="an entry's id, or its first few characters")
     parser.add_argument("--session", help="a session's id, or its first few characters")
     add_scope_arguments(parser)
@@ -37,7 +106,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+@command("forget", _forget_arguments)
+def forget_command(args: argparse.Namespace) -> int:
+    """Erase entries and turns for good, after showing what will go.
+
+      goodcall forget 3f9a12bc
+      goodcall forget --repo acme/shop --until 2026-03
+
+    What meets every condition goes from both stores, the index, its backup, the queue and saved audits, and is
+    never read in again. Your agents' own transcripts are left alone, and what you type from now on is captured
+    as usual.
+    """
     from goodcall.client.evidence_view import Page
 
     scope, page = scope_params(args), Page()

@@ -1,24 +1,24 @@
-"""Put goodcall inside Claude Code or Codex, or take it out again.
-
-Installs a hook that shows each capture's line and tells the daemon when a session ends, and skills for
-"/audit style", "review judgment" and "gist this". Shows the changes first. Capture works without any of it.
-"""
+"""goodcall inside a coding agent."""
 
 import argparse
 import difflib
+import os
+import sys
 from typing import TYPE_CHECKING
 
-from goodcall.client.parser import add_json_flag
+from goodcall.client.hook import run_hook
+from goodcall.client.parser import add_json_flag, build_parser, command
 from goodcall.console.output import report, say
 from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_OK, GoodcallError, UsageError
+from goodcall.protocol import connection
 
 if TYPE_CHECKING:
     from goodcall.integration.installer import Change, Plan
     from goodcall.locations import Locations
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def _integrate_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("agent", choices=("claude", "codex"))
     parser.add_argument("--remove", action="store_true", help="take out all that was installed")
     parser.add_argument("--checks", action="store_true", help="add the three advisory outline checks to the hook")
@@ -33,7 +33,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+@command("integrate", _integrate_arguments)
+def integrate_command(args: argparse.Namespace) -> int:
+    """Put goodcall inside Claude Code or Codex, or take it out again.
+
+    Installs a hook that shows each capture's line and tells the daemon when a session ends, and skills for
+    "/audit style", "review judgment" and "gist this". Shows the changes first. Capture works without any of it.
+    """
     from goodcall.locations import locate
 
     locations = locate()
@@ -86,3 +92,41 @@ def _show_change(change: "Change", name: str) -> None:
 
         lines = list(difflib.unified_diff(before.splitlines(), after.splitlines(), n=0, lineterm=""))[2:]
         say(redact("\n".join(f"    {line}" for line in lines if not line.startswith("@@"))))
+
+
+def _relay_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("agent", choices=("claude", "codex"))
+    parser.add_argument("command", choices=("audit", "review", "gist"))
+    parser.add_argument("arguments", nargs=argparse.REMAINDER, metavar="...", help="that command's own")
+
+
+@command("relay", _relay_arguments)
+def relay_command(args: argparse.Namespace) -> int:
+    """Run audit, review or gist for a coding agent.
+
+    The skills of `goodcall integrate` use this.
+    What it prints reaches the agent's vendor, so it leaves out offline repos and the hosts that you have not shared.
+    It never prompts, and never calls your language model.
+    """
+    relayed = build_parser(only=args.command).parse_args([args.command, *args.arguments])
+    relayed.model, relayed.no_model = False, True
+    connection.speak_for(args.agent)
+    if sys.stdin and sys.stdin.isatty():  # some agents give their commands a terminal, with nobody at it
+        os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    status: int = relayed.run(relayed)
+    return status
+
+
+def _hook_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("agent", choices=("claude", "codex"))
+    parser.add_argument("--checks", action="store_true", help="also run the advisory outline checks")
+
+
+@command("hook", _hook_arguments)
+def hook_command(args: argparse.Namespace) -> int:
+    """Answer an agent's hook.
+
+    `goodcall integrate` sets this up; you do not run it yourself.
+    Reads the agent's event from standard input, and always exits with 0.
+    """
+    return run_hook(checks=args.checks)
