@@ -23,7 +23,7 @@ _BREAK = re.compile(
 )
 _SUPPOSES = re.compile(r"(?i)(?:but |so |and )?(?:if|when|once)\b[^,]*$")
 _LEADS_IN = re.compile(r"(?i)(?:(?:so(?! that)|but|and|also|because|since|given(?: that)?|ok|no|yeah|yes),? )*")
-_DECIDING = re.compile(
+DECIDING = re.compile(
     r"\b(?:don'?t|do not|never|instead|rather|should(?:n'?t)?|must|let'?s|no need|remove|revert|drop|keep|leave"
     r"|skip|use|prefer|can we|could we|won'?t|wouldn'?t|what if|why)\b",
     re.IGNORECASE,
@@ -70,22 +70,28 @@ def _all_sentences(turn: Turn) -> Iterator[Span]:
 
 def mark_spans(turn: Turn) -> Spans:
     """The clauses that best state the decision and the reason, guessed from their words."""
-    found = [clause for sentence in sentences(turn) for clause in _clauses(turn.text, sentence)]
+    found = [clause for sentence in sentences(turn) for clause in clauses(turn.text, sentence)]
     if not found:
         return Spans()
     said = {span: turn.text[span[0] : min(span[1], span[0] + _LONGEST_CLAUSE)] for span in found}
-    weights = {span: sum(weight for sign, weight in _SIGNS if sign.search(said[span])) for span in found}
+    weights = {span: reason_weight(said[span]) for span in found}
     for before, after in pairwise(found):
-        weights[before] += 2 * bool(said[after].lower().startswith("so ") and _DECIDING.search(said[after]))
+        weights[before] += 2 * bool(said[after].lower().startswith("so ") and DECIDING.search(said[after]))
     reason = max(found, key=weights.__getitem__)
     if weights[reason] < _LEAST_WEIGHT:
-        return Spans(_without_link(turn.text, max(found, key=lambda span: len(_DECIDING.findall(said[span])))))
+        return Spans(_without_link(turn.text, max(found, key=lambda span: len(DECIDING.findall(said[span])))))
     nearest_first = sorted((span for span in found if span != reason), key=lambda span: abs(span[0] - reason[0]))
-    decision = max(nearest_first, key=lambda span: bool(_DECIDING.search(said[span])), default=reason)
+    decision = max(nearest_first, key=lambda span: bool(DECIDING.search(said[span])), default=reason)
     return Spans(_without_link(turn.text, decision), _without_link(turn.text, reason))
 
 
-def _clauses(text: str, sentence: Span) -> Iterator[Span]:
+def reason_weight(clause: str) -> int:
+    """How much a clause reads like a reason. It is negative for an errand."""
+    return sum(weight for sign, weight in _SIGNS if sign.search(clause))
+
+
+def clauses(text: str, sentence: Span) -> Iterator[Span]:
+    """The sentence, cut before each word that links a reason and at each comma that joins two statements."""
     start, end = sentence
     for link in islice(_BREAK.finditer(text, start, end), MAX_SENTENCES):
         before = text[start : link.start()][:_LONGEST_CLAUSE]
