@@ -17,6 +17,7 @@ Via = Literal[
     "plan_rejection",
     "approval_note",
     "command_args",
+    "spoken",  # in a voice mode, whose model may have chosen the words
 ]
 
 

@@ -51,6 +51,11 @@ class Context(msgspec.Struct, omit_defaults=True):
     unanswered: tuple[str, str | None] | None = None  # the id and replay key of the turn that awaits its reply
     move: Move = msgspec.field(default_factory=Move)
     queued: list[Queued] = []
+    scheduled: list[str] = []  # hashes of the prompts that a schedule sends
+    fired: str | None = None  # the id of the latest record that announced such a prompt
+    driven: bool | None = None  # whether a program opened this session through an SDK; None until its first prompt
+    open_questions: list[Place] = []  # the latest tool calls that the user may answer at any time
+    started: str | None = None  # the session's time, where its records have none
 
 
 class Cursor(msgspec.Struct):

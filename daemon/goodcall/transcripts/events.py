@@ -71,6 +71,13 @@ def tool_call(call_id: object, name: object, arguments: object, kinds: Mapping[s
     )
 
 
+def option_labels(arguments: object) -> set[str]:
+    """The answers that a question tool offered. One that the user picked is in the agent's words."""
+    questions = dicts_in(as_dict(arguments).get("questions"))
+    options = (option for question in questions for option in as_list(question.get("options")))
+    return {as_text(option) or as_text(as_dict(option).get("label")) for option in options}
+
+
 def succeeded(output: str) -> bool | None:
     """For hosts that give a call's outcome only in the words of its output."""
     if code := re.search(_EXIT_CODE, output):
@@ -118,7 +125,7 @@ def _command(arguments: Json) -> str:
 def _questions(arguments: Json) -> str:
     lines = []
     for question in dicts_in(arguments.get("questions")):
-        lines.append(as_text(question.get("question")))
+        lines.append(_first_text(question, "question", "title"))
         lines += [f"- {as_text(option.get('label'))}" for option in dicts_in(question.get("options"))]
     return "\n".join(lines) or as_text(arguments.get("message"))
 

@@ -9,7 +9,17 @@ from goodcall.transcripts.cursor import Context, Place
 from goodcall.transcripts.events import Event
 from goodcall.transcripts.hosts import READERS
 from goodcall.transcripts.hosts.base import Reader
-from goodcall.transcripts.records import DECODE_ERRORS, Damage, ShapeError, as_dict, as_text, mended, parse, reason_for
+from goodcall.transcripts.records import (
+    DECODE_ERRORS,
+    Damage,
+    ShapeError,
+    as_dict,
+    as_text,
+    mended,
+    parse,
+    reason_for,
+    whole_records,
+)
 from goodcall.transcripts.source import Source
 
 
@@ -66,6 +76,7 @@ class Feed:
         """The slow way, for a file's first lines and for those that the host's decoder refused."""
         if data.startswith(b"\0"):
             self.report(place[2], "NUL bytes where a write was lost")
+        line = data
         if not (data := mended(data)):
             return
         try:
@@ -73,6 +84,9 @@ class Feed:
         except DECODE_ERRORS as error:
             if not (self.damage and self.damage[-1].line == place[2]):
                 self.report(place[2], reason_for(error))
+            for start, end in whole_records(line):
+                if end - start < len(line):
+                    self.take(line[start:end], (place[0] + start, end - start, place[2]))
             return
         if not isinstance(record, dict):
             if self.reader:

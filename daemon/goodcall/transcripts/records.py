@@ -1,5 +1,6 @@
 """Turning one line's bytes into a record, and saying what is wrong when that fails."""
 
+import json
 import re
 from datetime import UTC, datetime
 from typing import Any
@@ -10,6 +11,7 @@ Json = dict[str, Any]
 
 BOM = b"\xef\xbb\xbf"
 DECODE_ERRORS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+_MOST_TRIES = 50
 
 # The first two branches step over escaped backslashes and whole pairs, so that the third sees only lone halves.
 _SURROGATES = rb"(?i)(\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}"
@@ -43,6 +45,26 @@ def parse(data: bytes | memoryview | msgspec.Raw | str) -> Any:
             return msgspec.json.decode(mended(data.encode() if isinstance(data, str) else bytes(data)))
         except DECODE_ERRORS:
             return None
+
+
+def whole_records(line: bytes) -> list[tuple[int, int]]:
+    """Where whole records lie in a line that two writes share: those at its start, and those that run to its end."""
+    text = line.decode("latin-1").rstrip("\0 \t\r")  # a character for each byte, so that offsets hold
+    found: list[tuple[int, int]] = []
+    run: list[tuple[int, int]] = []  # records with nothing between them
+    position = failures = 0
+    while failures < _MOST_TRIES and (start := text.find('{"', position)) >= 0:
+        try:
+            end = json.JSONDecoder().raw_decode(text, start)[1]
+        except (ValueError, RecursionError):
+            position, failures, run = start + 1, failures + 1, []
+            continue
+        if not failures:
+            found.append((start, end))
+        else:  # inside a torn record, an object that parses may be only a part of it
+            run = [*run, (start, end)] if run and not text[run[-1][1] : start].strip("\0 \t\r") else [(start, end)]
+        position = end
+    return found + (run if position == len(text) else [])
 
 
 def reason_for(error: Exception) -> str:

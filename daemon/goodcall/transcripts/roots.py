@@ -33,7 +33,12 @@ def is_transcript_path(path: str) -> bool:
     """Whether a file's name and place say that it may hold a person's turns."""
     name = os.path.basename(path)
     is_document = name.startswith("session-") and name.endswith(".json")
-    if not (is_document or name.endswith((".jsonl", ".jsonl.zst"))) or name in _PROMPT_LOGS or name.startswith("._"):
+    is_overview = path.endswith("/.system_generated/logs/overview.txt")  # Antigravity's, in some releases
+    if (
+        not (is_document or is_overview or name.endswith((".jsonl", ".jsonl.zst")))
+        or name in _PROMPT_LOGS
+        or name.startswith("._")
+    ):
         return False
     return not any(reader.ignores(path) for reader in READERS.values())
 

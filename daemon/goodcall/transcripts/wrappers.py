@@ -12,6 +12,9 @@ class Typed(msgspec.Struct, frozen=True):
     text: str
     via: Via = "prompt"
     pastes: tuple[Span, ...] = ()  # those that the host marked
+    # A turn's id comes from its text, and the ledger and the stores go by id. So wherever a reader has come to take
+    # other words from a record than the first release did, this holds the words that the first release took.
+    id_text: str | None = None
 
 
 INTERRUPTION = "[Request interrupted by user"
@@ -25,6 +28,8 @@ _MACHINE_TAG = re.compile(
 )
 # Hosts keep adding wrappers. Theirs have compound names, which sets them apart from HTML that someone typed.
 _ONE_ELEMENT = re.compile(r"<([a-z]{1,30}(?:[-_][a-z]{1,30}){1,5})(?:\s[^<>]{0,500})?>", re.IGNORECASE)
+# A scheduler's wrapper has a plain name, as `<task>` in a typed prompt has, so its name or first field must tell.
+_SCHEDULED = re.compile(r"<(?:heartbeat|automation|cron|wakeup)[\s>]|<[a-z]{1,30}>\s*+<automation_id>")
 _MACHINE_OPENINGS = (
     INTERRUPTION,
     "This session is being continued from a previous conversation",
@@ -80,19 +85,36 @@ def typed_text(text: str, via: Via = "prompt") -> Typed | None:
     """What a person typed of a message in the user's role, or None if they typed none of it."""
     text = text.strip()
     if text.startswith(("<command-name>", "<command-message>")):
-        return _command_arguments(between(text, "command-name") or "", between(text, "command-args") or "")
+        return command_arguments(between(text, "command-name") or "", between(text, "command-args") or "")
     bare = _without_machine_tags(text) if "<" in text else text
     if not bare or bare in _MACHINE_TEXTS or bare.startswith(_MACHINE_OPENINGS) or _MACHINE_PATTERN.match(bare):
         return None
-    if is_resume_prompt(bare):
+    if is_resume_prompt(bare) or (_SCHEDULED.match(bare) and bare.endswith(">")):
         return None
     element = _ONE_ELEMENT.match(bare)
     if element and element[1] != "pasted_content" and bare.endswith(f"</{element[1]}>"):
         return None
     command = _SLASH_COMMAND.match(bare) if via in ("prompt", "queue_only", "queued_attachment") else None
     if command and (command[1] not in _TOP_FOLDERS or command.end() == len(bare)):
-        return _command_arguments(command[1], bare[command.end() :])
+        return command_arguments(command[1], bare[command.end() :])
     return _with_marked_pastes(bare, "after_wrapper" if via == "prompt" and not text.startswith(bare) else via)
+
+
+def typed_answer(answer: str, offered: set[str], *, takes_several: bool) -> Typed | None:
+    """An answer to the agent's question, without the options that the user only picked."""
+    for label in sorted(offered, key=answer.find) if takes_several else ():
+        answer = answer.removeprefix(f"{label}, ")
+    return None if answer in offered else typed_text(answer, "question_answer")
+
+
+def joined(parts: list[Typed]) -> Typed:
+    """Several things typed for one message, such as comments and a request, as one turn."""
+    text, pastes = "", []
+    for part in parts:
+        text += "\n\n" if text else ""
+        pastes += [(len(text) + start, len(text) + end) for start, end in part.pastes]
+        text += part.text
+    return Typed(text, parts[-1].via, tuple(pastes))
 
 
 def between(text: str, tag: str) -> str | None:
@@ -124,7 +146,7 @@ def _without_machine_tags(text: str) -> str:
     return "\n".join(filter(None, [*kept, text[position:].strip()]))
 
 
-def _command_arguments(name: str, arguments: str) -> Typed | None:
+def command_arguments(name: str, arguments: str) -> Typed | None:
     """A command's arguments, if they are prose and not just flags, paths or a setting."""
     if name.lstrip("/") in _SETTINGS_COMMANDS:
         return None

@@ -10,6 +10,7 @@ from goodcall.style.receipts.wordruns import Words, runs_of, share_within, words
 from goodcall.turn import Turn
 
 _COMMAND = "a slash command"
+_SPOKEN = "a voice mode, whose model may have chosen the words"
 _KNOWN_FILE = "an instruction file, a memory file or an earlier audit"
 
 _COPIED_SHARE = 0.7
@@ -44,6 +45,8 @@ class Sources:
         """Where `quote` came from, or None if the user composed it."""
         if turn.via == "command_args" or _SLASH_COMMAND.match(turn.text):
             return _COMMAND
+        if turn.via == "spoken":
+            return _SPOKEN
         if turn.id not in self._shaped:
             self._shaped[turn.id] = bool(_OUR_SHAPES.search(turn.text))
         if self._shaped[turn.id]:

@@ -1,6 +1,7 @@
 """Antigravity: the editor, the app and the `agy` command."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
@@ -12,7 +13,7 @@ from goodcall.transcripts.events import AgentText, Event, ToolKind, ToolResult, 
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, dicts_in, parse
 from goodcall.transcripts.source import read_small_file
-from goodcall.transcripts.wrappers import between, typed_text
+from goodcall.transcripts.wrappers import Typed, between, joined, typed_text
 
 _TOOLS: dict[str, ToolKind] = {
     **dict.fromkeys(("write_to_file", "replace_file_content", "multi_replace_file_content"), "edit"),
@@ -23,6 +24,11 @@ _TOOLS: dict[str, ToolKind] = {
     "invoke_subagent": "delegate",
 }
 _LOGS = "/.system_generated/logs/"
+_LOG_NAMES = ("transcript_full.jsonl", "transcript.jsonl", "overview.txt")  # the same steps; the fullest first
+_COMMENTS = "Comments on artifact URI:"
+_COMMENT_PART = re.compile(
+    rf'^(?=Selection:\r?\n>|Comment: "|{_COMMENTS}|The user has \w+ this document)', re.MULTILINE
+)
 
 
 class _Step(msgspec.Struct, gc=False):
@@ -54,9 +60,9 @@ class AntigravityReader(Reader[_Step]):
         conversation, is_log, name = path.rpartition(_LOGS)
         if not is_log:
             return "/.gemini/antigravity" in path and "/brain/" in path  # the agent's own working files
-        if name == "transcript.jsonl":
-            return os.path.exists(f"{conversation}{_LOGS}transcript_full.jsonl")
-        return name != "transcript_full.jsonl"
+        if name not in _LOG_NAMES:
+            return True
+        return any(os.path.exists(conversation + _LOGS + fuller) for fuller in _LOG_NAMES[: _LOG_NAMES.index(name)])
 
     def take(self, record: _Step, place: Place) -> None:
         context = self.context
@@ -85,11 +91,11 @@ class AntigravityReader(Reader[_Step]):
     def _take_input(self, step: _Step, line: int) -> None:
         if not isinstance(content := parse(step.content), str):
             raise ShapeError("user input without text")
-        request = between(content, "USER_REQUEST")
-        if request is None:
-            request = content.partition("<ADDITIONAL_METADATA>")[0].strip().removeprefix("<USER_REQUEST>")
         self.context.cwd = self.context.cwd or self._logged_workspace()
-        self.add_turn(typed_text(request), line, step.created_at, anchor=f"{self.context.session} {step.step_index}")
+        if typed := _typed_in(content):
+            self.add_turn(typed, line, step.created_at, anchor=f"{self.context.session} {step.step_index}")
+        else:
+            self.note_other_prompt()
 
     def _logged_workspace(self) -> str | None:
         """Steps name no folder, but the prompt log beside `brain` may."""
@@ -101,6 +107,22 @@ class AntigravityReader(Reader[_Step]):
             if workspace and entry.get("conversationId") == self.context.session:
                 return unquote(workspace.removeprefix("file://")) if workspace.startswith("file://") else workspace
         return None
+
+
+def _typed_in(content: str) -> Typed | None:
+    """The request, after any comments that the user wrote on a plan or another of the agent's documents."""
+    request = between(content, "USER_REQUEST")
+    if request is None:
+        request = content.partition("<ADDITIONAL_METADATA>")[0].strip().removeprefix("<USER_REQUEST>").strip()
+    earlier = typed_text(request)
+    only_comments = request.startswith(_COMMENTS)
+    comments = request if only_comments else content.partition("<USER_REQUEST>")[0]
+    if _COMMENTS not in comments or not (only_comments or "<USER_REQUEST>" in content):
+        return earlier
+    written = (part.strip() for part in _COMMENT_PART.split(comments) if part.startswith('Comment: "'))
+    parts = [typed_text(part.removeprefix('Comment: "').removesuffix('"'), "after_wrapper") for part in written]
+    found = [part for part in (*parts, None if only_comments else earlier) if part]
+    return msgspec.structs.replace(joined(found), id_text=earlier and earlier.text) if found else None
 
 
 def _arguments(call: Json) -> Json:

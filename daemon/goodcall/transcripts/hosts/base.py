@@ -109,7 +109,7 @@ class Reader(ABC, Generic[RecordT]):
         if move is None:
             move, context.move.answered = context.move, True
         turn = Turn(
-            id=digest(ts, typed.text),
+            id=digest(ts, typed.id_text or typed.text),
             host=self.host,
             session=context.session or self.path.rpartition("/")[2].partition(".")[0],
             file=self.path,
@@ -122,7 +122,7 @@ class Reader(ABC, Generic[RecordT]):
             branch=context.branch,
             remote=context.remote,
             provider=context.provider,
-            replay_key=digest(anchor, typed.text) if anchor else None,
+            replay_key=digest(anchor, typed.id_text or typed.text) if anchor else None,
         )
         context.unanswered = None if self.text_only else (turn.id, turn.replay_key)
         self.turns.append(turn if self.text_only else self._in_context(turn, move))

@@ -7,12 +7,22 @@ import msgspec
 from msgspec import Raw
 
 from goodcall.transcripts.cursor import Context, Place
-from goodcall.transcripts.events import AgentText, Event, PullRequest, ToolKind, ToolResult, tool_call
+from goodcall.transcripts.events import (
+    AgentText,
+    Event,
+    PullRequest,
+    ToolCall,
+    ToolKind,
+    ToolResult,
+    option_labels,
+    tool_call,
+)
 from goodcall.transcripts.hosts.base import ABSENT, Reader
+from goodcall.transcripts.hosts.claude_programs import is_observer_folder, is_opened_by_program
 from goodcall.transcripts.hosts.claude_queue import PromptQueue
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, dicts_in, parse, text_of, utc_time
 from goodcall.transcripts.source import Source
-from goodcall.transcripts.wrappers import INTERRUPTION, Typed, typed_text
+from goodcall.transcripts.wrappers import INTERRUPTION, Typed, typed_answer, typed_text
 from goodcall.turn import Via
 
 _TOOLS: dict[str, ToolKind] = {
@@ -27,6 +37,7 @@ _TOOLS: dict[str, ToolKind] = {
 }
 _HEADLESS = frozenset({"sdk-cli", "sdk-py", "mcp", "claude-code-github-action"})
 _CLOUDS = {"msg_bdrk_": "amazon-bedrock", "msg_vrtx_": "google-vertex"}  # by how their message ids start
+_SCHEDULERS = ("CronCreate", "ScheduleWakeup")
 _REFUSALS = ("The user doesn't want to", "Permission for this tool use was denied")
 
 
@@ -80,6 +91,7 @@ class _Record(msgspec.Struct, gc=False, rename="camel"):
     is_api_error_message: bool | None = None
     origin: _Origin | str | None = None
     prompt_source: str | None = None
+    scheduled_task_id: Raw = ABSENT
     plan_content: Raw = ABSENT
     message: _Message | None = None
     attachment: _Attachment | None = None
@@ -124,7 +136,11 @@ class ClaudeCodeReader(Reader[_Record]):
         if record.cwd:
             context.cwd, context.branch = record.cwd, record.git_branch or None
         if record.entrypoint:  # a headless session may be resumed by a person, and the other way round
-            context.automated = record.entrypoint in _HEADLESS
+            context.automated = record.entrypoint in _HEADLESS or (
+                record.entrypoint == "sdk-ts" and bool(context.driven)
+            )
+        if context.cwd and is_observer_folder(context.cwd):
+            context.automated = True
         context.session = record.session_id or context.session
         if kind == "assistant":
             self._take_reply(record, place)
@@ -136,6 +152,8 @@ class ClaudeCodeReader(Reader[_Record]):
             self._queue.apply(record.operation, text_of(parse(record.content)), utc_time(record.timestamp), place)
         elif kind == "system" and record.subtype == "turn_duration":
             self._queue.turn_ended()
+        elif kind == "system" and record.subtype == "scheduled_task_fire":
+            context.fired = record.uuid
 
     def reach_end(self, final: bool) -> None:
         if final and self._agent_finished:
@@ -170,6 +188,8 @@ class ClaudeCodeReader(Reader[_Record]):
             if block.type == "tool_use":
                 self.note_action(place)
                 self.context.question = place if block.name == "ExitPlanMode" else None
+                if block.name in _SCHEDULERS:
+                    self._note_scheduled(place)
             elif block.type == "text" and not record.is_api_error_message:
                 self.note_words(place)
 
@@ -177,11 +197,17 @@ class ClaudeCodeReader(Reader[_Record]):
         if record.message is None or record.message.role != "user":
             raise ShapeError("no message in the user's role")
         content = record.message.content
-        if record.is_meta or record.is_compact_summary or record.plan_content or not _from_person(record.origin):
+        is_scheduled = record.scheduled_task_id or (record.parent_uuid and record.parent_uuid == self.context.fired)
+        if is_scheduled or record.is_meta or record.prompt_source == "system" or not _from_person(record.origin):
+            self._take_machine_prompt(content, scheduled=bool(is_scheduled))
+        elif record.is_compact_summary or record.plan_content:
             return
-        if isinstance(content, str):
+        elif isinstance(content, str):
             self._take_prompt(record, [content], line)
-            return
+        else:
+            self._take_blocks(record, content, line)
+
+    def _take_blocks(self, record: _Record, content: list[_Block], line: int) -> None:
         texts, beside_result = [], False
         for block in content:
             if block.type == "tool_result":
@@ -197,13 +223,28 @@ class ClaudeCodeReader(Reader[_Record]):
             self._add(record, _joined(texts, "approval_note"), line)
         if isinstance(record.tool_use_result, _ToolOutcome) and record.tool_use_result.answers:
             for answer in _typed_answers(record.tool_use_result):
-                self._add(record, typed_text(answer, "question_answer"), line)
+                self._add(record, answer, line)
+
+    def _take_machine_prompt(self, content: str | list[_Block], *, scheduled: bool) -> None:
+        """It may have passed through the queue, where nothing told it from a typed one."""
+        if scheduled or self._queue.waiting:
+            text = content if isinstance(content, str) else "\n".join(as_text(parse(block.text)) for block in content)
+            self._queue.discard(text, recurs=scheduled)
+        if scheduled:
+            self.note_other_prompt()
+
+    def _note_scheduled(self, place: Place) -> None:
+        for event in self.events(self.record_at(place)):
+            if isinstance(event, ToolCall) and event.name in _SCHEDULERS:
+                self._queue.expect(as_text(event.input.get("prompt")))
 
     def _take_prompt(self, record: _Record, texts: list[str], line: int) -> None:
-        typed = _joined(texts, "prompt")
+        context, typed = self.context, _joined(texts, "prompt")
+        if typed and record.entrypoint == "sdk-ts" and context.driven is None:
+            context.automated = context.driven = is_opened_by_program(typed.text, context.cwd or "")
         if typed is None and texts and texts[0].startswith(INTERRUPTION):
             self.context.replaying = True
-        elif typed and record.prompt_source not in ("system", "suggestion_accepted"):
+        elif typed and record.prompt_source != "suggestion_accepted":
             waiting = len(self._queue.waiting)
             is_new = self._queue.deliver(typed)
             if len(self._queue.waiting) == waiting:
@@ -213,10 +254,11 @@ class ClaudeCodeReader(Reader[_Record]):
             self.note_other_prompt()
 
     def _take_queued_command(self, record: _Record, attachment: _Attachment, line: int) -> None:
-        if attachment.command_mode in (None, "prompt") and _from_person(attachment.origin) and not attachment.is_meta:
-            typed = typed_text(text_of(parse(attachment.prompt)), "queued_attachment")
-            if typed and self._queue.deliver(typed):
-                self._add(record, typed, line)
+        prompt = text_of(parse(attachment.prompt))
+        if attachment.command_mode not in (None, "prompt") or attachment.is_meta or not _from_person(attachment.origin):
+            self._queue.discard(prompt)
+        elif (typed := typed_text(prompt, "queued_attachment")) and self._queue.deliver(typed):
+            self._add(record, typed, line)
 
     def _refusal_reason(self, record: _Record, result: _Block) -> Typed | None:
         output = text_of(parse(result.content))
@@ -259,16 +301,12 @@ def _joined(texts: list[str], via: Via) -> Typed | None:
     return typed_text("\n".join(kept), via)
 
 
-def _typed_answers(outcome: _ToolOutcome) -> Iterator[str]:
-    """Answers and notes in the user's words. An option that they picked is in the agent's."""
+def _typed_answers(outcome: _ToolOutcome) -> Iterator[Typed | None]:
+    """Answers and notes in the user's words."""
     questions = dicts_in(parse(outcome.questions))
-    labels = {as_text(option.get("label")) for question in questions for option in dicts_in(question.get("options"))}
-    take_several = {as_text(question.get("question")) for question in questions if question.get("multiSelect")}
+    offered = option_labels({"questions": questions})
+    several = {as_text(question.get("question")) for question in questions if question.get("multiSelect")}
     for asked, answer in as_dict(parse(outcome.answers)).items() if questions else ():
-        typed = as_text(answer)
-        for label in sorted(labels, key=typed.find) if asked in take_several else ():
-            typed = typed.removeprefix(f"{label}, ")
-        if typed not in labels:
-            yield typed
+        yield typed_answer(as_text(answer), offered, takes_several=asked in several)
     for annotation in as_dict(parse(outcome.annotations)).values():
-        yield as_text(as_dict(annotation).get("notes"))
+        yield typed_text(as_text(as_dict(annotation).get("notes")), "question_answer")

@@ -22,7 +22,7 @@ class PromptQueue:
     def apply(self, operation: str, content: str, stamp: str, place: Place) -> None:
         typed = typed_text(content, "queue_only")
         named = [entry for entry in self.waiting if typed and entry.digest == digest(typed.text)]
-        if operation == "enqueue" and typed:
+        if operation == "enqueue" and typed and digest(typed.text) not in self._reader.context.scheduled:
             move = self._reader.context.move
             self.waiting.append(Queued(place, digest(typed.text), Move(move.words[:], move.actions[:])))
             self._count(self.waiting[:-_LONGEST_QUEUE])
@@ -46,6 +46,19 @@ class PromptQueue:
         if exact:
             return not exact[0].counted
         return typed.text != "\n".join(self._text(entry) for entry in repeated if entry.counted)
+
+    def discard(self, text: str, *, recurs: bool = False) -> None:
+        """Crosses off a prompt that has turned out to be a program's."""
+        if typed := typed_text(text, "queue_only"):
+            self.waiting[:] = [entry for entry in self.waiting if entry.digest != digest(typed.text)]
+        if recurs:
+            self.expect(text)
+
+    def expect(self, text: str) -> None:
+        """Notes a prompt that a schedule will queue. It may be counted before its delivery shows whose it is."""
+        scheduled = self._reader.context.scheduled
+        if (typed := typed_text(text, "queue_only")) and digest(typed.text) not in scheduled:
+            scheduled[:] = [*scheduled, digest(typed.text)][-_LONGEST_QUEUE:]
 
     def agent_spoke(self, stamp: str) -> None:
         """Whatever was handed over before this reply has had its chance of a record."""

@@ -3,26 +3,41 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta
+from functools import cached_property
 
 import msgspec
 from msgspec import Raw
 
 from goodcall.transcripts.cursor import Place
-from goodcall.transcripts.events import AgentText, Event, ToolCall, ToolKind, ToolResult, succeeded, tool_call
+from goodcall.transcripts.events import (
+    AgentText,
+    Event,
+    ToolCall,
+    ToolKind,
+    ToolResult,
+    option_labels,
+    succeeded,
+    tool_call,
+)
 from goodcall.transcripts.hosts.base import ABSENT, Reader
-from goodcall.transcripts.records import Json, ShapeError, as_dict, as_list, as_text, dicts_in, parse, text_of
+from goodcall.transcripts.hosts.codex_messages import typed_in
+from goodcall.transcripts.hosts.codex_prompts import Template, templates_for
+from goodcall.transcripts.records import Json, ShapeError, as_dict, as_list, as_text, parse, text_of, utc_time
 from goodcall.transcripts.wrappers import Typed, typed_text
 
 _TOOLS: dict[str, ToolKind] = {
     **dict.fromkeys(("exec_command", "shell", "shell_command"), "shell"),
     "apply_patch": "edit",
     "update_plan": "todo",
-    "request_user_input": "question",
+    **dict.fromkeys(("request_user_input", "request_user_input_async"), "question"),
     "spawn_agent": "delegate",
 }
 _CALLS = ("function_call", "custom_tool_call")
-_EDITOR_HEADINGS = ("# Context from my IDE setup", "# Files mentioned by", "# In app browser", "# Review findings")
-_REQUEST_HEADING = re.compile(r"## My request(?: for Codex)?:")
+_IMPORTED = "external-import-"  # how the ids of turns start that were copied from another agent's session
+_FLAT_HEADER = frozenset({"id", "timestamp", "instructions", "git", "cwd"})
+_FLAT_FOLDER = re.compile(r"<cwd>([^<\n]{1,4096})</cwd>|Current working directory: ([^\n]{1,4096})")
+_OPEN_QUESTIONS = 8
 _PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\\"]{1,1000})")
 _SCRIPTED_COMMAND = re.compile(r"""\bcmd"?: ?("(?>[^"\\]|\\.){0,20000}+")""")
 
@@ -48,8 +63,8 @@ class _Payload(msgspec.Struct, gc=False):
 
 
 class _Record(msgspec.Struct, gc=False):
-    type: str
-    payload: _Payload
+    type: str = ""
+    payload: _Payload | None = None
     timestamp: str | None = None
 
 
@@ -66,22 +81,27 @@ class CodexReader(Reader[_Record]):
 
     @staticmethod
     def recognizes(record: Json) -> bool:
-        return "payload" in record and as_text(record.get("type")) in CodexReader.known_types
+        return _is_flat_header(record) or (
+            "payload" in record and as_text(record.get("type")) in CodexReader.known_types
+        )
 
     def take(self, record: _Record, place: Place) -> None:
         payload, context = record.payload, self.context
+        if payload is None:
+            self._take_flat(record.type, place)
+            return
         context.exchange = payload.turn_id or context.exchange
         if record.type == "response_item":
-            self._take_model_item(record, place)
+            self._take_model_item(payload, record.timestamp, place)
         elif record.type == "event_msg":
-            self._take_event(record, place)
+            self._take_event(payload, record.timestamp, place)
         elif record.type == "turn_context":
             context.cwd = payload.cwd or context.cwd
         elif record.type == "session_meta" and context.session is None:  # later ones are copies of a parent's
             self._take_identity(as_dict(self.record_at(place).get("payload")))
 
     def events(self, record: Json) -> Iterator[Event]:
-        payload = as_dict(record.get("payload"))
+        payload = as_dict(record.get("payload", record))
         kind, item = payload.get("type"), as_dict(payload.get("item"))
         if kind == "message" and payload.get("role") == "assistant":
             yield AgentText(text_of(payload.get("content")))
@@ -110,53 +130,82 @@ class CodexReader(Reader[_Record]):
             or meta.get("thread_source") in ("subagent", "automation")
         )
 
-    def _take_model_item(self, record: _Record, place: Place) -> None:
-        payload = record.payload
+    def _take_flat(self, kind: str, place: Place) -> None:
+        """Rollouts of mid-2025 are the model's items with no wrapper, after a header that holds their only time."""
+        context, record = self.context, self.record_at(place)
+        if kind in self.known_types:
+            raise ShapeError("no payload")
+        if context.session is None and _is_flat_header(record):
+            context.started = utc_time(as_text(record["timestamp"]))
+            self._take_identity(record)
+        elif context.started and kind in _CALLS:
+            self.note_action(place)
+        elif context.started and record.get("role") == "assistant":
+            self.note_words(place)
+        elif context.started and record.get("role") == "user":
+            text = text_of(record.get("content"))
+            if text.startswith("<environment_context>") and (folder := _FLAT_FOLDER.search(text)):
+                context.cwd = folder[1] or folder[2]
+            # A millisecond a line keeps the turns in order, and gives the same words said twice an id each.
+            time = datetime.fromisoformat(context.started) + timedelta(milliseconds=place[2])
+            self._take_message(text, time.isoformat(), place)
+
+    def _take_model_item(self, payload: _Payload, stamp: str | None, place: Place) -> None:
         if payload.type in _CALLS:
             self.note_action(place)
             self.context.question = place if payload.name == "request_user_input" else None
+            if payload.name == "request_user_input_async":
+                self.context.open_questions = [*self.context.open_questions, place][-_OPEN_QUESTIONS:]
         elif payload.role == "assistant":
             self.note_words(place)
         elif payload.type == "function_call_output" and self.context.question:
             call, result = (as_dict(self.record_at(at).get("payload")) for at in (self.context.question, place))
             for answer in _typed_answers(call, result):
-                self._add(record, typed_text(answer, "question_answer"), place)
+                self._add(stamp, typed_text(answer, "question_answer"), place)
 
-    def _take_event(self, record: _Record, place: Place) -> None:
-        payload = record.payload
+    def _take_event(self, payload: _Payload, stamp: str | None, place: Place) -> None:
         item = payload.item if payload.type == "item_completed" else None
         if payload.type == "user_message" or (item and item.type == "UserMessage"):
             content = parse(item.content if item else payload.message)
             if not isinstance(content, str | list):
                 raise ShapeError("a user message without text")
-            if request := _request(text_of(content)):
-                self._add(record, request, place)
-            else:
-                self.note_other_prompt()
+            self._take_message(text_of(content), stamp, place)
         elif payload.type == "agent_message" or (item and item.type == "AgentMessage"):
             self.note_words(place)
         elif payload.thread_settings:
             self.note_provider(payload.thread_settings.model_provider_id)
 
-    def _add(self, record: _Record, typed: Typed | None, place: Place) -> None:
+    def _take_message(self, message: str, stamp: str | None, place: Place) -> None:
+        is_imported = (self.context.exchange or "").startswith(_IMPORTED)  # it counts where it was typed
+        turns = [] if is_imported else typed_in(message, self._offered_options, lambda: self._templates)
+        for typed in turns:
+            self._add(stamp, typed, place)
+        if not turns:
+            self.note_other_prompt()
+
+    def _offered_options(self) -> set[str]:
+        calls = (as_dict(self.record_at(place).get("payload")) for place in self.context.open_questions)
+        return {label for call in calls for label in option_labels(parse(as_text(call.get("arguments"))))}
+
+    @cached_property
+    def _templates(self) -> list[Template]:
+        return templates_for(self.path, self.context.cwd)
+
+    def _add(self, stamp: str | None, typed: Typed | None, place: Place) -> None:
         # Older forks replay their parent with new times, but keep its turn ids.
         exchange = self.context.exchange
         is_unique = exchange is not None and len(exchange) >= 32  # some clients count turns from 0 in each session
-        self.add_turn(typed, place[2], record.timestamp, anchor=exchange if is_unique else None)
+        self.add_turn(typed, place[2], stamp, anchor=exchange if is_unique else None)
 
 
-def _request(message: str) -> Typed | None:
-    if not message.lstrip().startswith(_EDITOR_HEADINGS):
-        return typed_text(message)
-    heading = _REQUEST_HEADING.search(message)
-    return typed_text(message[heading.end() :], "after_wrapper") if heading else None
+def _is_flat_header(record: Json) -> bool:
+    return {"id", "timestamp"} <= record.keys() <= _FLAT_HEADER
 
 
 def _typed_answers(call: Json, result: Json) -> Iterator[str]:
     if call.get("call_id") != result.get("call_id"):
         return
-    questions = dicts_in(as_dict(parse(as_text(call.get("arguments")))).get("questions"))
-    labels = {as_text(option.get("label")) for question in questions for option in dicts_in(question.get("options"))}
+    labels = option_labels(parse(as_text(call.get("arguments"))))
     for reply in as_dict(as_dict(parse(text_of(result.get("output")))).get("answers")).values():
         for answer in map(as_text, as_list(as_dict(reply).get("answers"))):
             if answer not in labels and answer != "None of the above":

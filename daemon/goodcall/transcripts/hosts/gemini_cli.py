@@ -8,11 +8,11 @@ import msgspec
 from msgspec import Raw
 
 from goodcall.transcripts.cursor import Place
-from goodcall.transcripts.events import AgentText, Event, ToolKind, ToolResult, succeeded, tool_call
+from goodcall.transcripts.events import AgentText, Event, ToolKind, ToolResult, option_labels, succeeded, tool_call
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, dicts_in, parse, text_of
 from goodcall.transcripts.source import read_small_file
-from goodcall.transcripts.wrappers import typed_text
+from goodcall.transcripts.wrappers import Typed, typed_answer, typed_text
 
 _TOOLS: dict[str, ToolKind] = {
     **dict.fromkeys(("write_file", "replace"), "edit"),
@@ -69,10 +69,7 @@ class GeminiCliReader(Reader[_Record]):
             context.session, context.automated = record.session_id, record.kind == "subagent"
             context.cwd = os.fsdecode(self._project_file(".project_root") or b"").strip() or None
         elif record.type == "gemini" and not context.replaying:
-            if parse(record.content):
-                self.note_words(place)
-            if record.tool_calls:
-                self.note_action(place)
+            self._take_reply(record, place)
         elif record.type == "user":
             self._take_user_role(record, place[2])
 
@@ -87,6 +84,20 @@ class GeminiCliReader(Reader[_Record]):
                 ok = call["status"] == "success" and succeeded(output) is not False
                 yield ToolResult(as_text(call.get("id")), ok, output)
 
+    def _take_reply(self, record: _Record, place: Place) -> None:
+        # The message is written again as its calls go on. Once the user has answered one, its words are old.
+        if record.id is None or record.id != self.context.exchange:
+            if parse(record.content):
+                self.note_words(place)
+            if record.tool_calls:
+                self.note_action(place)
+        calls = bytes(record.tool_calls)
+        for call in dicts_in(parse(calls)) if b'"ask_user"' in calls or b'"exit_plan_mode"' in calls else ():
+            for typed in filter(None, _typed_responses(call)):
+                self.context.exchange = record.id
+                stamp = as_text(call.get("timestamp")) or record.timestamp
+                self.add_turn(typed, place[2], stamp, anchor=f"{self.context.session} {record.id} {call.get('id')}")
+
     def _take_user_role(self, record: _Record, line: int) -> None:
         content = parse(record.display_content) or parse(record.content)
         if not isinstance(content, str | list):
@@ -96,6 +107,8 @@ class GeminiCliReader(Reader[_Record]):
         typed = typed_text(text_of(content).partition("\n--- Content from referenced files ---")[0])
         if typed and self._is_interactive(typed.text):
             self.add_turn(typed, line, record.timestamp, anchor=record.id and f"{self.context.session} {record.id}")
+        else:
+            self.note_other_prompt()
 
     def _is_interactive(self, text: str) -> bool:
         """A headless run has no marker: it is only missing from the log of typed prompts."""
@@ -113,6 +126,20 @@ class GeminiCliReader(Reader[_Record]):
 
     def _project_file(self, name: str) -> bytes | None:
         return read_small_file(os.path.join(os.path.dirname(os.path.dirname(self.path)), name))
+
+
+def _typed_responses(call: Json) -> Iterator[Typed | None]:
+    """The user's reason for rejecting a plan, or their own words in answer to questions."""
+    output = _output(call)
+    if call.get("name") == "exit_plan_mode":
+        feedback = output.partition("Plan rejected. User feedback:")[2]
+        yield typed_text(feedback.partition("\n\nThe plan is stored at:")[0], "plan_rejection")
+    elif call.get("name") == "ask_user":
+        offered = option_labels(call.get("args")) | {"Yes", "No"}  # a yes-or-no question lists no options
+        questions = dicts_in(as_dict(call.get("args")).get("questions"))
+        several = {str(number) for number, question in enumerate(questions) if question.get("multiSelect")}
+        for number, answer in as_dict(as_dict(parse(output)).get("answers")).items():
+            yield typed_answer(as_text(answer), offered, takes_several=number in several)
 
 
 def _output(call: Json) -> str:

@@ -81,7 +81,7 @@ def chunks_of(turns: Iterable[Turn]) -> Iterator[Chunk]:
     size = 0
     for turn in turns:
         text = turn.own_words
-        if turn.via == "command_args" or len(text) < _SHORTEST:
+        if turn.via in ("command_args", "spoken") or len(text) < _SHORTEST:
             continue
         text = redact(text).encode(errors="replace").decode()
         text = text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]} {CUT} {text[-_TAIL:]}"
