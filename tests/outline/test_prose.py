@@ -220,3 +220,38 @@ def test_a_deleted_current_folder_pins_no_width(tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
     folder.rmdir()
     assert render_width(None, "file", ".") == 64
+
+
+LANDED = """## What landed
+
+**1. A dry-run mode for the importer** (`cli.py`)
+- Prints each row that would change.
+- Writes nothing to the database.
+
+**2. Faster start-up** (`app.py`)
+- The price list is loaded on first use.
+
+**Phase:** 12 is complete
+**Branch:** feat/login
+"""
+
+
+def test_bullets_stay_below_their_bold_heading_and_labels_stay_apart():
+    outline = render(outline_of(LANDED))
+    assert "    I. A dry-run mode for the importer (`cli.py`)\n        a. Prints each row" in outline
+    assert "    II. Faster start-up (`app.py`)\n        ↪ The price list" in outline
+    assert "    ▸ Phase\n        ↪ 12 is complete\n    ▸ Branch\n        ↪ feat/login" in outline
+
+
+@pytest.mark.parametrize(("heading", "label"), [("What is next", "Next"), ("Why it is slow", "Reason")])
+def test_one_awkward_heading_leaves_its_siblings_attributes(heading, label):
+    outline = render(
+        outline_of(f"# Release\n\nIt is merged. QA passed.\n\n## Changes\n- A flag\n\n## {heading}\n- Tag it\n")
+    )
+    assert re.findall(r"▸ (\w+)", outline) == ["Overview", "Changes", label]
+    assert heading in outline
+
+
+def test_text_after_a_rule_is_not_filed_under_the_heading_before():
+    forest = outline_of(f"## Timings\n\n{TABLE}\n\n---\n\nSay if the flag should be on.\n")
+    assert [(each.text, len(each.children)) for each in forest] == [("Timings", 1), ("Note", 1)]

@@ -102,7 +102,7 @@ def test_responsive_mode_is_a_markdown_list_without_glyphs():
 def test_a_ninth_letter_skips_i_and_an_eleventh_step_starts_a_group():
     assert "    H. x\n    J. x" in render([node("concept", "List", [Node("part", "x")] * 9)])
     steps = render([node("concept", "List", [Node("step", f"s{number}") for number in range(1, 13)])])
-    assert "    II. Steps 11–12\n        i. s11\n" in steps
+    assert "    II. Steps 7–12\n        i. s7\n" in steps
 
 
 def test_a_reason_moves_below_its_claim_with_its_connective():

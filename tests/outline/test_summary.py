@@ -1,16 +1,21 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 from goodcall.outline.lint import lint
 from goodcall.outline.render import render
-from goodcall.outline.session.summary import summarize
+from goodcall.outline.session.summary import NO_MODEL_NOTE, SessionFacts, summarize
 from goodcall.outline.tree import walk
 from goodcall.transcripts.activity import ToolCall, read_session
 from tests.support.sessions import GOOD_CALL, PROPOSAL, Session, stamp
 
 FIXTURES = Path(__file__).parent.parent / "fixtures/clients"
+
+
+def built_in(files):
+    return summarize(SessionFacts(read_session(files)), {})
 
 
 class Work(Session):
@@ -32,7 +37,7 @@ class Work(Session):
         return self.tool("Bash", output, command=command, **options)
 
     def branches(self):
-        [summary] = summarize(read_session([str(self.file)]), [])
+        [summary] = built_in([str(self.file)])
         return {each.text: " | ".join(below.text for below in walk(each.children)) for each in summary.children}
 
 
@@ -136,12 +141,12 @@ def test_a_codex_command_gets_the_output_that_was_fetched_later(tmp_path):
     ]
     file = tmp_path / "rollout.jsonl"
     file.write_text("".join(json.dumps({"type": "response_item", "payload": each}) + "\n" for each in payloads))
-    assert "4 passed" in render(summarize(read_session([str(file)]), []))
+    assert "4 passed" in render(built_in([str(file)]))
 
 
 @pytest.mark.parametrize("file", sorted(FIXTURES.rglob("*-*.jsonl")), ids=lambda file: file.name[-20:])
 def test_every_clients_summary_lints_clean(file):
-    summary = summarize(read_session([str(file)]), [])
+    summary = built_in([str(file)])
     assert lint(render(summary)) == lint(render(summary, "responsive")) == []
 
 
@@ -199,7 +204,7 @@ def test_antigravitys_results_go_to_its_calls_in_order(tmp_path):
     file = tmp_path / "transcript.jsonl"
     common = {"status": "DONE", "created_at": "2026-03-01T09:00:00Z"}
     file.write_text("".join(json.dumps(common | step | {"step_index": n}) + "\n" for n, step in enumerate(steps)))
-    outline = render(summarize(read_session([str(file)]), []))
+    outline = render(built_in([str(file)]))
     assert "kept.py" in outline
     assert "failed.py" not in outline
 
@@ -207,13 +212,98 @@ def test_antigravitys_results_go_to_its_calls_in_order(tmp_path):
 def test_a_commit_that_is_printed_twice_is_one_commit_and_later_edits_are_one_phrase(home):
     work = Work(home).say("commit the fix")
     work.tool("Bash", "[main 1a2b3c4] Fix the total\n" * 2, command='git commit -m "Fix the total"').edit("cart.py")
-    outline = render(summarize(read_session([str(work.file)]), []))
+    outline = render(built_in([str(work.file)]))
     assert "1 commit, no push seen" in outline
     assert ". edited after the last commit" in outline
 
 
-def test_files_that_share_one_account_do_not_repeat_it(home):
-    work = Work(home).say("fix it").edit("cart.py").edit("test_cart.py")
-    work.tool("Bash", "[main 1a2b3c4] Round the total once", command='git commit -am "Round the total once"')
-    changed = summarize(read_session([str(work.file)]), [])[0].children[0]
-    assert [part.children[0].text for part in changed.children] == ["Round the total once.", "As above."]
+def changes(work):
+    [changed] = [each for each in built_in([str(work.file)])[0].children if each.text == "Changed"]
+    return {part.text: [below.text for below in part.children] for part in changed.children}
+
+
+def test_a_file_with_no_description_of_its_own_stands_alone(work):
+    work.edit("cart.py").edit("test_cart.py").edit("tax.py")
+    work.shell('git commit -am "Round the total once"', "[main 1a2b3c4] Round the total once")
+    work.agent(
+        "Updated the rounding of totals.\n\n- `cart.py`: rounds once, at the end\n- `tax.py`: Build passes cleanly"
+    )
+    assert changes(work) == {"`cart.py`": ["Rounds once, at the end."], "`test_cart.py`": [], "`tax.py`": []}
+
+
+def test_a_commit_of_one_file_describes_it(work):
+    work.edit("cart.py").shell('git commit -am "fix: round the total once"', "[main 1a2b3c4] fix: round the total once")
+    assert changes(work) == {"`cart.py`": ["Round the total once."]}
+
+
+def decided(home, work):
+    [tree] = home.json("gist", "summary", work.file)
+    branches = [each for each in tree["nodes"][0]["children"] if each["text"] == "Decisions"]
+    return json.dumps(branches, ensure_ascii=False) if branches else ""
+
+
+@pytest.mark.parametrize("question", ["Should the cache be Redis or in memory?", "Which cache should I use?"])
+def test_an_answer_and_the_agents_own_choice_are_decisions(home, work, question):
+    work.agent(question).say("Redis").agent("I chose a 60 second TTL because prices change often.")
+    assert f"Asked “{question}”, the user answered “Redis”" in decided(home, work)
+    assert "I chose a 60 second TTL because prices change often." in decided(home, work)
+
+
+def test_an_option_picked_in_a_question_prompt_is_a_decision(home, work):
+    questions = [{"question": "Which cache?", "options": [{"label": "Redis (Recommended)"}, {"label": "None"}]}]
+    output = 'User has answered your questions: "Which cache?"="Redis (Recommended)". You can now continue.'
+    assert "the user answered “Redis”" in decided(home, work.tool("AskUserQuestion", output, questions=questions))
+
+
+@pytest.mark.parametrize(
+    "words", ["is this only for subagents?", "why not drop the retry, since the call isn't idempotent?", "yes"]
+)
+def test_a_question_or_a_bare_go_ahead_is_no_decision(home, work, words):
+    assert decided(home, work.agent("Shall I retry or fail?").say(words).agent("Done.")) == ""
+
+
+@pytest.mark.parametrize(
+    "reversal", ["actually, keep the retry and send an idempotency key", "do retry there, with an idempotency key"]
+)
+def test_of_a_stance_and_its_reversal_only_the_last_stands(home, work, reversal):
+    work.say(GOOD_CALL, PROPOSAL).agent("Removed.").say(reversal).agent("Done.")
+    assert reversal in decided(home, work)
+    assert GOOD_CALL not in decided(home, work)
+
+
+def test_a_stance_outlasts_a_next_turn_on_another_matter(home, work):
+    assert GOOD_CALL in decided(home, work.say(GOOD_CALL, PROPOSAL).agent("Removed.").say("now add a test for refunds"))
+
+
+@pytest.mark.parametrize("flow", ["## Request flow\n{}", "**Request flow:**\n\n{}"])
+def test_a_plans_description_of_a_flow_is_not_next(work, flow):
+    items = "".join(f"{number}. The proxy does thing {number}\n" for number in range(1, 12))
+    plan = f"# Plan\n\n{flow.format(items)}\n## Risks\n### 1. Timeouts\n"
+    assert "Next" not in work.tool("ExitPlanMode", "approved", plan=plan).branches()
+
+
+def test_eleven_steps_leave_no_group_of_one(work):
+    work.tool("ExitPlanMode", "approved", plan="## Steps\n" + "".join(f"{n}. Do {n}\n" for n in range(1, 12)))
+    assert re.findall(r"Steps \S+", render(built_in([str(work.file)]))) == ["Steps 1–6", "Steps 7–11"]
+
+
+def test_a_closing_suggestion_is_next(work):
+    work.agent("Fixed. You may want to add a test for refunds.")
+    assert work.branches()["Next"] == "You may want to add a test for refunds."
+
+
+def test_a_summary_opens_with_what_the_session_was_about_and_says_what_it_may_miss(home):
+    work = Work(home).say("ok lets get back to main").shell("git checkout main").agent("On main.")
+    work.say("add a rate limit to the login route").agent("A token bucket?").say("yes").edit("login.py")
+    opening = built_in([str(work.file)])[0].children[0].text
+    assert opening == f"The user asked: “add a rate limit to the login route” {NO_MODEL_NOTE}"
+
+
+def test_an_amend_and_a_new_title_replace_the_old(work):
+    work.shell('git commit -am "Fix totl"', "[main 1a2b3c4] Fix totl")
+    work.shell('git commit --amend -m "Fix total"', "[main 5d6e7f8] Fix total")
+    work.shell('gh pr create --title "feat!: x"', "https://example.test/acme/shop/pull/7")
+    state = work.shell('gh pr edit 7 --title "feat: x"', "https://example.test/acme/shop/pull/7").branches()["State"]
+    assert "1 commit, no push seen | 5d6e7f8 | Fix total |" in state
+    assert "feat: x" in state
+    assert "feat!" not in state

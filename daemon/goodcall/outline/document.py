@@ -5,12 +5,13 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from goodcall.errors import UsageError
 from goodcall.outline.carve_outs import is_untouchable
-from goodcall.outline.labels import HEDGE
-from goodcall.outline.markdown import MAX_NESTING, bold_lead, parse, plain, sentences
+from goodcall.outline.labels import HEDGE, UNTITLED
+from goodcall.outline.markdown import MAX_NESTING, bold_lead, lines_of, parse, plain, sentences
 from goodcall.outline.tree import Node, Role, explained, node
 
 _LISTS: dict[str, Role] = {"bullet_list": "part", "ordered_list": "step"}
@@ -21,6 +22,7 @@ _FOLLOWS_ON = re.compile(
 )
 _NEXT_STEP = re.compile(r"(?:Second|Third|Then|Next|After that|Afterwards|Finally|Lastly|(?:I|We) then)\b")
 _LEAD_SEPARATOR = re.compile(r"[:.]? ?[-–—] |[:.] ")
+_ONLY_AN_ASIDE = re.compile(r"(?: \([^()]{1,120}\))?")
 _NUMBERED_HEADING = re.compile(r"\d{1,2}[.)] (?=\S)")
 
 
@@ -31,6 +33,7 @@ class Section:
     nodes: list[Node] = field(default_factory=list)
     sections: list["Section"] = field(default_factory=list)
     is_numbered: bool = False
+    is_untitled: bool = False  # the title is ours
 
 
 def read_document(text: str) -> Section:
@@ -42,30 +45,46 @@ def read_document(text: str) -> Section:
     path = [Section()]
     blocks: list[SyntaxTreeNode] = []
     for block in SyntaxTreeNode(tokens).children:
-        if section := _section_opened_by(block):
+        section = _section_opened_by(block) or _section_set_apart(block, blocks, path)
+        if section:
             path[-1].nodes += reader.section_nodes(blocks)
             blocks = []
             while path[-1].level >= section.level:
                 path.pop()
             path[-1].sections.append(section)
             path.append(section)
-        else:
+        if not section or section.is_untitled:
             blocks.append(block)
     path[-1].nodes += reader.section_nodes(blocks)
     return path[0]
 
 
 def _section_opened_by(block: SyntaxTreeNode) -> Section | None:
+    """The section that a heading starts, or a line in bold with at most an aside after it."""
     if block.type not in ("heading", "paragraph"):
         return None
     inline = block.children[0].to_tokens()[0]
-    title = plain(inline).removesuffix(":")
-    is_bold = title == bold_lead(inline).removesuffix(":") and not title.endswith((".", "!"))
+    title, lead = plain(inline).removesuffix(":"), bold_lead(inline).removesuffix(":")
+    is_bold = lead and not lead.endswith((".", "!")) and _ONLY_AN_ASIDE.fullmatch(title, len(lead))
     if not title or not (block.type == "heading" or is_bold) or is_untouchable(inline.content):
         return None
     number = _NUMBERED_HEADING.match(title)
     level = int(block.tag[1]) if block.type == "heading" else _BOLD_HEADING_LEVEL
     return Section(title[number.end() if number else 0 :], level, is_numbered=bool(number))
+
+
+def _section_set_apart(block: SyntaxTreeNode, before: list[SyntaxTreeNode], path: list[Section]) -> Section | None:
+    """A section for text that no longer belongs to the heading above: after a rule, or fields after a bold list."""
+    if len(path) == 1 or not before or block.type not in ("paragraph", *_LISTS):
+        return None
+    is_ruled_off = before[-1].type == "hr" and len(before) > 1
+    ends_bold_list = path[-1].level == _BOLD_HEADING_LEVEL and before[-1].type in _LISTS and _fields(block)
+    if not (is_ruled_off or ends_bold_list) or (
+        block.type == "paragraph" and is_untouchable(block.children[0].content)
+    ):
+        return None
+    headed = [section for section in path[1:3] if section.level < _BOLD_HEADING_LEVEL and not section.is_numbered]
+    return Section(UNTITLED, (headed or path[1:2])[-1].level, is_untitled=True)
 
 
 class _Reader:
@@ -127,21 +146,33 @@ def _with_children(head: Node, children: list[Node]) -> Node:
     return node(head.role, text, [*head.children, *children])
 
 
-def _bold_head(role: Role, paragraph: SyntaxTreeNode) -> Node | None:
+def _bold_head(role: Role, inline: Token) -> Node | None:
     """For "**Label**: text" and its kin, in which the writer has named the point."""
-    lead = bold_lead(paragraph.children[0].to_tokens()[0]).rstrip(":.")
-    words = _words(paragraph)
+    lead = bold_lead(inline).rstrip(":.")
+    words = plain(inline)
     separator = _LEAD_SEPARATOR.match(words, len(lead)) if lead else None
     return explained(role, lead, words[separator.end() :]) if separator else None
 
 
+def _fields(block: SyntaxTreeNode) -> list[Node]:
+    """An attribute for each line of a paragraph that is a run of "**Label:** value" lines."""
+    if block.type != "paragraph":
+        return []
+    lines = lines_of(block.children[0].to_tokens()[0], starts_line=lambda line: bool(_bold_head("attribute", line)))
+    fields = [field for line in lines if (field := _bold_head("attribute", line))]
+    return fields if len(fields) == len(lines) > 1 else []
+
+
 def _item_head(role: Role, paragraph: SyntaxTreeNode) -> Node:
     first, *rest = sentences(_words(paragraph)) or [""]
-    return _bold_head(role, paragraph) or explained(role, _unstopped(first), " ".join(rest))
+    head = _bold_head(role, paragraph.children[0].to_tokens()[0])
+    return head or explained(role, _unstopped(first), " ".join(rest))
 
 
 def _paragraph(paragraph: SyntaxTreeNode) -> list[Node]:
-    if head := _bold_head("part", paragraph):
+    if fields := _fields(paragraph):
+        return fields
+    if head := _bold_head("part", paragraph.children[0].to_tokens()[0]):
         return [head]
     claims: list[list[str]] = []
     for sentence in sentences(_words(paragraph)):

@@ -4,25 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from goodcall.outline.labels import HEDGE
+from goodcall.outline.labels import HEDGE, UNTITLED
 from goodcall.outline.markdown import sentences
 from goodcall.outline.tree import Node, walk
 
 NEUTRAL_LABELS = (
     *("Summary", "Overview", "Context", "Purpose", "Mechanism", "Actor", "Location", "Timing", "Certainty", "Scope"),
-    *(
-        "Trigger",
-        "Question",
-        "Method",
-        "Observed",
-        "Inferred",
-        "Next",
-        "Changes",
-        "Steps",
-        "Result",
-        "Reason",
-        "Status",
-    ),
+    *("Trigger", "Question", "Method", "Observed", "Inferred", "Next", "Changes", "Steps", "Result", "Reason"),
+    *("Status", UNTITLED),
 )
 _WORD = re.compile(r"\d++(?>[.,]\d++)*+|[^\W\d_]++(?:'[a-z]++)?|→")
 _FUNCTION_WORD = re.compile(
@@ -42,6 +31,10 @@ class Flaw(NamedTuple):
 
 def content_words(text: str) -> set[str]:
     return set(_stems(text))
+
+
+def is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
 
 
 def _stems(text: str) -> dict[str, str]:

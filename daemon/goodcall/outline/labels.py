@@ -5,6 +5,9 @@ from collections.abc import Iterator
 
 from goodcall.outline.text_rules import COUNT, DELIMITER, INLINE_CODE, PARENTHESES
 
+UNTITLED = "Note"
+"""The label of last resort."""
+
 CONNECTIVE = re.compile(r"\b(?:because|since|so that|given that|as a result|which means)\b", re.IGNORECASE)
 HEDGE = re.compile(
     r"\b(?:may|might|could|maybe|perhaps|possibl[ey]|probabl[ey]|(?:un)?likely|apparently|presumably|seem(?:s|ed)?"
@@ -33,6 +36,8 @@ _STARTS_PHRASE = re.compile(
 _QUALIFIER = re.compile(
     r"(?i)\b(?:no|not|never|none|nothing|without|but|if|unless|until|when|only|except|would)\b|n['’]t\b|\?"
 )
+_QUESTION_OPENING = re.compile(r"(?:What|Which|Who)(?:['’]s| is| are| was| were)? (?:(?:I|we|you|it|the) )?")
+_ASKS_FOR = {"Why": "Reason", "How": "Mechanism", "When": "Timing", "Where": "Location"}
 _LOOKED_AT = 400
 
 
@@ -88,6 +93,14 @@ def without_count(text: str) -> str:
     first, _, rest = text.partition(" ")
     is_count = first.isdigit() or (first.isalpha() and COUNT.fullmatch(first))
     return rest if is_count and rest[:1].isalpha() and not _LOOSE_END.fullmatch(rest.partition(" ")[0]) else text
+
+
+def property_names(heading: str) -> Iterator[str]:
+    """Labels for a heading that asks a question, which an attribute may not do: "What is next" gives "Next"."""
+    if opening := _QUESTION_OPENING.match(heading):
+        yield from map(capitalized, openings(heading[opening.end() :], 4))
+    elif name := _ASKS_FOR.get(heading.partition(" ")[0].rstrip("?")):
+        yield name
 
 
 def _subject(words: list[str]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Reading Markdown: its blocks, its plain text and its sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -70,8 +70,25 @@ def bold_lead(inline: Token) -> str:
     children = [token for token in inline.children or [] if token.type != "text" or token.content]
     if not children or (children[0].type, children[0].markup) != ("strong_open", "**"):
         return ""
-    end = next(index for index, token in enumerate(children) if token.type == "strong_close")
+    end = next((index for index, token in enumerate(children) if token.type == "strong_close"), 0)
     return plain(Token("inline", "", 0, children=children[1:end]))
+
+
+def lines_of(inline: Token, starts_line: Callable[[Token], bool]) -> list[Token]:
+    """An inline token cut at its line breaks. A line that `starts_line` refuses is the one above, wrapped."""
+    typed: list[list[Token]] = [[]]
+    for token in inline.children or []:
+        if token.type.endswith("break"):
+            typed.append([])
+        else:
+            typed[-1].append(token)
+    lines: list[list[Token]] = []
+    for line in typed:
+        if lines and not starts_line(Token("inline", "", 0, children=line)):
+            lines[-1] += [Token("softbreak", "br", 0), *line]
+        else:
+            lines.append(line)
+    return [Token("inline", "", 0, children=line) for line in lines]
 
 
 def sentences(text: str) -> list[str]:

@@ -6,9 +6,10 @@ from itertools import groupby
 
 from goodcall.outline.carve_outs import why_untouched
 from goodcall.outline.document import Section, read_document
+from goodcall.outline.labels import UNTITLED
 from goodcall.outline.markers import LOWER_LETTER
 from goodcall.outline.text_rules import word_cap
-from goodcall.outline.tree import Node, node, walk
+from goodcall.outline.tree import Node, Role, node, walk
 
 
 def reason_to_leave(text: str, outline: list[Node]) -> str | None:
@@ -29,14 +30,35 @@ def outline_of(text: str) -> list[Node]:
     if root.sections and all(section.is_numbered for section in root.sections):
         opening, root.sections = [*opening, *(section_node(section, 1) for section in root.sections)], []
     if opening:
-        forest.append(node("concept", "Overview" if has_summary else "Summary", arranged(opening, 1)))
+        forest.append(
+            node("concept", "Overview" if has_summary else "Summary", _with_attributes_kept(arranged(opening, 1)))
+        )
     return forest + [section_node(section, 0) for section in root.sections]
 
 
 def section_node(section: Section, depth: int) -> Node:
     own = arranged(section.nodes, depth + 1)
     children = [*own, *(section_node(each, depth + 1) for each in section.sections)]
-    return node("concept" if depth == 0 else "step" if section.is_numbered else "attribute", section.title, children)
+    role: Role = "concept" if depth == 0 else "step" if section.is_numbered else "attribute"
+    return node(role, section.title, children if role == "attribute" else _with_attributes_kept(children))
+
+
+def _with_attributes_kept(nodes: list[Node]) -> list[Node]:
+    """Puts what stands beside attributes below one of its own, or they would all have to become letters."""
+    if not any(each.role == "attribute" for each in nodes):
+        return nodes
+    kept: list[Node] = []
+    for is_attribute, group in groupby(nodes, lambda each: each.role == "attribute"):
+        run = list(group)
+        prose = [each for each in run if each.role != "verbatim"]
+        if is_attribute or not prose:
+            kept += run
+        elif not kept and len(run) == 1 and not run[0].children:
+            kept.append(replace(run[0], role="explanation"))
+        else:
+            name = "Steps" if prose[0].role == "step" else UNTITLED if kept else "Overview"
+            kept.append(node("attribute", name, arranged(run, 2)))
+    return kept
 
 
 def arranged(nodes: Iterable[Node], depth: int) -> list[Node]:

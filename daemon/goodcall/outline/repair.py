@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 
-from goodcall.outline.labels import CONNECTIVE, capitalized, openings, splits, without_count
+from goodcall.outline.labels import CONNECTIVE, UNTITLED, capitalized, openings, property_names, splits, without_count
 from goodcall.outline.markers import LETTERS, NUMERALS, marker_for, split_marker
 from goodcall.outline.reading import unbolded
 from goodcall.outline.text_rules import is_chain, text_problems
@@ -19,7 +19,6 @@ AsRead = Callable[[int, str, str], str]
 _LABEL_WORDS = {"concept": 3, "attribute": 4}
 _ENUMERATOR_LABEL_WORDS = 5
 _MOST_RELABELLED = 6
-_LAST_RESORT = "Note"
 _SEMICOLON = re.compile(r"(`[^`]*+`)|; ([a-z](?=[a-z]*+ ))?")
 _ARROW = re.compile(r"(`[^`]*+`)|→")
 
@@ -116,9 +115,11 @@ class _Pass:
         labels = openings(node.text, most_words)
         if depth == 0:
             labels = map(capitalized, openings(without_count(node.text), most_words))
+        elif node.role == "attribute":
+            labels = chain(property_names(node.text), labels)
         choices = (*splits(node.text), *((label, node.text) for label in labels))
         fitting = (choice for choice in choices if self._fits(choice[0], depth, marker))
-        label, rest = next(fitting, (_LAST_RESORT, node.text))
+        label, rest = next(fitting, (UNTITLED, node.text))
         return Node(node.role, label, (Node("explanation", rest), *node.children))
 
     def _unchained(self, text: str, depth: int) -> str:
@@ -152,7 +153,7 @@ class _Pass:
         return depth < self.labels_from or (index == 0 and owns_first)
 
     def _is_attribute(self, child: Node, parent: Node, depth: int) -> bool:
-        if child.role != "attribute" or parent.role == "attribute" or not self._fits(child.text, depth, "▸"):
+        if child.role != "attribute" or parent.role == "attribute":
             return False
         return depth > 1 or self._read(child.text, depth, "▸") != self._read(parent.text, 0, "-")
 
@@ -166,6 +167,7 @@ def _grouped(siblings: Sequence[Node]) -> Sequence[Node]:
         return siblings
     while len(places) > size * most:
         size *= most
+    size = math.ceil(len(places) / math.ceil(len(places) / size))  # evenly, so that no group is left with one
     edges = [*places[::size], len(siblings)]
     groups = list(siblings[: places[0]])
     for number, first in enumerate(range(0, len(places), size)):

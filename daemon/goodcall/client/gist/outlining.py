@@ -73,7 +73,7 @@ def show_report(path: str | None, printer: Printer, args: argparse.Namespace) ->
 
 def show_summary(target: str | None, printer: Printer, args: argparse.Namespace) -> int:
     from goodcall.client.gist.sessions import read_known_session, read_transcript
-    from goodcall.outline.session.summary import summarize
+    from goodcall.outline.session.summary import SessionFacts, summarize
 
     damage = DamageReport()
     if target and (os.path.exists(target) or os.sep in target or "." in target):
@@ -82,7 +82,7 @@ def show_summary(target: str | None, printer: Printer, args: argparse.Namespace)
         activity, decisions = read_transcript(target, damage)
     else:
         activity, decisions = read_known_session(target, damage)
-    if not (summary := summarize(activity, decisions)):
+    if not (summary := summarize(SessionFacts(activity), decisions)):
         warn("the session holds nothing to summarize")
     printer.show(summary)
     return damage.exit_status

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import takewhile
@@ -10,7 +11,7 @@ from goodcall.outline.markdown import Passage, sentences
 from goodcall.outline.session.edits import Edit
 from goodcall.outline.session.replies import as_sentence, ends_work, excerpt, read_reply
 from goodcall.outline.session.repository import Commit
-from goodcall.transcripts.activity import Activity, AgentText, ToolCall
+from goodcall.transcripts.activity import Activity, AgentText
 from goodcall.turn import Turn
 
 _VERBS = (
@@ -22,82 +23,94 @@ _DID = re.compile(rf"(?i)\b(?:(?:{_VERBS})(?:ed|ied|ped)|rewrote|wrote|made|now 
 _LEADS_WITH_DEED = re.compile(
     rf"(?i)(?:done\W+)?(?:i(?:['’]ve| have)? (?:also )?)?(?:(?:{_VERBS})(?:ed|ied|ped)|rewrote|wrote|made) "
 )
-_INTENT = re.compile(
-    r"(?i)(?:^|[,:—] |\b(?:let me|let['’]s|i['’]ll|i will|i['’]m|i am|need to|going to|now|next) )(?:also |now |just )?"
-    rf"((?:{_VERBS})(?:e|y|ing|ying|ping)? .+)"
-)
 _NOT_DONE = re.compile(
     r"(?i)\?$|\b(?:should|could|would|want me|if you|not (?:yet )?\w+ed|didn['’]t|unchanged|pre-existing)\b"
 )
 _VAGUE = re.compile(r"(?i)\w+(?: up)? (?:it|that|this|them|these|those|both|all|everything)\b")
-_ONLY_HOUSEKEEPING = re.compile(r"(?i)\b(?:imports?|lint\w*|format\w*|typo|unused|todo list|the plan)\b")
+_CHECK_RESULT = re.compile(
+    r"(?i)\W*+(?:all |the )?(?:\d+ )?(?:builds?|tests?|lint\w*|type ?checks?|compiles?|pass\w*)\b.{0,30}?"
+    r"\b(?:pass\w*|succe\w+|clean\w*|green|ok|fail\w*|errors?|warnings?)\b"
+)
+_FILE_NAME = re.compile(r"`([\w./-]{1,200}\.[a-z]{1,5})`")
+_TITLE = re.compile(r"^# (.+)", re.MULTILINE)
 _COMMIT_TYPE = re.compile(r"^[a-z]++(?:\([^)]*+\))?!?: ")
 _LONGEST = 260
 _FEWEST_WORDS = 4
-_DISTINCTIVE_CODE = 12  # characters
-
-Account = tuple[int, str]
-"""How well a sentence describes an edit, from 1 to 5, and the sentence."""
+_MOST_SENTENCES = 3
 
 
 class Accounts:
-    def __init__(self, items: Sequence[Activity], commits: Sequence[Commit]) -> None:
+    """Takes only words that are about a file itself: they name it, or nothing else was edited with it."""
+
+    def __init__(self, items: Sequence[Activity], edits: Sequence[Edit], commits: Sequence[Commit]) -> None:
         self._items, self._commits = items, commits
         self._reports = [at for at in range(len(items)) if ends_work(items, at)]
         self._turns = [at for at, item in enumerate(items) if isinstance(item, Turn)]
+        self._commit_places = [commit.at for commit in commits]
         self._read = cache(read_reply)
+        self._paths_by_report: dict[int, set[str]] = defaultdict(set)
+        self._paths_by_commit: dict[int, set[str]] = defaultdict(set)
+        for edit in edits:
+            self._paths_by_report[self._report_after(edit)].add(edit.path)
+            self._paths_by_commit[bisect_left(self._commit_places, edit.at)].add(edit.path)
 
-    def stretch(self, edit: Edit) -> int:
-        """The same for all edits between two of the agent's reports."""
+    def of(self, edits: list[Edit]) -> str:
+        """What the session says of the largest pieces of work in one area, in their order. May be empty."""
+        paths = {edit.path for edit in edits}
+        if len(paths) == 1 and edits[-1].action == "Delete":
+            return "Deleted."
+        pieces: dict[tuple[int, str], list[Edit]] = defaultdict(list)
+        for edit in edits:
+            pieces[self._report_after(edit), edit.path].append(edit)
+        chosen: dict[str, int] = {}
+        for piece in sorted(pieces.values(), key=lambda piece: -sum(edit.size for edit in piece)):
+            largest = max(piece, key=lambda edit: edit.size)
+            if len(chosen) < _MOST_SENTENCES and (sentence := next(self._about(largest), None)):
+                name = largest.path.rpartition("/")[2]
+                is_shared = len(paths) > 1 and name not in sentence
+                chosen.setdefault(f"`{name}`: {sentence}" if is_shared else sentence, largest.at)
+        said = sorted(chosen, key=chosen.__getitem__)
+        first = edits[0]
+        is_new_document = len(paths) == 1 and first.action == "Add" and first.path.endswith(".md")
+        if is_new_document and (title := _TITLE.search(first.new[:1000])):
+            said.insert(0, f"New document, “{excerpt(title[1], 120)}”.")
+        return " ".join(said)
+
+    def _report_after(self, edit: Edit) -> int:
         return bisect_left(self._reports, edit.at)
 
-    def of(self, edit: Edit) -> Iterator[Account]:
-        report = [
-            passage for at in self._reports[self.stretch(edit) :][:1] for passage in self._passages(self._items[at])
-        ]
-        for sentence in _naming(edit.path, report):
-            yield 5, sentence
-        commit = next((commit for commit in self._commits if commit.at >= edit.at), None)
-        if commit and (self._is_prompt(commit, edit) or any(map(edit.path.endswith, commit.paths))):
-            yield 1 if commit.subject.startswith("Merge ") else 4, as_sentence(_COMMIT_TYPE.sub("", commit.subject))
-        if intent := self._announcement(edit):
-            yield 1 if _ONLY_HOUSEKEEPING.search(intent) else 3, intent
-        for sentence in (sentence for passage in report[:4] for sentence in sentences(passage.text)):
-            if _LEADS_WITH_DEED.match(sentence) and _is_telling(sentence):
-                yield 2, as_sentence(excerpt(sentence, _LONGEST))
-                break
-        for sentence in (sentence for passage in report for sentence in sentences(passage.text)):
-            quoted = (code for code in sentence.split("`")[1::2] if len(code) >= _DISTINCTIVE_CODE)
-            if any(code in edit.new and code not in edit.old for code in quoted) and _is_telling(sentence):
-                yield 2, as_sentence(excerpt(sentence, _LONGEST))
-                break
-
-    def request_behind(self, edit: Edit) -> str:
-        earlier = (self._items[at] for at in reversed(self._turns[: bisect_left(self._turns, edit.at)]))
-        return next((turn.own_words for turn in earlier if isinstance(turn, Turn)), "")
+    def _about(self, edit: Edit) -> Iterator[str]:
+        """Best first."""
+        reports = self._reports[self._report_after(edit) :][:1]
+        report = [passage for at in reports for passage in self._passages(self._items[at])]
+        yield from _naming(edit.path, report)
+        index = bisect_left(self._commit_places, edit.at)
+        for commit in self._commits[index : index + 1]:
+            if self._paths_by_commit[index] == {edit.path} and self._holds(commit, edit):
+                yield as_sentence(_COMMIT_TYPE.sub("", commit.subject))
+        if self._paths_by_report[self._report_after(edit)] == {edit.path}:
+            said = (sentence for passage in report[:2] for sentence in sentences(passage.text))
+            done = (sentence for sentence in said if _LEADS_WITH_DEED.match(sentence) and _is_telling(sentence))
+            yield from (as_sentence(excerpt(each, _LONGEST)) for each in done if not _names_another_file(each, edit))
 
     def _passages(self, item: Activity) -> list[Passage]:
         return self._read(item.text) if isinstance(item, AgentText) else []
 
-    def _is_prompt(self, commit: Commit, edit: Edit) -> bool:
-        """Whether the commit came soon enough to be about this edit."""
-        return not commit.paths and bisect_left(self._turns, commit.at) - bisect_left(self._turns, edit.at) <= 1
+    def _holds(self, commit: Commit, edit: Edit) -> bool:
+        """Whether the commit named this file, or named none and came soon enough to be about this edit."""
+        is_prompt = bisect_left(self._turns, commit.at) - bisect_left(self._turns, edit.at) <= 1
+        named = any(map(edit.path.endswith, commit.paths))
+        return not commit.subject.startswith("Merge ") and (named if commit.paths else is_prompt)
 
-    def _announcement(self, edit: Edit) -> str:
-        """What the agent said it was about to do, if nothing but other edits and reads came between."""
-        for item in reversed(self._items[max(0, edit.at - 4) : edit.at]):
-            if isinstance(item, AgentText):
-                said = [sentence for passage in self._passages(item) for sentence in sentences(passage.text)]
-                intents = (found[1] for sentence in reversed(said[-3:]) if (found := _INTENT.search(sentence[:600])))
-                return next((as_sentence(excerpt(each, _LONGEST)) for each in intents if _is_telling(each)), "")
-            if not isinstance(item, ToolCall) or item.kind not in ("edit", "read", "todo"):
-                break
-        return ""
+
+def _names_another_file(sentence: str, edit: Edit) -> bool:
+    return any(not edit.path.endswith(name) for name in _FILE_NAME.findall(sentence))
 
 
 def _is_telling(sentence: str) -> bool:
     words = len(sentence.split())
-    return words >= _FEWEST_WORDS and not _NOT_DONE.search(sentence) and not (words < 8 and _VAGUE.match(sentence))
+    is_vague = words < _FEWEST_WORDS or (words < 8 and _VAGUE.match(sentence))
+    return not (is_vague or _NOT_DONE.search(sentence) or _CHECK_RESULT.match(sentence))
 
 
 def _naming(path: str, report: list[Passage]) -> Iterator[str]:

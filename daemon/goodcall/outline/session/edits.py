@@ -15,11 +15,6 @@ _HOME = re.compile(r"^/(?:home|Users)/[^/]++")
 _WORKTREE = re.compile(r"^\.?(?:claude/)?worktrees/[^/]++/")
 _PATCH_HEADER = re.compile(r"\*\*\* (Add|Update|Delete) File: ")
 _PATCHED_FILE = re.compile(r"^[AM] (/\S{1,400})$", re.MULTILINE)
-_DEFINITION = re.compile(
-    r"^[ \t]{0,8}(?:(?:export|default|pub|async) ){0,3}(?:def|class|function|func|fn|struct|interface|enum|trait)"
-    r" (?:\([^)\n]{1,80}\) )?([A-Za-z_]\w{2,60})",
-    re.MULTILINE,
-)
 _OLD_KEYS = ("old_string", "TargetContent")
 _NEW_KEYS = ("new_string", "content", "new_source", "CodeContent", "ReplacementContent")
 
@@ -35,12 +30,6 @@ class Edit:
     @property
     def size(self) -> int:
         return max(1, len(set(self.old.split("\n")) ^ set(self.new.split("\n"))))
-
-    @property
-    def definitions(self) -> list[str]:
-        """The functions and types that it brings in."""
-        before = set(_DEFINITION.findall(self.old))
-        return [name for name in _DEFINITION.findall(self.new) if name not in before]
 
 
 def find_edits(items: Sequence[Activity], commits: Sequence[Commit]) -> list[Edit]:

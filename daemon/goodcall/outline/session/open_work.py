@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from goodcall.outline.markdown import Passage, sentences
-from goodcall.outline.session.replies import closing_reply, excerpt, read_reply
+from goodcall.outline.session.replies import closing_reply, excerpt, is_question, read_reply
 from goodcall.outline.session.repository import Repository
 from goodcall.transcripts.activity import Activity, AgentText, Task, ToolCall
 from goodcall.turn import Turn
@@ -22,13 +22,15 @@ _NEXT_HEADING = re.compile(
 _NEXT_SENTENCE = re.compile(
     r"(?i)^(?:next(?: steps?)?|remaining|still to do|todo)[:,] \S|\b(?:next|remaining) step (?:is|would be) \S"
     r"|\b(?:you['’]ll|you will|you still|we still|still) needs? to \S"
+    r"|\b(?:you(?: may| might|['’]ll| will)(?: also| still| probably)? want to|you should (?:also|still|probably)) \S"
 )
 _QUESTION_HEADING = re.compile(r"(?i)\b(?:open|unresolved|outstanding) questions?\b|^questions?\b")
 _PLEASANTRY = re.compile(
     r"(?i)anything else|what(?:['’]s| would you like| do you want| should we)[\w ]{0,20} (?:next|do\?)|can i help"
 )
-_STEP_HEADING = re.compile(r"(?i)\b(?:steps?|changes|implementation|plan|tasks|approach)\b")
-_NUMBERED_HEADING = re.compile(r"(?im)^#{2,4} (?:(?:step|phase|task) \d{1,2}[.:]?|\d{1,2}[.)]) (.{1,200})")
+_STEP_HEADING = re.compile(r"(?i)^\W*+plan\b|\b(?:steps?|changes|implementation|plan|tasks|approach|to do)\W*+$")
+_NUMBERED_HEADING = re.compile(r"(?i)((?:step|phase|task) \d{1,2}[.:]?|\d{1,2}[.)]) (.{1,200})")
+_HEADING = re.compile(r"(?m)^(#{1,4}) (.{1,300})")
 _OPTION = re.compile(r"(?:Option )?[1-9A-D][.:)] ")
 _POINTS_BACK = re.compile(r"\b(?:that|this|it|these|those|them|both|instead)\b")
 _LONGEST = 260
@@ -37,13 +39,13 @@ _LONGEST = 260
 def next_steps(items: Sequence[Activity], repository: Repository, last_edit: int) -> list[str]:
     steps = list(_open_tasks(items, repository)) or _unstarted_plan(items, last_edit)
     steps = steps or list(_announced_steps(closing_reply(items)))
-    if (request := _unanswered(items)) and not _is_question(request):
+    if (request := _unanswered(items)) and not is_question(request):
         steps.insert(0, f"Unanswered request: “{excerpt(request, _LONGEST)}”")
     return [excerpt(step, _LONGEST + 30) for step in dict.fromkeys(steps)]
 
 
 def open_questions(items: Sequence[Activity]) -> list[str]:
-    if (request := _unanswered(items)) and _is_question(request):
+    if (request := _unanswered(items)) and is_question(request):
         return [f"The user asked: “{excerpt(request, _LONGEST)}”"]
     last = items[-1] if items else None
     if isinstance(last, ToolCall) and last.kind == "question" and not (last.ok and last.output):
@@ -59,10 +61,6 @@ def last_plan(items: Sequence[Activity], last_edit: int) -> ToolCall | None:
         if isinstance(item, ToolCall) and item.kind == "plan" and item.text:
             return item
     return None
-
-
-def _is_question(text: str) -> bool:
-    return text.rstrip().endswith(("?", "？"))
 
 
 def _unanswered(items: Sequence[Activity]) -> str:
@@ -101,9 +99,20 @@ def _unstarted_plan(items: Sequence[Activity], last_edit: int) -> list[str]:
     plan = last_plan(items, last_edit)
     if not plan or plan.ok is False:
         return []
-    listed = [each for each in read_reply(plan.text) if each.is_numbered and each.list_depth == 1]
-    steps = [each.text for each in listed if _STEP_HEADING.search(each.heading)]
-    return _NUMBERED_HEADING.findall(plan.text) or steps or [each.text for each in listed]
+    listed = (each for each in read_reply(plan.text) if each.is_numbered and each.list_depth == 1)
+    # A numbered list under any other heading describes something, such as a request's flow.
+    steps = [each.text for each in listed if not each.heading or _STEP_HEADING.search(each.heading)]
+    return list(_step_headings(plan.text)) or steps
+
+
+def _step_headings(plan: str) -> Iterator[str]:
+    above: dict[int, str] = {}
+    for marks, title in _HEADING.findall(plan):
+        above = {level: text for level, text in above.items() if level < len(marks)}
+        parent = above[max(above)] if above else "plan"
+        if (numbered := _NUMBERED_HEADING.match(title)) and (title[0].isalpha() or _STEP_HEADING.search(parent)):
+            yield numbered[2]
+        above[len(marks)] = title
 
 
 def _announced_steps(reply: list[Passage]) -> Iterator[str]:
@@ -122,7 +131,7 @@ def _closing_questions(reply: list[Passage]) -> Iterator[str]:
     for index, passage in enumerate(reply):
         is_listed = passage.list_depth == 1 and _QUESTION_HEADING.search(passage.heading)
         is_closing = not statements or index > statements[-1] or index == len(reply) - 2
-        asks = [each for each in sentences(passage.text) if _is_question(each) and not _PLEASANTRY.search(each)]
+        asks = [each for each in sentences(passage.text) if is_question(each) and not _PLEASANTRY.search(each)]
         if asks and (is_listed or is_closing):
             yield excerpt(passage.text if is_listed else _in_context(asks, passage, reply[:index]), 2 * _LONGEST)
 
@@ -136,5 +145,5 @@ def _in_context(asks: list[str], passage: Passage, before: list[Passage]) -> str
     if not _POINTS_BACK.search(" ".join(question.split()[:8])):
         return question
     lead = passage.text.partition(asks[0])[0] or "".join(each.text for each in before[-1:] if not each.list_depth)
-    lead = " ".join(each for each in sentences(lead)[-2:] if not _is_question(each))
+    lead = " ".join(each for each in sentences(lead)[-2:] if not is_question(each))
     return f"{excerpt(lead, _LONGEST)} {question}".strip()

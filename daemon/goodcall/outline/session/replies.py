@@ -43,6 +43,10 @@ def closing_reply(items: Sequence[Activity]) -> list[Passage]:
     return []
 
 
+def is_question(text: str) -> bool:
+    return text.rstrip().endswith(("?", "？"))
+
+
 def excerpt(text: str, limit: int) -> str:
     """`text` on one line, cut at a word if it is too long."""
     line = " ".join(text.split())

@@ -91,12 +91,15 @@ class Repository:
         if action == "create":
             status = "opened as draft" if "--draft" in arguments else "opened"
             self._opening = Request(title=option(arguments, "--title", "-t").partition("\n")[0], status=status)
-        elif finished and action in _PULL_REQUEST_ENDINGS:
+        elif finished and action in ("edit", "update", *_PULL_REQUEST_ENDINGS):
             named = arguments[0].rpartition("/")[2] if arguments and arguments[0][:1] != "-" else None
             known = [key for key in self.requests if named in (None, key.rpartition("/")[2])]
             if key := known[-1] if known else named if named and named.isdigit() else None:
-                status = "set to auto-merge" if "--auto" in arguments else _PULL_REQUEST_ENDINGS[action]
-                self.requests.setdefault(key, Request()).status = status
+                request = self.requests.setdefault(key, Request())
+                if action in _PULL_REQUEST_ENDINGS:
+                    request.status = "set to auto-merge" if "--auto" in arguments else _PULL_REQUEST_ENDINGS[action]
+                else:
+                    request.title = option(arguments, "--title", "-t").partition("\n")[0] or request.title
 
 
 def _is_file(word: str) -> bool:

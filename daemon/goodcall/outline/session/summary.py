@@ -1,13 +1,15 @@
 """A session as an outline that someone else could take the work over from."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from goodcall.outline.fidelity import content_words
 from goodcall.outline.session.accounts import Accounts
 from goodcall.outline.session.changed import changed
-from goodcall.outline.session.edits import find_edits
+from goodcall.outline.session.decisions import Stances, decisions
+from goodcall.outline.session.edits import Edit, find_edits
 from goodcall.outline.session.open_work import next_steps, open_questions
 from goodcall.outline.session.replies import excerpt, is_notice
 from goodcall.outline.session.repository import Repository
@@ -18,47 +20,77 @@ from goodcall.privacy.redaction import redact, redact_turn
 from goodcall.transcripts.activity import Activity, AgentText, Task, ToolCall
 from goodcall.turn import Turn
 
+NO_MODEL_NOTE = "Written with no model, so a decision may be missing."
 _LONGEST_REQUEST = 240
-_LONGEST_DECISION = 420
-_FEWEST_REQUEST_WORDS = 3
+_FEWEST_SUBJECT_WORDS = 3
+_EDIT_WEIGHT = 5  # against any other call
+_CHARACTERS_LIKE_A_CALL = 400
 
 
 @dataclass(frozen=True)
-class Decision:
-    words: str  # the choice and its reason
-    quoted: bool = True  # in the user's own words
+class Telling:
+    """The parts of a summary that are put into words. The rest comes from the transcript."""
+
+    opening: str
+    describe: Callable[[list[Edit]], str]
+    decisions: Sequence[str]
+    next: Sequence[str]
+    questions: Sequence[str]
 
 
-def summarize(activity: Iterable[Activity], decisions: Sequence[Decision]) -> list[Node]:
-    """Empty if the session holds nothing to tell. Secrets are redacted."""
-    items = [_redacted(item) for item in activity if not is_notice(item)]
-    repository = Repository(items)
-    edits = find_edits(items, repository.commits)
-    last_edit = edits[-1].at if edits else -1
-    branches = (
-        branch("Changed", changed(edits, Accounts(items, repository.commits))),
-        branch("Decisions", (Node("explanation", _worded(decision)) for decision in decisions)),
-        branch("Next", (Node("step", step) for step in next_steps(items, repository, last_edit))),
-        branch("State", state(items, repository, last_edit)),
-        branch("Open questions", (Node("explanation", question) for question in open_questions(items))),
+class SessionFacts:
+    """A session with its secrets redacted, and the files and commits that it shows."""
+
+    def __init__(self, activity: Iterable[Activity]) -> None:
+        self.items = [_redacted(item) for item in activity if not is_notice(item)]
+        self.repository = Repository(self.items)
+        self.edits = find_edits(self.items, self.repository.commits)
+        self.last_edit = self.edits[-1].at if self.edits else -1
+
+    def outline(self, telling: Telling) -> list[Node]:
+        """Empty if the session holds nothing to tell."""
+        branches = (
+            Node("explanation", telling.opening),
+            branch("Changed", changed(self.edits, telling.describe)),
+            branch("Decisions", (Node("explanation", decision) for decision in telling.decisions)),
+            branch("Next", (Node("step", step) for step in telling.next)),
+            branch("State", state(self.items, self.repository, self.last_edit)),
+            branch("Open questions", (Node("explanation", question) for question in telling.questions)),
+        )
+        summary = node("concept", "Session summary", branches)
+        return [_redacted_tree(summary)] if summary.children else []
+
+
+def summarize(session: SessionFacts, stances: Stances) -> list[Node]:
+    """The built-in summary, which only quotes and counts."""
+    items, repository = session.items, session.repository
+    decided = decisions(items, stances)
+    request = _main_request(items)
+    opening = [f"The user asked: “{excerpt(request, _LONGEST_REQUEST)}”"] if request else []
+    telling = Telling(
+        opening=" ".join([*opening, NO_MODEL_NOTE]) if items or decided else "",
+        describe=Accounts(items, session.edits, repository.commits).of,
+        decisions=decided,
+        next=next_steps(items, repository, session.last_edit),
+        questions=open_questions(items),
     )
-    summary = node("concept", "Session summary", [*_first_request(items), *branches])
-    return [_redacted_tree(summary)] if summary.children else []
+    return session.outline(telling)
 
 
-def _first_request(items: Sequence[Activity]) -> Iterator[Node]:
-    """Only one that opens the session: after work has begun, a request is a detail and not the task."""
+def _main_request(items: Sequence[Activity]) -> str:
+    """The first request that led to much of the work. A go-ahead's work counts for the request before it."""
+    work: dict[str, float] = {}
+    request = ""
     for item in items:
-        if isinstance(item, ToolCall):
-            return
-        if isinstance(item, Turn) and len((request := item.own_words or item.text).split()) >= _FEWEST_REQUEST_WORDS:
-            yield Node("explanation", f"The user asked: “{excerpt(request, _LONGEST_REQUEST)}”")
-            return
-
-
-def _worded(decision: Decision) -> str:
-    words = excerpt(redact(decision.words).lstrip(")],;: "), _LONGEST_DECISION)
-    return f"“{words}”" if decision.quoted else words
+        if isinstance(item, Turn) and len(content_words(words := item.own_words or item.text)) >= _FEWEST_SUBJECT_WORDS:
+            request = words
+            work.setdefault(request, 0)
+        elif request and isinstance(item, ToolCall):
+            work[request] += _EDIT_WEIGHT if item.kind in ("edit", "plan") else 1
+        elif request and isinstance(item, AgentText):
+            work[request] += len(item.text) / _CHARACTERS_LIKE_A_CALL
+    most = max(work.values(), default=0)
+    return next((request for request, amount in work.items() if 2 * amount >= most), "")
 
 
 def _redacted(item: Activity) -> Activity:
