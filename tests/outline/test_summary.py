@@ -296,7 +296,7 @@ def test_a_summary_opens_with_what_the_session_was_about_and_says_what_it_may_mi
     work = Work(home).say("ok lets get back to main").shell("git checkout main").agent("On main.")
     work.say("add a rate limit to the login route").agent("A token bucket?").say("yes").edit("login.py")
     opening = built_in([str(work.file)])[0].children[0].text
-    assert opening == f"The user asked: “add a rate limit to the login route” {NO_MODEL_NOTE}"
+    assert opening.endswith(f"the user asked: “add a rate limit to the login route” {NO_MODEL_NOTE}")
 
 
 def test_an_amend_and_a_new_title_replace_the_old(work):
@@ -307,3 +307,8 @@ def test_an_amend_and_a_new_title_replace_the_old(work):
     assert "1 commit, no push seen | 5d6e7f8 | Fix total |" in state
     assert "feat: x" in state
     assert "feat!" not in state
+
+
+def test_a_commit_that_is_tried_again_is_one_commit(work):
+    work.shell('git commit -am "Fix total" | tail -1', "lint").shell('git commit -am "Fix total" | tail -1', "ok")
+    assert "1 commit, no push seen" in work.branches()["State"]

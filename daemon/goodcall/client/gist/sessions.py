@@ -30,8 +30,8 @@ def read_transcript(path: str, damage: DamageReport) -> tuple[list[Activity], St
     found: list[Damage] = []
     activity = _read([os.path.abspath(path)], found.append)
     if activity:
-        for each in found:
-            damage(each)
+        for fault in found:
+            damage(fault)
     else:
         list(read_turns([path], damage))  # this reader also tells a file that is no transcript at all
     locations = locate()

@@ -91,7 +91,7 @@ class Accounts:
         if self._paths_by_report[self._report_after(edit)] == {edit.path}:
             said = (sentence for passage in report[:2] for sentence in sentences(passage.text))
             done = (sentence for sentence in said if _LEADS_WITH_DEED.match(sentence) and _is_telling(sentence))
-            yield from (as_sentence(excerpt(each, _LONGEST)) for each in done if not _names_another_file(each, edit))
+            yield from (as_sentence(excerpt(each, _LONGEST)) for each in done if _is_only_about(edit, each))
 
     def _passages(self, item: Activity) -> list[Passage]:
         return self._read(item.text) if isinstance(item, AgentText) else []
@@ -103,8 +103,10 @@ class Accounts:
         return not commit.subject.startswith("Merge ") and (named if commit.paths else is_prompt)
 
 
-def _names_another_file(sentence: str, edit: Edit) -> bool:
-    return any(not edit.path.endswith(name) for name in _FILE_NAME.findall(sentence))
+def _is_only_about(edit: Edit, sentence: str) -> bool:
+    """False if it names another file, a commit or a pull request, or only leads in to a list."""
+    is_elsewhere = sentence.endswith(":") or re.search(r"\bPR\b|\bcommit|pull request", sentence)
+    return not is_elsewhere and all(map(edit.path.endswith, _FILE_NAME.findall(sentence)))
 
 
 def _is_telling(sentence: str) -> bool:

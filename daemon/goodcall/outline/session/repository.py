@@ -82,7 +82,9 @@ class Repository:
         if not made:
             return
         self.branch = next((branch for branch, _, _ in reversed(shown) if branch), self.branch)
-        if self.commits and any("--amend" in words for words in committing):
+        # A hook can refuse a commit unseen, behind a pipe. The same subject again is then its second try.
+        is_retry = self.commits and not self.commits[-1].hash and self.commits[-1].subject == made[0].subject
+        if self.commits and (is_retry or any("--amend" in words for words in committing)):
             self._staged += self.commits.pop().paths
         made[0].paths, self._staged = tuple(self._staged), []
         self.commits += made

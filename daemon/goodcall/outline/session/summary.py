@@ -23,7 +23,7 @@ from goodcall.turn import Turn
 NO_MODEL_NOTE = "Written with no model, so a decision may be missing."
 _LONGEST_REQUEST = 240
 _FEWEST_SUBJECT_WORDS = 3
-_EDIT_WEIGHT = 5  # against any other call
+_WORK_IN_A_CALL = {"edit": 5, "plan": 5, "shell": 0.25}  # against any other kind
 _CHARACTERS_LIKE_A_CALL = 400
 
 
@@ -65,10 +65,8 @@ def summarize(session: SessionFacts, stances: Stances) -> list[Node]:
     """The built-in summary, which only quotes and counts."""
     items, repository = session.items, session.repository
     decided = decisions(items, stances)
-    request = _main_request(items)
-    opening = [f"The user asked: “{excerpt(request, _LONGEST_REQUEST)}”"] if request else []
     telling = Telling(
-        opening=" ".join([*opening, NO_MODEL_NOTE]) if items or decided else "",
+        opening=f"{_opening(items)} {NO_MODEL_NOTE}".lstrip() if items or decided else "",
         describe=Accounts(items, session.edits, repository.commits).of,
         decisions=decided,
         next=next_steps(items, repository, session.last_edit),
@@ -77,20 +75,28 @@ def summarize(session: SessionFacts, stances: Stances) -> list[Node]:
     return session.outline(telling)
 
 
-def _main_request(items: Sequence[Activity]) -> str:
+def _opening(items: Sequence[Activity]) -> str:
     """The first request that led to much of the work. A go-ahead's work counts for the request before it."""
-    work: dict[str, float] = {}
-    request = ""
+    request = ""  # for the work before any, as when a session starts from a plan
+    work = {request: 0.0}
     for item in items:
-        if isinstance(item, Turn) and len(content_words(words := item.own_words or item.text)) >= _FEWEST_SUBJECT_WORDS:
-            request = words
-            work.setdefault(request, 0)
-        elif request and isinstance(item, ToolCall):
-            work[request] += _EDIT_WEIGHT if item.kind in ("edit", "plan") else 1
-        elif request and isinstance(item, AgentText):
+        if isinstance(item, ToolCall):
+            work[request] += _WORK_IN_A_CALL.get(item.kind, 1)
+        elif isinstance(item, AgentText):
             work[request] += len(item.text) / _CHARACTERS_LIKE_A_CALL
-    most = max(work.values(), default=0)
-    return next((request for request, amount in work.items() if 2 * amount >= most), "")
+        elif isinstance(item, Turn) and _has_a_subject(item):
+            request = item.own_words or item.text
+            work.setdefault(request, 0)
+    most = max(work.values())
+    if 3 * work.pop("") > most or not work:
+        return ""
+    main = next(request for request, amount in work.items() if 3 * amount >= most)
+    lead = "The user asked" if main == next(iter(work)) else "Along the way, the user asked"
+    return f"{lead}: “{excerpt(main, _LONGEST_REQUEST)}”"
+
+
+def _has_a_subject(turn: Turn) -> bool:
+    return turn.via != "question_answer" and len(content_words(turn.own_words or turn.text)) >= _FEWEST_SUBJECT_WORDS
 
 
 def _redacted(item: Activity) -> Activity:
