@@ -46,7 +46,7 @@ def test_turns_follow_a_moved_transcript_but_not_another_that_opens_with_the_sam
 
     first.file = aside.rename(first.file.with_name("moved.jsonl"))
     read(space, first)
-    assert [item.turn.file for item in space.turns.select("1 ORDER BY ts")] == [str(first.file), str(second.file)]
+    assert [space.sessions.files_of(each.id) for each in (first, second)] == [[str(first.file)], [str(second.file)]]
 
 
 def test_a_skip_rule_saved_while_a_transcript_is_being_read_keeps_it_out(home, space, monkeypatch):
@@ -60,7 +60,7 @@ def test_a_skip_rule_saved_while_a_transcript_is_being_read_keeps_it_out(home, s
     read(space, Session(home).say(GOOD_CALL))
 
     assert home.shared_config.exists()
-    assert space.turns.select() == []
+    assert space.turns.counts()["turns"] == 0
 
 
 def test_a_skipped_repo_leaves_every_copy_of_the_index_even_if_the_first_try_fails(home, space, monkeypatch):

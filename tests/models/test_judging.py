@@ -81,12 +81,15 @@ def test_a_built_in_capture_that_the_model_dismisses_stays_private_even_after_a_
     model.answer = says(**NOTHING)
     Session(running).say(GOOD_CALL, PROPOSAL)
     settled(running)
+    assert queue(running) == [("candidate", None)]
     rebuild(running)
     settled(running)
 
     assert (len(running.captures()), running.entries(), len(model.calls)) == (1, [], 1)
+    assert queue(running) == [("candidate", None)]
     running.run("review", "--keep", running.captures()[0]["id"], check=0)
     assert len(running.entries()) == 1
+    assert [item["state"] for item in running.call("review")["items"]] == ["live"]
 
 
 @pytest.mark.parametrize("how", ["review", "by hand"])

@@ -4,7 +4,7 @@ import sqlite3
 import sys
 
 from goodcall.moments.judgment import Assessment
-from goodcall.review.hindsight import second_look
+from goodcall.review.second_look import second_look
 from goodcall.transcripts.read import read_turns
 from tests.review.reviews import CONCESSION, DOUBTS, ids_in, rebuild, session_with, waiting
 from tests.support.home import wait_for

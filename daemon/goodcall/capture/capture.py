@@ -1,24 +1,21 @@
 """From indexed turns to moments, and from due moments to both stores."""
 
-import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import msgspec
 import structlog
 
-from goodcall import clock
+from goodcall.capture.finding import moment_for
 from goodcall.capture.judge.intake import Intake, overruled
 from goodcall.capture.judge.prompt import is_own_request
 from goodcall.capture.screen import Screen
-from goodcall.moments.decisions import gate_for
-from goodcall.moments.drafting import draft, draft_within
-from goodcall.moments.entries import main_line, sidecar_line
-from goodcall.moments.gates import gate_wording
-from goodcall.moments.judgment import Assessment, Category, Wording
-from goodcall.moments.queue import Moment, State
+from goodcall.moments.drafting import is_anonymized
+from goodcall.moments.entries import as_stored
+from goodcall.moments.judgment import Assessment, Category
+from goodcall.moments.moment import Moment
+from goodcall.moments.publish import publish
 from goodcall.moments.resends import as_resend, is_resend
 from goodcall.moments.workspace import Workspace
-from goodcall.privacy.leaks import LeakContext
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.turn_index import IndexedTurn
@@ -84,33 +81,32 @@ class Capture:
         return bool(due)
 
     def write(self, id: str) -> None:
-        """The sidecar line, then the main line. The moment stays due until both are safe, so a crash only repeats."""
+        """Publishes the moment if it is due, and announces a live one."""
         space = self._space
         with space.stores.locked():
-            moment = space.moments.get(id)
-            if moment is None or moment.stage != "due":
+            due = space.moments.get(id)
+            if due is None or not due.due:
                 return
-            if policy_for(moment.place, space.config.current()).skipped:
-                space.moments.remove(id)
-                return
-            gate = gate_for(space, moment)
-            wording = None if self._is_doubted(moment) else _wording_within(gate, moment)
-            added = space.stores.sidecar.add(sidecar_line(moment))
-            if wording:
-                line = main_line(moment.turn, moment.place, moment.category, wording, anonymized=gate.anonymized)
-                added |= space.stores.main.add(line)
-            space.moments.save(dataclasses.replace(moment, stage="stored", wording=wording))
-        if added:
-            space.db.set_fact("last_capture", clock.stamp())
-            log.info("captured", id=id, category=moment.category, worded=wording is not None)
-        if added and moment.state == "live":
-            summary = wording.summary if wording else None
-            self._announce(Notice(id, moment.turn.session, moment.turn.ts, moment.category, summary, gate.anonymized))
+            # Another machine may have written the main line first.
+            added = publish(space, [as_stored(due, space.stores.main.entries_for([id]).get(id))])
+        for moment in added:
+            log.info("captured", id=id, category=moment.category, worded=moment.wording is not None)
+            if moment.source == "live":
+                turn, summary = moment.turn, moment.wording.summary if moment.wording else None
+                anonymized = is_anonymized(
+                    policy_for(moment.place, space.config.current()), promoted=id in space.decisions.plain
+                )
+                self._announce(Notice(id, turn.session, turn.ts, moment.category, summary, anonymized))
+
+    def restore(self, missing: Iterable[Moment]) -> None:
+        """Writes again the lines that these moments have lost."""
+        for moment in missing:
+            self._space.moments.save(moment.made_due())
+            self.write(moment.id)
 
     def _repeats_a_capture(self, turn: Turn) -> bool:
-        condition = "session = ? AND state = 'live' AND id != ? AND ts <= ? ORDER BY ts DESC LIMIT 1"
-        earlier = self._space.moments.select(condition, turn.session, turn.id, turn.ts)
-        return any(is_resend(turn, moment.turn) for moment in earlier)
+        earlier = self._space.moments.live_capture_before(turn)
+        return earlier is not None and is_resend(turn, earlier.turn)
 
     def _first_moment(self, item: IndexedTurn, assessment: Assessment, settings: Settings) -> Moment | None:
         if verdict := self._intake.verdicts.get(item.turn.id):  # from before the database was rebuilt
@@ -119,38 +115,3 @@ class Capture:
             # A candidate until the model answers, so that a dead model hides nothing.
             assessment = msgspec.structs.replace(assessment, verdict="review")
         return moment_for(item, assessment, settings)
-
-    def _is_doubted(self, moment: Moment) -> bool:
-        """Whether the model found nothing in this turn, and the user has yet to say otherwise."""
-        verdict = self._intake.verdicts.get(moment.id)
-        return bool(verdict and verdict.verdict == "none") and moment.review == "open" and moment.writer == "built-in"
-
-
-def moment_for(
-    item: IndexedTurn, assessment: Assessment, settings: Settings, *, automatic: bool = True
-) -> Moment | None:
-    """Unless it is `automatic`, even a live turn's confirmed moment waits for review."""
-    if assessment.verdict not in ("capture", "review"):
-        return None
-    state: State = "candidate"
-    if assessment.verdict == "capture":
-        state = "live" if automatic and item.live and not policy_for(item.place, settings).needs_review else "swept"
-    wording = draft(item.turn, item.place, settings)
-    return Moment(
-        turn=item.turn,
-        place=item.place,
-        state=state,
-        category=assessment.category,
-        score=assessment.score,
-        found_at=clock.stamp(),
-        stage="due" if state == "live" else "queued",
-        wording=wording,
-        writer="built-in" if wording else None,
-    )
-
-
-def _wording_within(gate: LeakContext, moment: Moment) -> Wording | None:
-    """The rules may have tightened since the moment was worded."""
-    if moment.wording is None:
-        return None
-    return gate_wording(moment.wording, gate).wording or draft_within(moment.turn, gate)

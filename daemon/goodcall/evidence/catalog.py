@@ -11,7 +11,6 @@ import msgspec
 from goodcall.errors import GoodcallError
 from goodcall.evidence.lines import MainLine, SidecarLine, StoreReader
 from goodcall.evidence.sharing import shareable
-from goodcall.moments.decisions import dropped_on_purpose
 from goodcall.moments.forgotten import is_in_repo
 from goodcall.moments.ids import entry_id
 from goodcall.moments.workspace import Workspace
@@ -41,7 +40,7 @@ class Catalog:
         self._screened: Callable[[MainLine], MainLine | None] = lambda line: line
         if not private:
             self._screened = functools.partial(shareable, settings=space.config.current())
-        self._dropped = dropped_on_purpose(space.ledger)
+        self._dropped = space.decisions.dropped_on_purpose
         self.hidden: set[str] = set()  # dropped or forgotten here, and brought back by a merge
         self.withheld = 0  # meet the query, but today's rules do not let them be shared
 

@@ -1,26 +1,10 @@
-"""The review's events in the ledger. Each lists `ids`, and none holds any text.
+"""The review's events in the ledger, and what they add up to. None holds any text."""
 
-keep    with `categories` by id, which is how a promotion is recorded too
-edit    the user has worded these
-plain   promoted to plain
-drop    with `undecided` if they were only left over when a review was finished
-finish  closes the review window; its `sessions` are empty after a finished capture was worded by hand.
-        `unnamed_in` is a hash of the user's folder, if they left the choice of session to us
-settle  the stores and the database agree with every event before this one
-"""
+from dataclasses import dataclass, field
 
-import dataclasses
-
-from goodcall import clock
 from goodcall.errors import GoodcallError
-from goodcall.moments.drafting import leak_context
 from goodcall.moments.judgment import Category
-from goodcall.moments.queue import Moment
-from goodcall.moments.workspace import Workspace
-from goodcall.privacy.leaks import LeakContext
-from goodcall.store.jsonl import Record
-from goodcall.store.ledger import Ledger
-from goodcall.store.turn_index import IndexedTurn
+from goodcall.store.ledger import Ledger, LedgerEvent
 
 
 class RefusedError(GoodcallError):
@@ -29,58 +13,112 @@ class RefusedError(GoodcallError):
     code = "refused"
 
 
-def unsettled_events(ledger: Ledger) -> list[Record]:
-    events = ledger.events("keep", "edit", "plain", "drop", "finish", "settle")
-    last = max((place for place, event in enumerate(events) if event["kind"] == "settle"), default=-1)
-    return events[last + 1 :]
+class Keep(LedgerEvent, tag="keep"):
+    """A promotion is a keep with a confirmed category."""
+
+    ids: list[str]
+    categories: dict[str, Category]
 
 
-def dropped_ids(ledger: Ledger) -> set[str]:
-    """Only `mark` can keep a moment after it was dropped."""
-    last = {id: event["kind"] for event in ledger.events("keep", "drop") for id in event.get("ids", ())}
-    return {id for id, kind in last.items() if kind == "drop"}
+class Edit(LedgerEvent, tag="edit"):
+    """The user has worded these. It takes effect with the keep that follows."""
+
+    ids: list[str]
 
 
-def dropped_on_purpose(ledger: Ledger) -> set[str]:
-    """A moment that was only left undecided here keeps its line, if another machine wrote one."""
-    chosen = (event for event in ledger.events("drop") if not event.get("undecided"))
-    return dropped_ids(ledger) & {id for event in chosen for id in event.get("ids", ())}
+class Plain(LedgerEvent, tag="plain"):
+    """These need not be anonymized. It takes effect with the keep that follows."""
+
+    ids: list[str]
 
 
-def kept_categories(events: list[Record]) -> dict[str, Category]:
-    return {id: category for event in events for id, category in event.get("categories", {}).items()}
+class Drop(LedgerEvent, tag="drop"):
+    ids: list[str]
+    undecided: bool = False  # they were only left over when a review was finished
 
 
-def finished_at(ledger: Ledger, session: str) -> str | None:
-    return max((event["ts"] for event in ledger.events("finish") if session in event["sessions"]), default=None)
+class Finish(LedgerEvent, tag="finish"):
+    """Closes the review window of these moments."""
+
+    ids: list[str]
+    sessions: list[str]  # empty after a finished capture was worded by hand
+    unnamed_in: str | None = None  # a hash of the user's folder, if they left the choice of session to us
 
 
-def sessions_in_hand(space: Workspace) -> list[str]:
-    """Those of the latest decision, if it was made within the hour and no review has been finished since."""
-    events = space.ledger.events("keep", "drop", "finish")
-    for last in [event for event in events if event["kind"] != "finish" or event["sessions"]][-1:]:
-        if last["kind"] != "finish" and last["ts"] > clock.ago(minutes=60):
-            return list(dict.fromkeys(item.turn.session for id in last["ids"] if (item := space.turns.get(id))))
-    return []
+class Settle(LedgerEvent, tag="settle"):
+    """The stores and the database agree with every event before this one."""
 
 
-def gate_for(space: Workspace, item: Moment | IndexedTurn) -> LeakContext:
-    promoted = space.ledger.names("plain", item.turn.id)
-    return leak_context(item.turn, item.place, space.config.current(), promoted=promoted)
+ReviewEvent = Keep | Edit | Plain | Drop | Finish | Settle
 
 
-def restore_decisions(space: Workspace) -> None:
-    """Brings a rebuilt database up to date with the ledger, or one that lost its last commits with the power."""
-    ledger = space.ledger
-    dropped, categories = dropped_ids(ledger), kept_categories(ledger.events("keep"))
-    windows = {id: event["kind"] for event in ledger.events("keep", "finish") for id in event["ids"]}
-    with space.db.transaction():
-        for id, review in space.db.rows("SELECT id, review FROM moments WHERE review != 'closed'"):
-            if id in dropped:
-                space.moments.remove(id)
-            elif id in windows and (review, windows[id]) != ("kept", "keep") and (moment := space.moments.get(id)):
-                if moment.stage == "queued":
-                    moment = dataclasses.replace(moment.filed_under(categories.get(id, moment.category)), stage="due")
-                if moment.stage == "stored" and moment.wording and ledger.names("edit", id):
-                    moment = dataclasses.replace(moment, writer="user")
-                space.moments.save(dataclasses.replace(moment, review="kept" if windows[id] == "keep" else "closed"))
+@dataclass
+class Unsettled:
+    """The decisions that are recorded, but may not have been carried out."""
+
+    kept: dict[str, Category] = field(default_factory=dict)
+    edited: set[str] = field(default_factory=set)
+    plain: set[str] = field(default_factory=set)
+    dropped: set[str] = field(default_factory=set)
+    finished: set[str] = field(default_factory=set)
+
+    def __bool__(self) -> bool:
+        return bool(self.kept or self.edited or self.plain or self.dropped or self.finished)
+
+
+class Decisions:
+    """Where each moment stands with the user. Record an event here, holding the stores' lock, and nowhere else."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self.kept: dict[str, Category] = {}
+        self.dropped: set[str] = set()  # and not kept since, which only `mark` can do
+        self.dropped_on_purpose: set[str] = set()  # one that was only left over keeps another machine's line
+        self.closed: set[str] = set()
+        self.edited: set[str] = set()
+        self.plain: set[str] = set()
+        self.finishes: list[Finish] = []
+        self.latest: Keep | Drop | None = None  # unless a review has been finished since
+        self.unsettled = Unsettled()
+        event: ReviewEvent
+        for event in ledger.read(Keep, Edit, Plain, Drop, Finish, Settle):
+            self._fold(event)
+
+    def record(self, event: ReviewEvent) -> None:
+        """Returns once the decision is on disk."""
+        self._fold(self._ledger.append(event))
+
+    def finished_at(self, session: str) -> str | None:
+        """When the session's review was last finished."""
+        return max((finish.ts for finish in self.finishes if session in finish.sessions), default=None)
+
+    def _fold(self, event: ReviewEvent) -> None:
+        unsettled = self.unsettled
+        match event:
+            case Keep(ids, categories):
+                self.kept |= categories
+                unsettled.kept |= categories
+                for undone in (self.dropped, self.dropped_on_purpose, self.closed, unsettled.dropped):
+                    undone.difference_update(ids)
+                self.latest = event
+            case Drop(ids, undecided):
+                self.dropped.update(ids)
+                self.dropped_on_purpose.update(() if undecided else ids)
+                unsettled.dropped.update(ids)
+                for id in ids:
+                    self.kept.pop(id, None)
+                    unsettled.kept.pop(id, None)
+                self.latest = event
+            case Edit(ids):
+                self.edited.update(ids)
+                unsettled.edited.update(ids)
+            case Plain(ids):
+                self.plain.update(ids)
+                unsettled.plain.update(ids)
+            case Finish(ids, sessions):
+                self.closed.update(ids)
+                unsettled.finished.update(ids)
+                self.finishes.append(event)
+                self.latest = None if sessions else self.latest
+            case Settle():
+                self.unsettled = Unsettled()

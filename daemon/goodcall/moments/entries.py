@@ -1,12 +1,10 @@
 """A moment's lines in the two stores. docs/formats.md describes them."""
 
-import dataclasses
-
 import msgspec
 
 from goodcall.moments.gates import FIELD_LIMITS
 from goodcall.moments.judgment import Category, Wording
-from goodcall.moments.queue import Moment
+from goodcall.moments.moment import Moment
 from goodcall.moments.spans import mark_spans
 from goodcall.privacy.places import Place
 from goodcall.store.jsonl import Record
@@ -52,7 +50,7 @@ def as_stored(moment: Moment, line: Record | None) -> Moment:
     except msgspec.ValidationError:
         return moment
     writer = None if moment.writer == "built-in" and wording != moment.wording else moment.writer
-    return dataclasses.replace(moment.filed_under(category), wording=wording, writer=writer)
+    return moment.filed_under(category).worded(wording, writer)
 
 
 def sidecar_line(moment: Moment) -> Record:
@@ -70,12 +68,17 @@ def sidecar_line(moment: Moment) -> Record:
         user_verbatim=turn.text,
         agent_verbatim=turn.agent.words or None,
         agent_actions=list(turn.agent.actions) or None,
-        source="live" if moment.state == "live" else "swept",
+        source=moment.source,
         via=turn.via,
         pastes=[list(paste) for paste in turn.pastes] or None,
         spans=_present(decision=spans.decision, reason=spans.reason) or None,
         score=round(moment.score, 3),
     )
+
+
+def revised_sidecar_line(old: Record, moment: Moment) -> Record:
+    """`old` with the fields that can change after a capture taken from the moment."""
+    return old | {"category": moment.category}
 
 
 def moment_from_lines(sidecar: Record, main: Record | None) -> Moment | None:
@@ -91,11 +94,11 @@ def moment_from_lines(sidecar: Record, main: Record | None) -> Moment | None:
         return Moment(
             turn=turn,
             place=place_from_line(sidecar),
-            state="live" if sidecar["source"] == "live" else "swept",
+            phase="captured",
+            source="live" if sidecar["source"] == "live" else "swept",
             category=msgspec.convert((main or sidecar)["category"], Category),
             score=float(sidecar.get("score", 1)),
             found_at=turn.ts,
-            stage="stored",
             wording=msgspec.convert(main, Wording) if main else None,
         )
     except (KeyError, TypeError, ValueError, msgspec.ValidationError):

@@ -10,17 +10,21 @@ from goodcall.terminal import one_line
 
 
 def find_session(space: Workspace, prefix: str) -> str:
-    return _found(_starting(space, "sessions", prefix), prefix, "session")
+    return _found(space.sessions.ids_starting_with(prefix), prefix, "session")
 
 
-def find_id(space: Workspace, prefix: str, *, table: str = "moments", also: Collection[str] = ()) -> str:
-    return _found([*_starting(space, table, prefix), *also], prefix, table.removesuffix("s"))
+def find_turn(space: Workspace, prefix: str) -> str:
+    return _found(space.turns.ids_starting_with(prefix), prefix, "turn")
+
+
+def find_moment(space: Workspace, prefix: str, *, also: Collection[str] = ()) -> str:
+    return _found([*space.moments.ids_starting_with(prefix), *also], prefix, "moment")
 
 
 def latest_session(space: Workspace, folder: str | None) -> str | None:
     """The session that was last typed in: in `folder` if any was, else anywhere."""
     here = Folder(folder)
-    latest = space.turns.select("rowid IN (SELECT rowid FROM (SELECT rowid, max(ts) FROM turns GROUP BY place))")
+    latest = space.turns.last_at_each_place()
     best = max(latest, key=lambda item: (here.holds(item.place), item.turn.ts), default=None)
     return best.turn.session if best else None
 
@@ -35,11 +39,6 @@ class Folder:
         if not (self._path and place.project):
             return False
         return place.project == self._project or self._path == place.cwd
-
-
-def _starting(space: Workspace, table: str, prefix: str) -> list[str]:
-    sql = f"SELECT id FROM {table} WHERE id >= ?1 AND id < ?1 || char(1114111) ORDER BY id LIMIT 5"
-    return [id for (id,) in space.db.rows(sql, prefix)]
 
 
 def _found(known: list[str], prefix: str, noun: str) -> str:

@@ -2,8 +2,14 @@
 
 from goodcall.config import LiveConfig
 from goodcall.locations import Locations
+from goodcall.moments.decisions import Decisions
+from goodcall.moments.drafting import leak_context
 from goodcall.moments.forgotten import Forgotten, GuardedIndex
+from goodcall.moments.judgment import Assessment
+from goodcall.moments.moment import Moment
 from goodcall.moments.queue import MomentQueue
+from goodcall.privacy.leaks import LeakContext
+from goodcall.privacy.places import Place
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.checkpoints import Checkpoints
@@ -11,6 +17,7 @@ from goodcall.store.consent import Consent, has_consent
 from goodcall.store.database import Database
 from goodcall.store.known_places import KnownPlaces
 from goodcall.store.ledger import Ledger
+from goodcall.store.session_index import SessionIndex
 from goodcall.store.stores import Stores
 from goodcall.store.turn_index import IndexedTurn
 
@@ -18,9 +25,11 @@ from goodcall.store.turn_index import IndexedTurn
 class Workspace:
     def __init__(self, locations: Locations, config: LiveConfig, ledger: Ledger, database: Database) -> None:
         self.locations, self.config, self.ledger, self.db = locations, config, ledger, database
+        self.decisions = Decisions(ledger)
         self.forgotten = Forgotten(ledger)
         self.turns = GuardedIndex(database, self.forgotten)
-        self.moments = MomentQueue(database)
+        self.sessions = SessionIndex(database)
+        self.moments = MomentQueue(database, config)
         self.checkpoints = Checkpoints(database)
         self.places = KnownPlaces(database, ledger)
         self.stores = Stores(locations, database)
@@ -41,9 +50,22 @@ class Workspace:
             or policy_for(item.place, settings).skipped
         )
 
+    def is_skipped(self, place: Place) -> bool:
+        return policy_for(place, self.config.current()).skipped
+
+    def leak_context(self, item: Moment | IndexedTurn) -> LeakContext:
+        """What the gates must keep out of this turn's entry, under today's rules and the user's promotion."""
+        promoted = item.turn.id in self.decisions.plain
+        return leak_context(item.turn, item.place, self.config.current(), promoted=promoted)
+
+    def assessment(self, id: str) -> Assessment | None:
+        """What the screen said of this turn, if it has run."""
+        screened = self.turns.screened(id)
+        return Assessment(*screened) if screened else None
+
     def is_turned_down(self, id: str) -> bool:
         """Whether the user has dropped or forgotten this moment."""
-        return self.ledger.names("drop", id) or self.ledger.names("forget", id)
+        return id in self.decisions.dropped or self.ledger.names("forget", id)
 
     def is_undecided(self, id: str) -> bool:
         """Whether a turn may get a moment: it has none, and the user has not turned one down."""

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import msgspec
 
 from goodcall.errors import UsageError
-from goodcall.moments.decisions import RefusedError, gate_for
+from goodcall.moments.decisions import RefusedError
 from goodcall.moments.gates import FIELD_LIMITS, gate_wording
 from goodcall.moments.judgment import Wording
-from goodcall.moments.queue import Moment
+from goodcall.moments.moment import Moment
 from goodcall.moments.workspace import Workspace
 from goodcall.terminal import one_line
 
@@ -20,7 +20,7 @@ def edited(space: Workspace, moment: Moment, prose: Mapping[str, str]) -> Wordin
     if unknown := next((name for name in prose if name not in FIELD_LIMITS), None):
         raise UsageError(f"“{one_line(unknown, 40)}” cannot be edited. These can: category, {', '.join(FIELD_LIMITS)}")
     wording = msgspec.structs.replace(moment.wording or Wording("", ""), **prose)
-    gated = gate_wording(wording, gate_for(space, moment))
+    gated = gate_wording(wording, space.leak_context(moment))
     for name in (*prose, *_REQUIRED):
         if leak := gated.refusals.get(name):
             is_missing = name not in prose and moment.wording is None

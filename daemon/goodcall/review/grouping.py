@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from goodcall.moments.queue import Moment
+from goodcall.moments.moment import Moment
 from goodcall.privacy.vocabulary import word_list
 from goodcall.turn import Turn
 
@@ -28,11 +28,11 @@ def leaders(moments: Sequence[Moment], positions: Mapping[str, int]) -> dict[str
     topics = {moment.id: _topic(moment.turn) for moment in moments}
     leading: list[str] = []
     found: dict[str, str] = {}
-    for moment in sorted(moments, key=lambda moment: (moment.stage == "queued", moment.rank)):
+    for moment in sorted(moments, key=lambda moment: (not moment.is_captured, moment.rank)):
         id = moment.id
         near = (other for other in leading if abs(positions[other] - positions[id]) <= _FARTHEST_APART)
         leader = next((other for other in near if _overlap(topics[id], topics[other])), None)
-        if leader and moment.stage == "queued":
+        if leader and not moment.is_captured:
             found[id] = leader
         else:
             leading.append(id)

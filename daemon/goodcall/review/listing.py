@@ -7,13 +7,13 @@ from goodcall.moments.drafting import is_anonymized
 from goodcall.moments.entries import as_stored
 from goodcall.moments.judgment import Category
 from goodcall.moments.lookup import Folder
-from goodcall.moments.queue import Moment
+from goodcall.moments.moment import Moment
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.protocol.review import Item, SessionSummary
 from goodcall.review.grouping import leaders
-from goodcall.review.hindsight import gives_a_reason
 from goodcall.review.repos import name_of
+from goodcall.review.second_look import gives_a_reason
 from goodcall.store.jsonl import Record
 from goodcall.turn import Turn
 
@@ -24,7 +24,7 @@ def sessions(space: Workspace, folder: str | None) -> list[SessionSummary]:
     """The unfinished reviews: this folder's first, and the latest first."""
     here, summaries = Folder(folder), []
     for id, moments in _by_session(space.moments.under_review()).items():
-        last, kept = moments[-1], sum(moment.review == "kept" for moment in moments)
+        last, kept = moments[-1], sum(moment.phase == "kept" for moment in moments)
         is_here = any(here.holds(moment.place) for moment in moments)
         summaries.append(
             SessionSummary(id, name_of(space, last.place), last.turn.ts, is_here, len(moments) - kept, kept)
@@ -45,7 +45,7 @@ def items(space: Workspace, moments: Sequence[Moment]) -> list[Item]:
     """Confirmed moments before candidates, and each repeat after the item that it follows."""
     follows = leaders_of(space, moments)
     order = {moment.id: (moment.state == "candidate", place) for place, moment in enumerate(moments)}
-    lines = space.stores.main.entries() if any(moment.id in space.stores.main for moment in moments) else {}
+    lines = space.stores.main.entries_for(moment.id for moment in moments)
     ordered = sorted(moments, key=lambda moment: (order[follows.get(moment.id, moment.id)], moment.id in follows))
     return [_item(space, moment, lines.get(moment.id), follows.get(moment.id)) for moment in ordered]
 
@@ -54,16 +54,16 @@ def leaders_of(space: Workspace, moments: Sequence[Moment]) -> dict[str, str]:
     found: dict[str, str] = {}
     for session, together in _by_session(moments).items():
         if len(together) > 1:
-            rows = space.db.rows("SELECT id FROM turns WHERE session = ? ORDER BY ts, rowid", session)
-            positions = {id: position for position, (id,) in enumerate(rows)}
+            positions = {id: position for position, id in enumerate(space.turns.ids_of_session(session))}
             found |= leaders([moment for moment in together if moment.id in positions], positions)
     return found
 
 
 def nearest_category(space: Workspace, moment: Moment) -> Category | None:
     """The confirmed category that a candidate comes closest to."""
-    screened: Category | None = space.db.value("SELECT category FROM turns WHERE id = ?", moment.id)
-    return next((category for category in (moment.category, screened) if category != "other"), None)
+    screened = space.assessment(moment.id)
+    nearest = screened.category if screened and moment.category == "other" else moment.category
+    return None if nearest == "other" else nearest
 
 
 def _by_session(moments: Sequence[Moment]) -> dict[str, list[Moment]]:
@@ -74,15 +74,15 @@ def _by_session(moments: Sequence[Moment]) -> dict[str, list[Moment]]:
 
 
 def _later_reason(space: Workspace, turn: Turn) -> str | None:
-    after = space.turns.select("session = ? AND ts > ? ORDER BY ts LIMIT 1", turn.session, turn.ts)
-    return next((item.turn.own_words[:_LONGEST_WORDS] for item in after if gives_a_reason(item.turn)), None)
+    after = space.turns.following(turn)
+    return after.turn.own_words[:_LONGEST_WORDS] if after and gives_a_reason(after.turn) else None
 
 
 def _item(space: Workspace, moment: Moment, line: Record | None, follows: str | None) -> Item:
     moment = as_stored(moment, line)
     turn, wording = moment.turn, moment.wording
     policy = policy_for(moment.place, space.config.last_good.settings)
-    anonymized = is_anonymized(policy, promoted=space.ledger.names("plain", moment.id))
+    anonymized = is_anonymized(policy, promoted=moment.id in space.decisions.plain)
     return Item(
         id=moment.id,
         session=turn.session,
@@ -90,7 +90,7 @@ def _item(space: Workspace, moment: Moment, line: Record | None, follows: str | 
         state=moment.state,
         category=moment.category_if_kept,
         promotes_to=nearest_category(space, moment) if moment.state == "candidate" else None,
-        kept=moment.review != "open",
+        kept=not moment.is_open,
         summary=wording.summary if wording else None,
         why_it_was_good=wording.why_it_was_good if wording else None,
         user_signal=wording.user_signal if wording else None,

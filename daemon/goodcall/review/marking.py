@@ -1,13 +1,12 @@
 """Capturing a turn that the screen missed."""
 
-from goodcall import clock
 from goodcall.errors import UsageError
-from goodcall.moments.decisions import RefusedError
-from goodcall.moments.queue import Moment
+from goodcall.moments.decisions import Keep, RefusedError
+from goodcall.moments.judgment import Assessment
+from goodcall.moments.moment import Moment
+from goodcall.moments.settling import settle
 from goodcall.moments.workspace import Workspace
-from goodcall.privacy.repo_rules import policy_for
 from goodcall.review.actions import checked_category
-from goodcall.review.settling import settle
 from goodcall.store.turn_index import IndexedTurn
 
 
@@ -23,23 +22,15 @@ def mark(space: Workspace, id: str, category: str | None) -> Moment:
     with space.stores.locked():
         settle(space)
         item, old = space.turns.get(id), space.moments.get(id)
-        if item is None or policy_for(item.place, space.config.current()).skipped:
+        if item is None or space.is_skipped(item.place):
             raise UsageError(f"{id[:8]} is no longer in the index")
-        if old and old.stage != "queued":
+        if old and old.is_captured:
             raise RefusedError(f"that turn is captured already, as {id[:8]}")
-        nearest, score = space.db.rows("SELECT category, score FROM turns WHERE id = ?", id)[0]
-        chosen = checked_category(category or (old.category if old else nearest) or "other")
-        if old is None:
-            space.moments.save(
-                Moment(
-                    turn=item.turn,
-                    place=item.place,
-                    state="candidate",
-                    category=chosen,
-                    score=score or 0,
-                    found_at=clock.stamp(),
-                )
-            )
-        space.ledger.record("keep", ids=[id], categories={id: chosen})
+        screened = space.assessment(id) or Assessment("none")
+        chosen = checked_category(category or (old or screened).category)
+        space.moments.save(old or Moment.found(item, Assessment("review", chosen, screened.score)))
+        space.decisions.record(Keep([id], {id: chosen}))
         settle(space)
-        return space.moments.select("id = ?", id)[0]
+        kept = space.moments.get(id)
+        assert kept is not None
+        return kept

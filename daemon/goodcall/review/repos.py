@@ -11,7 +11,7 @@ from goodcall.config import read_table
 from goodcall.errors import UsageError
 from goodcall.locations import Locations
 from goodcall.moments.entries import place_from_line
-from goodcall.moments.queue import Moment
+from goodcall.moments.moment import Moment
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.places import Place
 from goodcall.privacy.repo_rules import matches, policy_for
@@ -36,10 +36,10 @@ def without_a_rule(space: Workspace, moments: Iterable[Moment]) -> dict[str, lis
     found: dict[str, list[Moment]] = {}
     for moment in moments:
         name = name_of(space, moment.place)
-        is_unruled = policy_for(moment.place, settings).rule is None and not space.ledger.names("plain", moment.id)
+        is_unruled = policy_for(moment.place, settings).rule is None and moment.id not in space.decisions.plain
         # A rule for the home folder would cover every repo under it.
         is_too_wide = name is None or space.locations.home.is_relative_to(name)
-        if name and not is_too_wide and moment.stage != "queued" and is_unruled:
+        if name and not is_too_wide and moment.is_captured and is_unruled:
             found.setdefault(name, []).append(moment)
     return found
 
@@ -47,9 +47,7 @@ def without_a_rule(space: Workspace, moments: Iterable[Moment]) -> dict[str, lis
 def list_repos(space: Workspace) -> list[Repo]:
     """Those in the index or the sidecar, and then whatever else the rules name."""
     settings, entries = space.config.current(), _entries_by_place(space)
-    sessions: dict[Place, set[str]] = {}
-    for place, session in space.db.rows("SELECT DISTINCT place, session FROM turns"):
-        sessions.setdefault(msgspec.json.decode(place, type=Place), set()).add(session)
+    sessions = space.sessions.by_place()
     named: dict[str, list[Place]] = {}
     for place in dict.fromkeys([*sessions, *protected_places(space.ledger), *entries]):
         if name := name_of(space, place):

@@ -29,8 +29,8 @@ def _is_repeat(space: Workspace, waiting: SessionSummary, folder: str | None) ->
     """Whether an unnamed finish here passed this session by within the hour, and it has had no moment since."""
     mark, since = folder_mark(folder), max(waiting.ts, clock.ago(minutes=60))
     return any(
-        event.get("unnamed_in") == mark and event["ts"] > since and waiting.id not in event["sessions"]
-        for event in space.ledger.events("finish")
+        finish.unnamed_in == mark and finish.ts > since and waiting.id not in finish.sessions
+        for finish in space.decisions.finishes
     )
 
 
@@ -38,11 +38,9 @@ def _is_behind_a_finished_one(space: Workspace, waiting: SessionSummary, folder:
     here = Folder(folder)
 
     def rank(session: str) -> tuple[bool, str]:
-        last_at_each_place = space.turns.select(
-            "rowid IN (SELECT rowid FROM (SELECT rowid, max(ts) FROM turns WHERE session = ? GROUP BY place))", session
-        )
+        last_at_each_place = space.turns.last_at_each_place(session)
         return max(((here.holds(item.place), item.turn.ts) for item in last_at_each_place), default=(False, ""))
 
     own = rank(waiting.id)
-    finished = {session for event in space.ledger.events("finish") for session in event["sessions"]}
+    finished = {session for finish in space.decisions.finishes for session in finish.sessions}
     return any(rank(session) > own for session in finished)

@@ -1,6 +1,5 @@
 """Opens the state, rebuilding it from the ledger, the stores and the backup when it is missing or corrupt."""
 
-import dataclasses
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,12 +11,11 @@ from goodcall.config import LiveConfig
 from goodcall.errors import GoodcallError
 from goodcall.evidence.forget import finish_forgetting
 from goodcall.locations import Locations
-from goodcall.moments.decisions import dropped_ids, restore_decisions
 from goodcall.moments.drafting import draft
 from goodcall.moments.entries import moment_from_lines
-from goodcall.moments.queue import Moment
+from goodcall.moments.moment import Moment
+from goodcall.moments.settling import restore_decisions, settle
 from goodcall.moments.workspace import Workspace
-from goodcall.review.settling import settle
 from goodcall.server.upgrades import run_upgrades
 from goodcall.store.backup import salvage_turns
 from goodcall.store.database import CorruptDatabaseError, Database
@@ -36,7 +34,6 @@ def open_workspace(locations: Locations, config: LiveConfig, *, check: bool = Tr
     database = _open_database(locations, check)
     try:
         space = Workspace(locations, config, ledger, database)
-        space.moments.follow(config)
         _recover(space)
     except BaseException:
         database.close()
@@ -102,7 +99,7 @@ def _rebuild(space: Workspace) -> None:
         for item in _salvaged_turns(space):
             if space.may_keep(item, consent, settings):
                 space.turns.add(item)
-        main, dropped = space.stores.main.entries(), dropped_ids(space.ledger)
+        main, dropped = space.stores.main.entries(), space.decisions.dropped
         for id, line in space.stores.sidecar.entries().items():
             moment = moment_from_lines(line, main.get(id))
             if moment is None or id in dropped:
@@ -110,7 +107,7 @@ def _rebuild(space: Workspace) -> None:
             item = IndexedTurn(moment.turn, moment.place, consent.is_live(moment.turn.ts))
             if space.may_keep(item, consent, settings):
                 space.turns.add(item)
-                space.moments.save(_resumed(moment.filed_under(moment.category), space))
+                space.moments.save(_resumed(moment, space))
         space.db.set_fact("built", clock.stamp())
 
 
@@ -127,7 +124,7 @@ def _salvaged_turns(space: Workspace) -> Iterator[IndexedTurn]:
 
 def _resumed(moment: Moment, space: Workspace) -> Moment:
     """A sidecar line without its main line may be what a crash between the two appends left."""
-    if moment.wording or space.ledger.names("finish", moment.id):
+    if moment.wording or moment.id in space.decisions.closed:
         return moment
     wording = draft(moment.turn, moment.place, space.config.current())
-    return dataclasses.replace(moment, wording=wording, writer="built-in", stage="due") if wording else moment
+    return moment.worded(wording, "built-in").made_due() if wording else moment

@@ -33,7 +33,7 @@ class Relay:
         space, settings = self.space, self.space.config.current()
         offline = [place for place in space.turns.places() if policy_for(place, settings).offline]
         return frozenset(
-            [id for id, host in space.db.rows("SELECT id, host FROM sessions") if host not in self._hosts]
+            [id for id, host in space.sessions.hosts().items() if host not in self._hosts]
             + [session for place in offline for session in space.turns.sessions_at(place)]
         )
 
@@ -43,7 +43,7 @@ class Relay:
             raise self._refusal(f"{what} holds words from an offline repo or another host")
 
     def check_turns(self, ids: list[str], what: str) -> None:
-        self.check_sessions([self.space.db.value("SELECT session FROM turns WHERE id = ?", id) for id in ids], what)
+        self.check_sessions([item.turn.session for id in ids if (item := self.space.turns.get(id))], what)
 
     def check_transcripts(self, files: list[str]) -> None:
         if self._holds_unindexed_words(files):

@@ -36,11 +36,7 @@ def daily_upkeep(space: Workspace) -> None:
     settings = space.config.current()
     days = max(settings.index.retention_days, lookback_days(settings, space.locations))
     # A capture keeps its turn: that is what lets it be worded later.
-    expired = space.db.rows(
-        "SELECT id FROM turns WHERE ts < ? AND id NOT IN (SELECT id FROM moments WHERE stage != 'queued')",
-        clock.ago(days=days),
-    )
-    space.turns.remove(id for (id,) in expired)
+    space.turns.remove(set(space.turns.ids_before(clock.ago(days=days))) - space.moments.captured_ids())
     space.checkpoints.prune_vanished()
     write_backup(space.db, space.locations.index_backup)
     space.db.set_fact("last_upkeep", clock.stamp())

@@ -59,6 +59,11 @@ class Database:
         rows = self.rows(sql, *values)
         return rows[0][0] if rows else None
 
+    def ids_starting_with(self, table: str, prefix: str) -> list[str]:
+        """The first few, which is enough to tell whether the prefix is ambiguous."""
+        sql = f"SELECT id FROM {table} WHERE id >= ?1 AND id < ?1 || char(1114111) ORDER BY id LIMIT 5"
+        return [id for (id,) in self.rows(sql, prefix)]
+
     def fact(self, name: str) -> str | None:
         fact: str | None = self.value("SELECT value FROM facts WHERE name = ?", name)
         return fact

@@ -95,4 +95,35 @@ MIGRATIONS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     """,
     # The turns that were screened before the agent's reply came.
     "CREATE TABLE late_replies (id TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE) WITHOUT ROWID",
+    # One `phase` in place of `state`, `stage` and `review`, most combinations of which meant nothing.
+    """
+    ALTER TABLE moments RENAME TO old_moments;
+    CREATE TABLE moments (
+        id TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE,
+        phase TEXT NOT NULL CHECK (phase IN ('candidate', 'suggested', 'captured', 'rejected', 'kept', 'closed')),
+        source TEXT NOT NULL CHECK (source IN ('live', 'swept')),
+        due INTEGER NOT NULL,
+        category TEXT NOT NULL,
+        score REAL NOT NULL,
+        found_at TEXT NOT NULL,
+        wording BLOB,
+        writer TEXT,
+        CHECK (phase NOT IN ('candidate', 'suggested') OR (source = 'swept' AND NOT due)),
+        CHECK (wording IS NOT NULL OR writer IS NULL)
+    );
+    INSERT INTO moments SELECT
+        id,
+        CASE
+            WHEN stage = 'queued' THEN iif(state = 'candidate', 'candidate', 'suggested')
+            WHEN review != 'open' THEN review
+            WHEN wording IS NULL AND id IN (SELECT id FROM model_verdicts WHERE verdict = 'none') THEN 'rejected'
+            ELSE 'captured'
+        END,
+        iif(state = 'live' AND stage != 'queued', 'live', 'swept'),
+        stage = 'due', category, score, found_at, wording, iif(wording IS NULL, NULL, writer)
+    FROM old_moments WHERE id IN (SELECT id FROM turns);
+    DROP TABLE old_moments;
+    CREATE INDEX moments_by_phase ON moments (phase);
+    CREATE INDEX due_moments ON moments (id) WHERE due;
+    """,
 )

@@ -1,6 +1,6 @@
 """The main store and the sidecar: two JSONL files under one lock."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from goodcall.locations import Locations
@@ -48,6 +48,12 @@ class EntryFile:
 
     def entries(self) -> dict[str, Record]:
         return read_entries(self.path)
+
+    def entries_for(self, ids: Iterable[str]) -> dict[str, Record]:
+        """Those of these entries that are here. The file is read only if there is one."""
+        present = [id for id in ids if id in self]
+        entries = self.entries() if present else {}
+        return {id: entries[id] for id in present if id in entries}
 
     def add(self, record: Record) -> bool:
         """Appends an entry unless its id is there already, so repeating it after a crash is harmless."""

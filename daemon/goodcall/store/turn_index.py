@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 
@@ -50,22 +51,36 @@ class TurnIndex:
                 )
         return bool(added)
 
-    def select(self, condition: str = "1", *values: object) -> list[IndexedTurn]:
-        """Turns that meet an SQL condition, which may end in ORDER BY and LIMIT."""
-        return [
-            indexed_turn(*row) for row in self._db.rows(f"SELECT {TURN_COLUMNS} FROM turns WHERE {condition}", *values)
-        ]
-
     def get(self, id: str) -> IndexedTurn | None:
-        return next(iter(self.select("id = ?", id)), None)
+        return next(iter(self._select("id = ?", id)), None)
 
     def of_session(self, session: str) -> list[IndexedTurn]:
-        return self.select("session = ? ORDER BY ts, rowid", session)
+        return self._select("session = ? ORDER BY ts, rowid", session)
+
+    def ids_starting_with(self, prefix: str) -> list[str]:
+        return self._db.ids_starting_with("turns", prefix)
+
+    def ids_of_session(self, session: str) -> list[str]:
+        """In the order they were typed."""
+        return [id for (id,) in self._db.rows("SELECT id FROM turns WHERE session = ? ORDER BY ts, rowid", session)]
+
+    def ids_before(self, ts: str) -> list[str]:
+        return [id for (id,) in self._db.rows("SELECT id FROM turns WHERE ts < ?", ts)]
+
+    def following(self, turn: Turn) -> IndexedTurn | None:
+        """The next turn of its session."""
+        return next(iter(self._select("session = ? AND ts > ? ORDER BY ts LIMIT 1", turn.session, turn.ts)), None)
+
+    def last_at_each_place(self, session: str | None = None) -> list[IndexedTurn]:
+        """Of one session, or of all."""
+        among, values = ("WHERE session = ?", [session]) if session else ("", [])
+        latest = f"SELECT rowid, max(ts) FROM turns {among} GROUP BY place"
+        return self._select(f"rowid IN (SELECT rowid FROM ({latest}))", *values)
 
     def unscreened(self, *, live: bool, limit: int) -> list[IndexedTurn]:
         """Live turns in the order they were typed; history newest first, since that is what people remember."""
         order = "ASC" if live else "DESC"
-        return self.select(f"verdict IS NULL AND live = ? ORDER BY ts {order} LIMIT ?", live, limit)
+        return self._select(f"verdict IS NULL AND live = ? ORDER BY ts {order} LIMIT ?", live, limit)
 
     def count_unscreened(self) -> int:
         return int(self._db.value("SELECT count(*) FROM turns WHERE verdict IS NULL"))
@@ -93,14 +108,23 @@ class TurnIndex:
 
     def with_late_replies(self, limit: int) -> list[IndexedTurn]:
         """Turns that were screened before their reply came, newest first. Each is listed until `clear_late_reply`."""
-        return self.select("id IN (SELECT id FROM late_replies) ORDER BY ts DESC LIMIT ?", limit)
+        return self._select("id IN (SELECT id FROM late_replies) ORDER BY ts DESC LIMIT ?", limit)
 
     def clear_late_reply(self, id: str) -> None:
         self._db.run("DELETE FROM late_replies WHERE id = ?", id)
 
+    def screened(self, id: str) -> tuple[Any, ...] | None:
+        """What `set_screened` noted: verdict, category and score."""
+        sql = "SELECT verdict, category, score FROM turns WHERE id = ? AND verdict IS NOT NULL"
+        return next(iter(self._db.rows(sql, id)), None)
+
+    def count_unsupported(self, session: str) -> int:
+        """The session's turns in a language that the screen cannot judge."""
+        return int(self._db.value("SELECT count(*) FROM turns WHERE session = ? AND verdict = 'unsupported'", session))
+
     def failed(self) -> list[IndexedTurn]:
         """The turns that the screen crashes on."""
-        return self.select("verdict = 'failed' ORDER BY ts")
+        return self._select("verdict = 'failed' ORDER BY ts")
 
     def retry_failed(self) -> None:
         self._db.run("UPDATE turns SET verdict = NULL, category = NULL, score = NULL WHERE verdict = 'failed'")
@@ -127,12 +151,6 @@ class TurnIndex:
         """The agent is still at work, so the session is not quiet."""
         self._db.run("UPDATE sessions SET active_at = ?1 WHERE id = ?2 AND active_at < ?1 AND NOT ended", at, session)
 
-    def quiet_sessions(self, since: str) -> list[str]:
-        return [id for (id,) in self._db.rows("SELECT id FROM sessions WHERE NOT ended AND active_at < ?", since)]
-
-    def mark_ended(self, session: str) -> None:
-        self._db.run("UPDATE sessions SET ended = 1 WHERE id = ?", session)
-
     def counts(self) -> dict[str, int]:
         return {
             "sessions": self._db.value("SELECT count(*) FROM sessions"),
@@ -140,3 +158,7 @@ class TurnIndex:
             "unsupported_language": self._db.value("SELECT count(*) FROM turns WHERE verdict = 'unsupported'"),
             "detector_failures": self._db.value("SELECT count(*) FROM turns WHERE verdict = 'failed'"),
         }
+
+    def _select(self, condition: str, *values: object) -> list[IndexedTurn]:
+        rows = self._db.rows(f"SELECT {TURN_COLUMNS} FROM turns WHERE {condition}", *values)
+        return [indexed_turn(*row) for row in rows]

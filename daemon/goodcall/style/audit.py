@@ -37,10 +37,7 @@ class Audit:
     def _turns(self) -> list[IndexedTurn]:
         """What a session gains from now on is left for the next audit."""
         sessions = self.scope.sessions if self.scope.fresh else []
-        select = self.space.turns.select
-        return [
-            item for it in sessions for item in select("session = ? AND ts <= ? ORDER BY ts, rowid", it.id, it.last)
-        ]
+        return [item for it in sessions for item in self.space.turns.of_session(it.id) if item.turn.ts <= it.last]
 
     def model_cost(self, model: Gateway) -> ModelCost | None:
         """None if there is no model, or nothing that may be sent to it."""

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-import msgspec
-
 from goodcall import clock
 from goodcall.errors import UsageError
 from goodcall.moments.workspace import Workspace
@@ -163,13 +161,12 @@ def _is_in(place: Place, project: Place) -> bool:
 
 def _indexed_sessions(space: Workspace, damage: list[DamagedLine]) -> list[Session]:
     sessions: dict[str, Session] = {}
-    sql = "SELECT session, file, place, min(ts), max(ts), count(*) FROM turns GROUP BY session, file, place"
-    for id, file, place, first, last, turns in space.db.rows(sql):
-        session = sessions.setdefault(id, Session(id, first, last))
-        session.first, session.last = min(session.first, first), max(session.last, last)
-        session.turns += turns
-        session.files.add(file)
-        session.places.add(msgspec.json.decode(place, type=Place))
+    for part in space.sessions.parts():
+        session = sessions.setdefault(part.session, Session(part.session, part.first, part.last))
+        session.first, session.last = min(session.first, part.first), max(session.last, part.last)
+        session.turns += part.turns
+        session.files.add(part.file)
+        session.places.add(part.place)
     damaged = Counter(item.file for item in damage)
     for session in sessions.values():
         session.damaged_lines = sum(damaged[file] for file in session.files)

@@ -3,14 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import msgspec
-
-from goodcall import clock
 from goodcall.capture.judge.intake import Intake
 from goodcall.capture.judge.prompt import Question, write_prompt
 from goodcall.capture.judge.worklist import Job
 from goodcall.models.language.exchange import count_tokens
-from goodcall.moments.decisions import gate_for
 from goodcall.moments.workspace import Workspace
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.turn import Turn
@@ -44,9 +40,11 @@ class Batches:
     def next_due(self, *, with_history: bool) -> Batch | None:
         """The most urgent job that is due, and others that can share its call. Clears away what may not be sent."""
         worklist = self._intake.worklist
-        allowed = "1" if with_history else "task != 'history'"
-        while first := worklist.jobs(f"due_at <= ? AND {allowed}", clock.stamp(), limit=1):
-            jobs = self._with_companions(first[0], allowed)
+        while first := worklist.first_due(with_history=with_history):
+            # Each failure halves the batch, until the turn that causes it is alone.
+            size = max(self._space.config.current().model.batch_turns >> first.failures, 1)
+            # One call holds one project's turns, so that no entry can pick up another project's names.
+            jobs = [first, *worklist.companions(first, with_history=with_history, limit=size - 1)]
             barred = [job for job in jobs if not self._intake.may_send(job.item) or self._is_settled(job)]
             for job in barred:
                 worklist.finish(job, "not_sent")
@@ -63,26 +61,12 @@ class Batches:
             yield from self._split(group)
 
     def has_neighbours(self, item: IndexedTurn) -> bool:
-        return bool(self._neighbours(item, "<", "DESC") or self._neighbours(item, ">", "ASC"))
+        return bool(self._neighbours(item, later=False) or self._neighbours(item, later=True))
 
     def _is_settled(self, job: Job) -> bool:
         """Whether the user has meanwhile left the model nothing to decide."""
         moment = self._space.moments.get(job.id)
-        return job.task != "word" and moment is not None and moment.review != "open" and moment.wording is not None
-
-    def _with_companions(self, first: Job, allowed: str) -> list[Job]:
-        """One call holds one project's turns, so that no entry can pick up another project's names."""
-        # Each failure halves the batch, until the turn that causes it is alone.
-        size = max(self._space.config.current().model.batch_turns >> first.failures, 1)
-        place = first.item.place
-        companions = self._intake.worklist.jobs(
-            f"id != ? AND {allowed} AND failures = ? AND (NOT failures OR due_at <= ?)"
-            " AND json_extract(CAST(place AS TEXT), '$.project') IS ?"
-            " AND json_extract(CAST(place AS TEXT), '$.repos[0]') IS ?",
-            *(first.id, first.failures, clock.stamp(), place.project, place.repo),
-            limit=size - 1,
-        )
-        return [first, *companions]
+        return job.task != "word" and moment is not None and not moment.is_open and moment.wording is not None
 
     def _split(self, jobs: Sequence[Job]) -> Iterator[Batch]:
         most = self._space.config.current().model.batch_turns
@@ -103,17 +87,13 @@ class Batches:
         looks_around = job.task == "again"
         return Question(
             item.turn,
-            anonymize=gate_for(self._space, item).anonymized,
+            anonymize=self._space.leak_context(item).anonymized,
             kept=job.task == "word",
-            before=self._neighbours(item, "<", "DESC")[::-1] if looks_around else (),
-            after=self._neighbours(item, ">", "ASC") if looks_around else (),
+            before=self._neighbours(item, later=False)[::-1] if looks_around else (),
+            after=self._neighbours(item, later=True) if looks_around else (),
             correction=job.correction,
         )
 
-    def _neighbours(self, item: IndexedTurn, side: str, order: str) -> list[Turn]:
-        near = self._space.turns.select(
-            f"session = ? AND place = ? AND ts {side} ? AND id IN (SELECT id FROM model_work)"
-            f" ORDER BY ts {order} LIMIT {_NEIGHBOURS}",
-            *(item.turn.session, msgspec.json.encode(item.place), item.turn.ts),
-        )
+    def _neighbours(self, item: IndexedTurn, *, later: bool) -> list[Turn]:
+        near = self._intake.worklist.neighbours(item, later=later, limit=_NEIGHBOURS)
         return [other.turn for other in near if self._intake.may_send_unasked(other)]

@@ -1,10 +1,9 @@
 """Which turns are put before the model without the user asking, and how its verdicts shape a moment."""
 
 from goodcall import clock
-from goodcall.capture.judge.verdicts import Verdict, Verdicts
+from goodcall.capture.judge.verdicts import ModelVerdict, ModelVerdicts
 from goodcall.capture.judge.worklist import Worklist
 from goodcall.models.language.gateway import Gateway
-from goodcall.moments.decisions import dropped_ids
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.workspace import Workspace
 from goodcall.store.turn_index import IndexedTurn
@@ -16,14 +15,11 @@ _RECENT_DAYS = 7
 class Intake:
     def __init__(self, space: Workspace, gateway: Gateway) -> None:
         self._space, self._gateway = space, gateway
-        self.worklist, self.verdicts = Worklist(space.db), Verdicts(space)
+        self.worklist, self.verdicts = Worklist(space.db), ModelVerdicts(space)
         self.verdicts.restore()
 
     def may_send(self, item: IndexedTurn) -> bool:
-        space, id = self._space, item.turn.id
-        # A dropped turn can be marked by hand afterwards.
-        turned_down = space.is_turned_down(id) and (space.ledger.names("forget", id) or id in dropped_ids(space.ledger))
-        return not turned_down and self._gateway.may_send(item.turn.host, item.place)
+        return not self._space.is_turned_down(item.turn.id) and self._gateway.may_send(item.turn.host, item.place)
 
     def may_send_unasked(self, item: IndexedTurn) -> bool:
         return item.live and item.turn.ts >= clock.ago(days=_RECENT_DAYS) and self.may_send(item)
@@ -39,7 +35,7 @@ class Intake:
             self.worklist.note_worth_asking(item.turn.id)
 
 
-def overruled(assessment: Assessment, verdict: Verdict | None) -> Assessment:
+def overruled(assessment: Assessment, verdict: ModelVerdict | None) -> Assessment:
     """The screen's assessment as the model's verdict leaves it."""
     if verdict is None or verdict.verdict == "unfounded":
         return assessment

@@ -17,7 +17,6 @@ from goodcall.capture.judge.prompt import Answer, Judgment, Question, instructio
 from goodcall.capture.judge.worklist import Job, Outcome
 from goodcall.models.language.choice import recipient
 from goodcall.models.language.gateway import Gateway, ModelError
-from goodcall.moments.decisions import gate_for
 from goodcall.moments.workspace import Workspace
 
 log = structlog.get_logger()
@@ -71,12 +70,7 @@ class Judge:
 
     def look_again(self, session: str) -> list[str]:
         """Queues the session's live turns that are unjudged or doubtful. Returns their ids at once, for `wait_for`."""
-        items = self._space.turns.select(
-            "session = ? AND id IN (SELECT id FROM model_work)"
-            " AND id NOT IN (SELECT id FROM model_verdicts WHERE final)"
-            " AND id NOT IN (SELECT id FROM moments WHERE review != 'open')",
-            session,
-        )
+        items = self.worklist.unsettled_in(session)
         ids = []
         for item in filter(self.intake.may_send_unasked, items):
             is_judged = self.intake.verdicts.get(item.turn.id) is not None
@@ -117,9 +111,7 @@ class Judge:
         """Whether one of these jobs has yet to be tried, and can be."""
         if self._is_held_up():
             return False
-        allowed = "1" if self._has_budget_for_history() else "task != 'history'"
-        due = self._space.db.rows(f"SELECT id FROM model_work WHERE task IS NOT NULL AND problem IS NULL AND {allowed}")
-        return not {id for (id,) in due}.isdisjoint(ids)
+        return not self.worklist.untried_ids(with_history=self._has_budget_for_history()).isdisjoint(ids)
 
     def _is_held_up(self) -> bool:
         failure = self._gateway.usage.failure(self._settings)
@@ -169,7 +161,7 @@ class Judge:
                 if not (self.worklist.is_waiting(job.id) and self.intake.may_send(item)):
                     self.worklist.finish(job, "not_sent")
                     return
-                context = widened(gate_for(space, item), batch.turns)
+                context = widened(space.leak_context(item), batch.turns)
                 checked = check(judgment, question, context)
                 if checked.correction and not job.correction:
                     # A refused answer may quote any turn of its call. If one has gone, this one is asked afresh.

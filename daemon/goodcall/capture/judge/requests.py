@@ -8,7 +8,7 @@ from goodcall import clock
 from goodcall.capture.judge.judge import Judge
 from goodcall.capture.judge.outcomes import may_reword
 from goodcall.capture.judge.worklist import Job, Task
-from goodcall.moments.lookup import find_id
+from goodcall.moments.lookup import find_moment, find_turn
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.store.turn_index import IndexedTurn
@@ -25,13 +25,10 @@ class Selection(msgspec.Struct):
 def to_word(space: Workspace, judge: Judge, ids: Sequence[str]) -> Selection:
     """The named moments. With no names, every unworded capture but those that the model has already turned down."""
     if ids:
-        named = dict.fromkeys(find_id(space, prefix) for prefix in ids)
+        named = dict.fromkeys(find_moment(space, prefix) for prefix in ids)
         moments = [moment for id in named if (moment := space.moments.get(id))]
     else:
-        moments = space.moments.select(
-            "stage != 'queued' AND wording IS NULL AND (review != 'open' OR id NOT IN"
-            " (SELECT id FROM model_verdicts WHERE model_verdicts.verdict = 'none')) ORDER BY ts"
-        )
+        moments = space.moments.unworded()
     unchanged = [moment.id for moment in moments if not may_reword(moment, on_request=True)]
     items = [item for moment in moments if moment.id not in unchanged and (item := space.turns.get(moment.id))]
     return msgspec.structs.replace(_sendable(judge, items, "word"), unchanged=unchanged)
@@ -39,12 +36,7 @@ def to_word(space: Workspace, judge: Judge, ids: Sequence[str]) -> Selection:
 
 def history(space: Workspace, judge: Judge, *, days: int | None = None, limit: int | None = None) -> Selection:
     """The screened turns that the model has not judged and the user has not decided on, likeliest first."""
-    items = space.turns.select(
-        "ts >= ? AND id IN (SELECT id FROM model_work WHERE task IS NULL OR task = 'history')"
-        " AND id NOT IN (SELECT id FROM model_verdicts WHERE model_verdicts.verdict != 'unfounded')"
-        " AND id NOT IN (SELECT id FROM moments WHERE review != 'open') ORDER BY score DESC",
-        clock.ago(days=days) if days else "",
-    )
+    items = judge.worklist.unjudged_since(clock.ago(days=days) if days else "")
     undecided = [item for item in items if space.moments.get(item.turn.id) or space.is_undecided(item.turn.id)]
     selection = _sendable(judge, undecided, "history")
     return Selection(selection.jobs[:limit], selection.withheld)
@@ -53,11 +45,11 @@ def history(space: Workspace, judge: Judge, *, days: int | None = None, limit: i
 def to_preview(space: Workspace, judge: Judge, id: str | None) -> tuple[bool, list[Job]]:
     """The jobs that wait, else the named or the latest screened turns; and whether they are the former."""
     if id:
-        items = space.turns.select("id = ?", find_id(space, id, table="turns"))
-    elif waiting := [job for job in judge.worklist.jobs("1", limit=_PREVIEWED) if judge.intake.may_send(job.item)]:
+        items = list(filter(None, [space.turns.get(find_turn(space, id))]))
+    elif waiting := [job for job in judge.worklist.waiting(_PREVIEWED) if judge.intake.may_send(job.item)]:
         return True, waiting
     else:
-        items = space.turns.select("id IN (SELECT id FROM model_work) ORDER BY ts DESC LIMIT ?", _PREVIEWED)
+        items = judge.worklist.latest(_PREVIEWED)
     settings = space.config.current()
     if settings.model.backend != "none":
         return False, _sendable(judge, items, "live").jobs

@@ -14,7 +14,7 @@ _LOADED = "model_verdicts_loaded"
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ModelVerdict:
     id: str
     verdict: Literal["confirmed", "candidate", "none", "unfounded"]  # an unfounded one changes nothing
     category: Category
@@ -23,31 +23,36 @@ class Verdict:
     v: int = 1
 
 
-class Verdicts:
+class ModelVerdicts:
     def __init__(self, space: Workspace) -> None:
-        self._db, self._path = space.db, space.locations.state_dir / "model-verdicts.jsonl"
+        self._moments, self._db = space.moments, space.db
+        self._path = space.locations.state_dir / "model-verdicts.jsonl"
 
     def restore(self) -> None:
-        """Fills a new database from the file."""
+        """Fills a new database from the file. The stores do not say which captures were rejected, so this does."""
         if self._db.fact(_LOADED):
             return
         with self._db.transaction():
             for _, record in read_records(self._path):
                 try:
-                    self._index(msgspec.convert(record, Verdict))
+                    self._index(msgspec.convert(record, ModelVerdict))
                 except msgspec.ValidationError:
                     continue  # a torn line costs one repeated question
+            for (id,) in self._db.rows("SELECT id FROM model_verdicts WHERE verdict = 'none'"):
+                # Wording that is not due has a main line, which the user or another machine wrote.
+                if (moment := self._moments.get(id)) and (moment.due or not moment.wording):
+                    self._moments.save(moment.rejected())
             self._db.set_fact(_LOADED, "yes")
 
-    def get(self, id: str) -> Verdict | None:
+    def get(self, id: str) -> ModelVerdict | None:
         rows = self._db.rows("SELECT verdict, category, automatic, final FROM model_verdicts WHERE id = ?", id)
-        return next((Verdict(id, row[0], row[1], bool(row[2]), bool(row[3])) for row in rows), None)
+        return next((ModelVerdict(id, row[0], row[1], bool(row[2]), bool(row[3])) for row in rows), None)
 
-    def record(self, verdict: Verdict) -> None:
+    def record(self, verdict: ModelVerdict) -> None:
         append_line(self._path, msgspec.json.encode(verdict))
         self._index(verdict)
 
-    def _index(self, verdict: Verdict) -> None:
+    def _index(self, verdict: ModelVerdict) -> None:
         self._db.run(
             "INSERT OR REPLACE INTO model_verdicts VALUES (?, ?, ?, ?, ?)",
             *(verdict.id, verdict.verdict, verdict.category, verdict.automatic, verdict.final),

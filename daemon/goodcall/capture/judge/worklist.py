@@ -18,6 +18,7 @@ Task = Literal["word", "live", "again", "history"]
 Outcome = Literal["worded", "judged", "no_reason", "refused", "not_sent", "unchanged"]
 
 _URGENCY = "CASE task WHEN 'word' THEN 0 WHEN 'live' THEN 1 WHEN 'again' THEN 2 ELSE 3 END"
+_UNDECIDED = "id NOT IN (SELECT id FROM moments WHERE phase IN ('kept', 'closed'))"
 _LONGEST_WAIT = timedelta(days=1)
 
 
@@ -49,18 +50,55 @@ class Worklist:
             *(id, task, clock.stamp(clock.now() + timedelta(seconds=wait_seconds))),
         )
 
-    def jobs(self, condition: str, *values: object, limit: int = -1) -> list[Job]:
-        """Waiting jobs that meet an SQL condition on `model_work` and `turns`, most urgent first."""
-        rows = self._db.rows(
-            f"SELECT task, failures, correction, {TURN_COLUMNS} FROM model_work JOIN turns USING (id)"
-            f" WHERE task IS NOT NULL AND {condition}"
-            f" ORDER BY {_URGENCY}, failures, correction IS NULL, iif(task = 'history', -score, 0), ts LIMIT {limit}",
-            *values,
+    def waiting(self, limit: int) -> list[Job]:
+        """The most urgent first."""
+        return self._jobs("1", limit=limit)
+
+    def first_due(self, *, with_history: bool) -> Job | None:
+        due = self._jobs("due_at <= ? AND (? OR task != 'history')", clock.stamp(), with_history, limit=1)
+        return next(iter(due), None)
+
+    def companions(self, first: Job, *, with_history: bool, limit: int) -> list[Job]:
+        """Other waiting jobs of the same project that have failed as often."""
+        place = first.item.place
+        return self._jobs(
+            "id != ? AND (? OR task != 'history') AND failures = ? AND (NOT failures OR due_at <= ?)"
+            " AND json_extract(CAST(place AS TEXT), '$.project') IS ?"
+            " AND json_extract(CAST(place AS TEXT), '$.repos[0]') IS ?",
+            *(first.id, with_history, first.failures, clock.stamp(), place.project, place.repo),
+            limit=limit,
         )
-        return [
-            Job(indexed_turn(*turn), task, failures, correction and msgspec.json.decode(correction, type=Correction))
-            for task, failures, correction, *turn in rows
-        ]
+
+    def untried_ids(self, *, with_history: bool) -> set[str]:
+        """The waiting jobs that have met no problem."""
+        sql = "SELECT id FROM model_work WHERE task IS NOT NULL AND problem IS NULL AND (? OR task != 'history')"
+        return {id for (id,) in self._db.rows(sql, with_history)}
+
+    def unsettled_in(self, session: str) -> list[IndexedTurn]:
+        """The session's turns that have neither a final verdict nor a decision of the user's."""
+        return self._turns(
+            f"session = ? AND id NOT IN (SELECT id FROM model_verdicts WHERE final) AND {_UNDECIDED}", session
+        )
+
+    def unjudged_since(self, since: str) -> list[IndexedTurn]:
+        """The turns that neither the model nor the user has decided on, likeliest first."""
+        return self._turns(
+            f"ts >= ? AND (task IS NULL OR task = 'history') AND {_UNDECIDED}"
+            " AND id NOT IN (SELECT id FROM model_verdicts WHERE model_verdicts.verdict != 'unfounded')"
+            " ORDER BY score DESC",
+            since,
+        )
+
+    def latest(self, limit: int) -> list[IndexedTurn]:
+        return self._turns("1 ORDER BY ts DESC LIMIT ?", limit)
+
+    def neighbours(self, item: IndexedTurn, *, later: bool, limit: int) -> list[IndexedTurn]:
+        """The nearest earlier or later turns of the same session and place, nearest first."""
+        side, order = (">", "ASC") if later else ("<", "DESC")
+        return self._turns(
+            f"session = ? AND place = ? AND ts {side} ? ORDER BY ts {order} LIMIT ?",
+            *(item.turn.session, msgspec.json.encode(item.place), item.turn.ts, limit),
+        )
 
     def is_waiting(self, id: str) -> bool:
         return bool(self._db.value("SELECT task FROM model_work WHERE id = ?", id))
@@ -111,3 +149,19 @@ class Worklist:
 
     def counts(self) -> dict[str, int]:
         return dict(self._db.rows("SELECT task, count(*) FROM model_work WHERE task IS NOT NULL GROUP BY task"))
+
+    def _turns(self, condition: str, *values: object) -> list[IndexedTurn]:
+        rows = self._db.rows(f"SELECT {TURN_COLUMNS} FROM model_work JOIN turns USING (id) WHERE {condition}", *values)
+        return [indexed_turn(*row) for row in rows]
+
+    def _jobs(self, condition: str, *values: object, limit: int) -> list[Job]:
+        rows = self._db.rows(
+            f"SELECT task, failures, correction, {TURN_COLUMNS} FROM model_work JOIN turns USING (id)"
+            f" WHERE task IS NOT NULL AND {condition}"
+            f" ORDER BY {_URGENCY}, failures, correction IS NULL, iif(task = 'history', -score, 0), ts LIMIT {limit}",
+            *values,
+        )
+        return [
+            Job(indexed_turn(*turn), task, failures, correction and msgspec.json.decode(correction, type=Correction))
+            for task, failures, correction, *turn in rows
+        ]

@@ -10,7 +10,7 @@ from goodcall.config import load_config
 from goodcall.console.output import warn
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.locations import locate
-from goodcall.moments.decisions import dropped_ids
+from goodcall.moments.decisions import Decisions
 from goodcall.outline.session.decisions import Stance, Stances, stance_in
 from goodcall.outline.session.replies import as_sentence
 from goodcall.privacy.places import Places
@@ -56,7 +56,7 @@ def read_known_session(prefix: str | None, damage: DamageReport) -> tuple[list[A
 
 
 def _left_out(activity: list[Activity], ledger: Ledger) -> dict[str, Stance | None]:
-    dropped = dropped_ids(ledger)
+    dropped = Decisions(ledger).dropped
     ids = (item.id for item in activity if isinstance(item, Turn))
     return dict.fromkeys(id for id in ids if id in dropped or ledger.names("forget", id))
 

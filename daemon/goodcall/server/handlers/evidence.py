@@ -58,7 +58,7 @@ def _send_entries(app: Stored, query: Query, caller: Caller[Entries], *, private
         return Totals(
             total=len(catalog.ids) - catalog.withheld,
             withheld=catalog.withheld,
-            unworded=app.space.db.value("SELECT count(*) FROM moments WHERE stage = 'stored' AND wording IS NULL"),
+            unworded=app.space.moments.count_unworded(),
             hidden=sorted(catalog.hidden),
             damage=catalog.damage,
         )

@@ -8,7 +8,7 @@ import msgspec
 from goodcall.capture import sweep as sweeping
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.moments.judgment import DETECTOR_FAILED
-from goodcall.moments.lookup import find_id, find_session, latest_session
+from goodcall.moments.lookup import find_session, find_turn, latest_session
 from goodcall.protocol.hooks import END_SESSION, HookParams, SessionEnded
 from goodcall.protocol.review import Item
 from goodcall.protocol.sweep import (
@@ -39,7 +39,7 @@ def end_session(app: App, params: HookParams, caller: Caller) -> SessionEnded:
     # A hook does not stay for the answer, and its session's last turn may not have been read yet.
     with contextlib.suppress(GoodcallError):
         app.wait_until_caught_up(lambda: None, timeout=_SETTLE_SECONDS)
-    known = bool(app.space.db.value("SELECT 1 FROM sessions WHERE id = ?", params["session"]))
+    known = app.space.sessions.host_of(params["session"]) is not None
     if known:
         sweeping.end_session(app.space, params["session"])
         app.judge.look_again(params["session"])
@@ -57,8 +57,7 @@ def sweep(app: App, params: SweepParams, caller: Caller[Waiting]) -> Swept:
         app.judge.hurry()
         if not all(app.judge.wait_for(asked, lambda done: check_worth_waiting(app, caller)).values()):
             stuck = app.judge.why_stuck() or "it has not answered yet"
-    unread = space.db.value("SELECT count(*) FROM turns WHERE session = ? AND verdict = 'unsupported'", session)
-    files = {file for (file,) in space.db.rows("SELECT DISTINCT file FROM turns WHERE session = ?", session)}
+    unread, files = space.turns.count_unsupported(session), space.sessions.files_of(session)
     failed = [item.turn for item in space.turns.failed() if item.turn.session == session]
     damage = [item for item in space.checkpoints.damage() if item.file in files]
     return Swept(
@@ -77,7 +76,7 @@ def turns_to_mark(app: App, params: TurnsParams, caller: Caller[Waiting]) -> lis
 
 @handles(MARK)
 def mark(app: App, params: MarkParams, caller: Caller) -> Item:
-    moment = marking.mark(app.space, find_id(app.space, params.id, table="turns"), params.category)
+    moment = marking.mark(app.space, find_turn(app.space, params.id), params.category)
     return listing.items(app.space, [moment])[0]
 
 

@@ -11,7 +11,7 @@ from goodcall.transcripts.feed import Options
 from goodcall.transcripts.tail import Batch, read_new
 from goodcall.turn import Turn
 
-Finding = Literal["capture", "review"]
+RaisedVerdict = Literal["capture", "review"]
 
 _NEARLY_CONFIRMED = 0.4
 _BRIEF = 400  # characters; in a longer turn, one objecting phrase says little
@@ -32,9 +32,9 @@ _GIVES_REASON = re.compile(
 )
 
 
-def second_look(turns: Sequence[Turn], screened: Sequence[Assessment | None]) -> dict[str, Finding]:
+def second_look(turns: Sequence[Turn], screened: Sequence[Assessment | None]) -> dict[str, RaisedVerdict]:
     """The turns that deserve more than the screen gave them. One with no assessment is only context."""
-    found: dict[str, Finding] = {}
+    found: dict[str, RaisedVerdict] = {}
     replies = _Replies()
     for turn, assessment, following in zip(turns, screened, [*turns[1:], None], strict=False):
         if assessment is None:

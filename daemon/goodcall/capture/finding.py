@@ -1,0 +1,41 @@
+"""From a verdict on a turn to its moment."""
+
+from goodcall.moments.drafting import draft
+from goodcall.moments.judgment import Assessment
+from goodcall.moments.moment import Moment
+from goodcall.moments.workspace import Workspace
+from goodcall.privacy.repo_rules import policy_for
+from goodcall.settings import Settings
+from goodcall.store.turn_index import IndexedTurn
+
+
+def moment_for(
+    item: IndexedTurn, assessment: Assessment, settings: Settings, *, automatic: bool = True
+) -> Moment | None:
+    """A new moment, in the built-in writer's words if it has any. Unless `automatic`, it waits for review."""
+    if assessment.verdict not in ("capture", "review"):
+        return None
+    moment = Moment.found(item, assessment, at_once=automatic and _needs_no_review(item, settings))
+    wording = draft(item.turn, item.place, settings)
+    return moment.worded(wording, "built-in") if wording else moment
+
+
+def raise_verdict(space: Workspace, item: IndexedTurn, assessment: Assessment, *, automatic: bool) -> None:
+    """Gives a turn the moment that a later sign, such as the agent's reply, earns it. A capture is left due.
+
+    It lowers nothing, and changes nothing that is captured, rejected, dropped or in a finished review.
+    """
+    settings, turn = space.config.current(), item.turn
+    with space.stores.locked(), space.db.transaction():
+        is_reviewed = turn.ts <= (space.decisions.finished_at(turn.session) or "")
+        if is_reviewed or space.is_turned_down(turn.id) or not space.turns.get(turn.id):
+            return
+        if not (old := space.moments.get(turn.id)):
+            if new := moment_for(item, assessment, settings, automatic=automatic):
+                space.moments.save(new)
+        elif assessment.verdict == "capture":
+            space.moments.save(old.raised(assessment.category, at_once=automatic and _needs_no_review(item, settings)))
+
+
+def _needs_no_review(item: IndexedTurn, settings: Settings) -> bool:
+    return item.live and not policy_for(item.place, settings).needs_review

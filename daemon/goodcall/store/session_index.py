@@ -1,0 +1,76 @@
+"""The sessions of the indexed turns: which have ended, and where they took place."""
+
+import functools
+from dataclasses import dataclass
+
+import msgspec
+
+from goodcall.privacy.places import Place
+from goodcall.store.database import Database
+
+
+@dataclass(frozen=True)
+class SessionPart:
+    """A session's turns in one file and at one place."""
+
+    session: str
+    file: str
+    place: Place
+    first: str
+    last: str
+    turns: int
+
+
+class SessionIndex:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def ids_starting_with(self, prefix: str) -> list[str]:
+        return self._db.ids_starting_with("sessions", prefix)
+
+    def host_of(self, session: str) -> str | None:
+        """None if the session is not known."""
+        host: str | None = self._db.value("SELECT host FROM sessions WHERE id = ?", session)
+        return host
+
+    def hosts(self) -> dict[str, str]:
+        """Each session's host."""
+        return dict(self._db.rows("SELECT id, host FROM sessions"))
+
+    def files_of(self, session: str) -> list[str]:
+        """The transcripts that hold its turns, and Codex's later files, which may hold none but are named after it."""
+        rows = self._db.rows(
+            "SELECT file FROM turns WHERE session = ?1"
+            " UNION SELECT path FROM files WHERE host = 'codex' AND instr(path, '-' || ?1)"
+            " AND (SELECT host FROM sessions WHERE id = ?1) = 'codex' ORDER BY 1",
+            session,
+        )
+        return [file for (file,) in rows]
+
+    def parts(self) -> list[SessionPart]:
+        decode = functools.cache(msgspec.json.Decoder(Place).decode)
+        sql = "SELECT session, file, place, min(ts), max(ts), count(*) FROM turns GROUP BY session, file, place"
+        return [SessionPart(id, file, decode(place), *rest) for id, file, place, *rest in self._db.rows(sql)]
+
+    def by_place(self) -> dict[Place, set[str]]:
+        decode = functools.cache(msgspec.json.Decoder(Place).decode)
+        sessions: dict[Place, set[str]] = {}
+        for place, session in self._db.rows("SELECT DISTINCT place, session FROM turns"):
+            sessions.setdefault(decode(place), set()).add(session)
+        return sessions
+
+    def latest_in_checkout(self, checkout: str | None) -> str | None:
+        """The session that was last active there, or anywhere if `checkout` is None."""
+        session: str | None = self._db.value(
+            "SELECT session FROM turns JOIN sessions ON sessions.id = session"
+            " WHERE ?1 IS NULL OR json_extract(CAST(place AS TEXT), '$.checkout') = ?1 ORDER BY active_at DESC LIMIT 1",
+            checkout,
+        )
+        return session
+
+    def quiet(self, since: str) -> list[str]:
+        """Those that have not ended, and have not been active since then."""
+        return [id for (id,) in self._db.rows("SELECT id FROM sessions WHERE NOT ended AND active_at < ?", since)]
+
+    def mark_ended(self, session: str) -> None:
+        self._db.run("UPDATE sessions SET ended = 1 WHERE id = ?", session)
