@@ -86,6 +86,54 @@ def test_a_descriptive_word_is_no_name_for_being_part_of_an_identifier():
 @pytest.mark.parametrize(
     "text",
     [
+        "Planned a hard cutover, with a permalink and a smaller packfile", "The steps were unfollowable and overclever",
+        "Mapped Ctrl-C to a clean exit in the VCS hook", "The OpenAPI spec and the gRPC client agree on UTF-8",
+        "Kept the read-only/read-write split", "Added a hookpoint for the summarizer",
+    ],
+)  # fmt: skip
+def test_words_of_the_trade_and_the_writers_own_coinages_pass(text):
+    assert find_leak(text, ANONYMIZED) is None
+
+
+def test_a_coinage_that_the_conversation_uses_may_be_a_brand():
+    assert find_leak("Dropped the hookpoint", context_for(make_turn("hookpoints is too dear"))).kind == "unknown_word"
+
+
+def test_a_heading_a_label_or_a_branch_makes_no_name_of_a_descriptive_word():
+    agent = AgentMove("See Chapter 2, on Reforestation. The reforestation is next.")
+    context = context_for(make_turn("I prefer Option B", agent=agent, branch="fix-irrigation-thimble"))
+    assert find_leak("Chose the option that put irrigation before reforestation", context) is None
+    assert find_leak("the thimble fix", context).kind == "name"
+
+
+@pytest.mark.parametrize("context", [ANONYMIZED, PLAIN], ids=["anonymized", "plain"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rejected the pin 4821", "Rejected 4821 for the door", "The PIN was 2000", "Call 415 555 0142",
+        "Call (415) 555-0142", "Call +44 20 7946 0958", "Call 06 12 34 56 78", "Call 555-0142", "It was 078-05-1120",
+        "Paid into 12345678", "It opens with four eight two one", "It was ４８２１", "Dropped the password sunshine",
+        "Did not hardcode Tr0ub4dor9x",
+    ],
+)  # fmt: skip
+def test_no_entry_holds_a_pin_a_phone_number_or_a_password(text, context):
+    assert find_leak(text, context).kind in ("number", "secret")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Capped it at 5000, or 4096 on port 5432", "Deleted 1372 lines and 12,345 rows in 2025", "Took 250-300 ms",
+        "Retried on 502/503/504, for 99.99% of calls", "Held it until 2026-03-01", "Used ISO 8601 dates",
+    ],
+)  # fmt: skip
+def test_quantities_and_dates_pass(text):
+    assert find_leak(text, ANONYMIZED) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
         "Kept the source/target mapping apart", "Split the frontend/backend work",
         "The totals were wrong in March", "Noted that February has 28 days", "February was too short",
         "The rates changed in May, and again on 3 June", "It had been broken since April.", "Held the August release",

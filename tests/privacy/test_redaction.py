@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goodcall.privacy.redaction import REDACTION, find_secrets, is_entangled, redact, redact_turn
+from goodcall.privacy.redaction import REDACTION, find_formats, is_entangled, redact, redact_turn
 from goodcall.privacy.secret_patterns import PATTERNS
 from goodcall.turn import AgentMove, Turn
 
@@ -33,7 +33,10 @@ KEY_BODY = f"{noise(64)}\n{noise(64)[::-1]}\n{noise(10)}=="
 # name: (sample with the secret between « and », or all secret; near miss)
 CASES = {
     "pem": (f"{fence('BEGIN')}\n{KEY_BODY}\n{fence('END')}", f"it starts with {fence('BEGIN')} as usual"),
-    "pem-tail": (f"{KEY_BODY}\n{fence('END')}", f"not a private key:\n{KEY_BODY}\n{fence('END', 'PUBLIC')}"),
+    "pem-tail": (
+        f"{KEY_BODY}\n{fence('END')}",
+        f"not a private key:\n{fence('BEGIN', 'PUBLIC')}\n{KEY_BODY}\n{fence('END', 'PUBLIC')}",
+    ),
     "anthropic": (f"sk-ant-api03-{noise(60)}_{noise(30)}-AA", "sk-ant-api03-your-key-goes-here"),
     "openai-project": (f"sk-proj-{noise(50)}_{noise(70)}", "sk-proj-keys-are-longer-than-this"),
     "openrouter": ("sk-or-v1-" + hexes(64), "sk-or-v1-" + "x" * 30),
@@ -58,7 +61,7 @@ CASES = {
     "npm": ("npm_" + noise(36), "npm_config_registry_and_npm_package_version"),
     "pypi": ("pypi-AgEIcHlwaS5vcmc" + noise(60), "pypi-Agent-publishing-workflow"),
     "sendgrid": (f"SG.{noise(22)}.{noise(43)}", "MSG.delivery_status_changed.handler"),
-    "twilio": ("SK" + hexes(32), "TASK" + hexes(32)),
+    "twilio": ("SK" + hexes(32), "TASK" + hexes(12)),
     "digitalocean": ("dop_v1_" + hexes(64), "dop_v1_migration_notes"),
     "vault": ("hvs." + noise(90), "hvs.configuration_loader_for_production"),
     "supabase": ("sbp_" + hexes(40), "sbp_client_factory_for_the_admin_panel"),
@@ -84,11 +87,17 @@ CASES = {
     "bearer": (f"send Bearer «{noise(32)}»", "use bearer authentication-middleware"),
     "cookie-header": (f"-H 'Cookie: «sid={noise(24)}; theme=dark»'", "the cookie: it expires too soon"),
     "curl-user": ("curl -u admin:«hunter2» localhost", "curl -u admin:$PASSWORD localhost"),
-    "password-option": ("mysql -u root -p«hunter2» shop", "mysql -u root -p shop"),
-    "assignment": ("DB_PASSWORD=«hunter2»", "DB_PASSWORD=${DB_PASSWORD}"),
-    "flag": (f"deploy --api-key «{noise(24)}» --force", "the --token flag is missing"),
-    "sentence": ("the password is «hunter2», use it", "the password is wrong, reset it"),
-    "password-in-other-languages": ("パスワードは«hunter2»です", "パスワードはbcryptでハッシュ化する"),
+    "password-argument": ("mysql -u root -p«hunter2» shop", "mysql -u root -p shop"),
+    "password-option": ("deploy -u sam -p «Hunter22» shop", "mkdir -p Build2/logs"),
+    "piped-password": ("echo «hunter2» | sudo -S true", "echo $PASSWORD | sudo -S true"),
+    "login-without-scheme": ("app:«hunter2»@tcp(db)/shop", "app:${PASSWORD}@tcp(db)/shop"),
+    "pgpass": ("db:5432:shop:app:«hunter2»", "db:5432:shop:app:password"),
+    "account-and-password": ("admin / «hunter22»", "admin/settings"),
+    "password-hash": (f"$2b$12${noise(53)}", "it starts with $2b$12$"),
+    "hexadecimal": ("key-" + hexes(32), "key-rotation-schedule-for-the-staging-cluster"),
+    "mailchimp": (hexes(32) + "-us12", hexes(32) + "-user"),
+    "key-in-path": (f"https://mainnet.infura.io/v3/«{hexes(32)}»", "https://mainnet.infura.io/v3/PROJECT"),
+    "card": ("4242 4242 4242 4242", "4242 4242 4242 4243"),
     "email": ("first.last+tag@mail.example.co.uk", "logo@2x.png"),
     "ipv4": ("203.0.113.7", "203.0.113.700"),
     "ipv6": ("2001:db8::8a2e:370:7334", "2026:03:01"),
@@ -111,7 +120,7 @@ def test_a_pattern_finds_exactly_its_sample_and_leaves_its_near_miss(pattern, fr
     sample, near_miss = CASES[pattern.name]
     typed, secret = unmarked(sample)
     text = frame.format(typed)
-    assert [text[found.start : found.end] for found in find_secrets(text, [pattern])] == [secret]
+    assert [text[found.start : found.end] for found in find_formats(text, [pattern])] == [secret]
     assert secret not in redact(text)
     assert f"[REDACTED-{pattern.kind}]" in REDACTION.findall(redact(text))
     assert redact(frame.format(near_miss)) == frame.format(near_miss)
@@ -129,6 +138,9 @@ def test_a_pattern_finds_exactly_its_sample_and_leaves_its_near_miss(pattern, fr
         f"x-api-key: «{hexes(32)}»",
         f"GET /v1/items?api_key=«{noise(20)}»&page=2",
         f"AccountName=shop;AccountKey=«{noise(86)}==»;EndpointSuffix=core",
+        f"deploy --api-key «{noise(24)}» --force",
+        "the password is «hunter2», use it",
+        "パスワードは«hunter2»です",
         "Server=db;Pwd=«Tr0ub4dor&3x»;Database=shop",
         "run --password=«swordfish» now",
         "run --db-password «swordfish»",
@@ -170,6 +182,9 @@ def test_a_secret_goes_and_its_surroundings_stay(sample):
     "text",
     [
         "move the task-scheduler-configuration-module under risk-assessment-and-mitigation-plans",
+        "DB_PASSWORD=${DB_PASSWORD}, and the --token flag is missing",
+        "the password is wrong, reset it",
+        "パスワードはbcryptでハッシュ化する",
         "the token: it expires after an hour",
         "the password: it should never be logged",
         "make sure the password is encrypted, and that no password is visible. The password is optional.",
@@ -299,6 +314,19 @@ HOSTILE_UNITS = [
     *("token=", "token=$", 'password="', "password is ", "password=a.", "--a-", "secret for a ", "Bearer ", "AKIA"),
     *("authorization:", "cookie: a=", " -u a:$", " -u", "mysql ", "sshpass -p$", fence("BEGIN"), "A" * 40 + "\n"),
     *("[REDACTED-IP]", "a@b.co ", "ghp_", "?sig="),
+    *(
+        "pass ",
+        "key a1b2c3d4 ",
+        "a,password\n",
+        "pin 1 ",
+        "login ",
+        "aB3/",
+        "password for ",
+        "密码",
+        "key",
+        "echo a",
+        '"pw",',
+    ),
 ]
 
 

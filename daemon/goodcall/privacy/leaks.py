@@ -9,8 +9,9 @@ from typing import Literal, Self
 
 from goodcall.privacy.homonyms import months_used_as_names, without_harmless_uses
 from goodcall.privacy.names import mentions, names_in_turn, names_of_place, unmask, used_as_names
+from goodcall.privacy.numbers import private_numbers
 from goodcall.privacy.redaction import find_secrets
-from goodcall.privacy.vocabulary import dictionary, is_everyday, is_generic, is_well_known_name, word_list
+from goodcall.privacy.vocabulary import dictionary, is_coined, is_everyday, is_generic, is_well_known_name, word_list
 from goodcall.terminal import one_line
 from goodcall.turn import Turn
 
@@ -21,7 +22,7 @@ _QUOTATION_CHARACTERS = 12  # in scripts that put no spaces between words
 
 LeakKind = Literal[
     "control", "secret", "redaction", "url", "path", "never_mention", "quotation", "identifier", "name", "unknown_word",
-    "empty", "filler", "too_long",
+    "number", "empty", "filler", "too_long",
 ]  # fmt: skip
 _MESSAGES: dict[LeakKind, str] = {
     "control": "It holds the invisible or control character {word}.",
@@ -34,6 +35,7 @@ _MESSAGES: dict[LeakKind, str] = {
     "identifier": "It holds the identifier “{word}”; say what the thing is instead.",
     "name": "“{word}” is a name here, and an anonymized entry holds none; say what kind of thing it is instead.",
     "unknown_word": "“{word}” is not a known generic word, so it may be a name; use a plainer word.",
+    "number": "It holds “{word}”, which could be a PIN, or a phone or account number; round it or leave it out.",
     "empty": "It is empty.",
     "filler": "“{word}” could be said of any decision; say what was decided, or why.",
     "too_long": "It is longer than {word} characters.",
@@ -60,7 +62,9 @@ _QUANTITY = re.compile(
 )
 # Generic, though they look like code or hold a name.
 _TERM_OF_ART = re.compile(
-    r"\b(?:O\((?:1|n|n\^?2|(?:n )?log n)\)|(?:N\+1|A/B|I/O|OAuth|DoS|WebSockets?|NaN|Markdown|Unicode|English)\b)"
+    r"\b(?:O\((?:1|n|n\^?2|(?:n )?log n)\)|(?:N\+1|A/B|I/O|OAuth2?|D?DoS|ReDoS|WebSockets?|NaN|Markdown|Unicode"
+    r"|English|OpenAPI|GraphQL|gRPC|mTLS|NoSQL|[SPI]aaS|IaC|DevOps|SemVer|ETags?|PoC|QoS|Wi-Fi|Boolean|Big-O|camelCase"
+    r"|snake_case|(?:Ctrl|Cmd|Alt|Shift)[-+](?:[A-Z]|Enter|Tab)|UTF-(?:8|16)|SHA-\d{1,3}|HTTP/[123]|[A-Z]-(?:tree|axis))\b)"
 )
 # Pairs of opposites, though each starts with a common folder's name.
 _PAIRS = {
@@ -126,6 +130,7 @@ def _leaks(text: str, context: LeakContext) -> Iterator[Leak]:
     for secret in find_secrets(plain):
         yield Leak("secret", plain[secret.start : secret.start + 4])
     yield from _addresses(_chunks(plain), context)
+    yield from (Leak("number", plain[start:end]) for start, end in private_numbers(plain))
     if word := mentions(text, context.never_mention):
         yield Leak("never_mention", word)
     yield from _quotations(plain, context)
@@ -148,12 +153,14 @@ def _addresses(chunks: list[str], context: LeakContext) -> Iterator[Leak]:
 
 
 def _is_path(chunk: str) -> bool:
+    if re.fullmatch(r"\d[\d/]*", chunk):  # such as 502/503/504
+        return False
     if _PATH.search(chunk):
         return True
     left, slash, right = chunk.lower().partition("/")
     if not (slash and left and right) or chunk.isupper() or (left[0].isdigit() and len(right) < 5):
         return False
-    is_pair = is_everyday(left) and is_everyday(right)  # such as read/write
+    is_pair = all(is_everyday(word) for word in re.split("[/-]", chunk.lower()))  # such as read/write
     return not is_pair or (left in word_list("folders") and chunk.lower() not in _PAIRS)
 
 
@@ -214,8 +221,11 @@ def _judge_word(word: str, context: LeakContext, *, starts_sentence: bool) -> Le
         return "name"
     if is_everyday(lower):
         return None
-    if len(word) > _LONGEST_CHUNK or not word.isascii() or not is_generic(lower):
+    if len(word) > _LONGEST_CHUNK or not word.isascii():
         return "unknown_word"
-    # "china" is a fair word until the conversation uses it too, perhaps as a name typed in lower case.
+    # "china" and "hookpoint" are fair words until the conversation uses them too, perhaps as names typed in lower case.
     in_source = any(f" {lower} " in source for source in context.sources)
+    if not is_generic(lower):
+        is_writers_own = context.sources and not any(lower[:-2] in source for source in context.sources)
+        return None if is_writers_own and is_coined(lower) and not dictionary.has_proper_noun(lower) else "unknown_word"
     return "name" if in_source and dictionary.has_proper_noun(lower) else None

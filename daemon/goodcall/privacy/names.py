@@ -15,6 +15,7 @@ _LOOK_ALIKES = str.maketrans(
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
 _PART = re.compile(r"[A-Z]++(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+|[^\W\d_]+")
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{1,30}\b")
+_LABEL = re.compile(r" [A-Z][a-z]{1,30}(?: [A-Z0-9]\b|:$)", re.MULTILINE)  # "Option B", or a list's heading
 _CODE = re.compile(r"`[^`\n]{1,80}`|(?<![\w./@-])[\w.-]{0,80}+[/@][\w./@-]{1,200}")
 _USED_AS_NAME = re.compile(
     r"\b(use[sd]?|using|via|called|named|in|on|with|from|than|of) ([a-z]{2,30})"
@@ -89,15 +90,21 @@ def names_in_turn(turn: Turn) -> frozenset[str]:
     own = unmask(turn.own_words)
     everything = unmask("\n".join((turn.text, turn.agent.words, *turn.agent.actions)))
     in_code = {part for code in set(_CODE.findall(everything)) for part in name_parts(code)}
+    in_prose = set(re.findall(r"(?<![\w`./@-])[a-z]++(?![\w`/@]|\.\w)", everything))
     marked = {word.lower() for word in _CAPITALISED.findall(everything)}
+    marked -= {word for word in marked & in_prose if _describes(word)}  # a heading's word, as the prose shows
     marked.update(word for word in in_code if not _describes(word))
     names = {word for word in marked if len(word) > 2 and not is_everyday(word)}
     # Headings and logs capitalise anything, but a person who always capitalises an everyday word is naming something.
     lower_case = set(re.findall(r"\b[a-z]+\b", own))
-    capitalised = {word.lower() for word in _CAPITALISED.findall(own)} - word_list("function_words")
+    capitalised = {word.lower() for word in _CAPITALISED.findall(_LABEL.sub(" ", own))} - word_list("function_words")
     names |= capitalised - lower_case - word_list("folders") - _TYPE_NAMES
     names |= {word.lower() for word in _CAPITALISED.findall(everything)} & word_list("two_faced") - lower_case
     return frozenset(names.union(used_as_names(own)))
+
+
+def _rare_parts(label: str) -> list[str]:
+    return [part for part in name_parts(label) if len(part) > 2 and not part.isdigit() and not is_everyday(part)]
 
 
 def names_of_place(turn: Turn, repo: str | None) -> tuple[str, ...]:
@@ -108,7 +115,6 @@ def names_of_place(turn: Turn, repo: str | None) -> tuple[str, ...]:
     if not repo and not turn.remote:
         project += folders[-1:]
     names = [name for name in project if not set(name_parts(name)) <= word_list("folders")]
-    for label in (*project, *folders, *(turn.branch or "").split("/")):
-        rare = [part for part in name_parts(label) if len(part) > 2 and not part.isdigit() and not is_everyday(part)]
-        names += rare
+    names += [part for label in (*project, *folders) for part in _rare_parts(label)]
+    names += [part for part in _rare_parts(turn.branch or "") if not _describes(part)]  # a branch is named for its work
     return tuple(dict.fromkeys(name for name in names if len(name) > 1))

@@ -2,13 +2,16 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from goodcall.privacy.loose_secrets import find_loose
+from goodcall.privacy.named_secrets import find_named
+from goodcall.privacy.secret_names import find_names
 from goodcall.privacy.secret_patterns import CREDENTIALS, MIN_KEY_LENGTH, PATTERNS, VENDOR_KEYS, SecretPattern
 from goodcall.privacy.secret_values import looks_random
 from goodcall.turn import AgentMove, Span, Turn
@@ -22,6 +25,7 @@ _RESCAN_LENGTH = 32
 _MIN_WORDS_PER_MARKER = 3
 _VENDOR_HINTS = {hint for pattern in VENDOR_KEYS for hint in pattern.hints}
 _CONTEXT_HINTS = {hint for pattern in PATTERNS if pattern not in VENDOR_KEYS for hint in pattern.hints}
+_BETWEEN_TEXTS = "\n\0\n"  # no secret or name reaches across it
 
 
 class Secret(NamedTuple):
@@ -34,14 +38,29 @@ class Secret(NamedTuple):
         return f"[REDACTED-{self.kind}]"
 
 
-def find_secrets(text: str, patterns: Sequence[SecretPattern] = PATTERNS) -> list[Secret]:
+def find_secrets(text: str) -> list[Secret]:
     """The secrets in `text`, sorted and disjoint. Those that overlap become one."""
-    present = _hints_in(text)
-    if not present:
-        return []
-    found = [
-        secret for pattern in patterns if not present.isdisjoint(pattern.hints) for secret in _search(pattern, text)
+    names = sorted(find_names(text))
+    formatted = find_formats(text, PATTERNS)
+    marked = _merged([*formatted, *(Secret(*span, "SECRET") for span in find_named(text, names))])
+    # The edges that a format or the syntax gives are better than those of a run of characters.
+    ends = [secret.end for secret in marked]
+    loose = [
+        Secret(start, end, "SECRET")
+        for start, end in find_loose(text, names)
+        if (index := bisect_right(ends, start)) == len(marked) or marked[index].start >= end
     ]
+    return _merged([*marked, *loose])
+
+
+def find_formats(text: str, patterns: Sequence[SecretPattern] = CREDENTIALS) -> list[Secret]:
+    """As `find_secrets`, by `patterns` alone. It suits a branch or a remote, whose name may well look random."""
+    present = _hints_in(text)
+    searched = (pattern for pattern in patterns if not present.isdisjoint(pattern.hints))
+    return _merged([secret for pattern in searched for secret in _search(pattern, text)])
+
+
+def _merged(found: list[Secret]) -> list[Secret]:
     merged: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
         if merged and secret.start < merged[-1].end:
@@ -53,21 +72,27 @@ def find_secrets(text: str, patterns: Sequence[SecretPattern] = PATTERNS) -> lis
 
 def redact(text: str) -> str:
     """`text` with `[REDACTED-KIND]` in place of each secret. Redacting it again changes nothing."""
-    return _redact(text, PATTERNS)[0]
+    return _redact(text, find_secrets)[0]
 
 
 def redact_turn(turn: Turn) -> Turn:
     """`turn` with no secret left in it, and its pastes still marking the same words."""
-    text, pastes = _redact(turn.text, PATTERNS, turn.pastes)
+    text, pastes = _redact(turn.text, find_secrets, turn.pastes)
+    # The agent's side is nearly always clean, and one search of all its parts costs far less than one of each.
+    is_agent_clean = not find_secrets(_BETWEEN_TEXTS.join((turn.agent.words, *turn.agent.actions, turn.reply)))
     return replace(
         turn,
         text=text,
         pastes=pastes,
-        agent=AgentMove(redact(turn.agent.words), tuple(map(redact, turn.agent.actions))),
-        reply=redact(turn.reply),
-        branch=turn.branch and _redact(turn.branch, CREDENTIALS)[0],
+        agent=turn.agent if is_agent_clean else _redact_move(turn.agent),
+        reply=turn.reply if is_agent_clean else redact(turn.reply),
+        branch=turn.branch and _redact_label(turn.branch),
         remote=turn.remote and _redact_remote(turn.remote),
     )
+
+
+def _redact_move(move: AgentMove) -> AgentMove:
+    return AgentMove(redact(move.words), tuple(map(redact, move.actions)))
 
 
 def is_entangled(text: str) -> bool:
@@ -103,7 +128,12 @@ def _is_fragment(beside: str, backwards: bool = False) -> bool:
 def _redact_remote(remote: str) -> str:
     """A marker in front of the host would stop the URL from parsing, so a login is removed instead."""
     without_login = re.sub(r"^([\w+.-]++://)(?!git@)[^/]*@|^[^/@:]*+:[^/@]*+@(?=[^/]*:)", r"\1", remote)
-    return _redact(without_login, CREDENTIALS)[0]
+    return _redact_label(without_login)
+
+
+@lru_cache(maxsize=64)
+def _redact_label(label: str) -> str:
+    return _redact(label, find_formats)[0]
 
 
 def _hints_in(text: str) -> set[str]:
@@ -135,10 +165,10 @@ def _search(pattern: SecretPattern, text: str) -> Iterator[Secret]:
 
 
 def _redact(
-    text: str, patterns: Sequence[SecretPattern], pastes: tuple[Span, ...] = ()
+    text: str, find: Callable[[str], list[Secret]], pastes: tuple[Span, ...] = ()
 ) -> tuple[str, tuple[Span, ...]]:
     for _ in range(_MAX_PASSES):
-        secrets = find_secrets(text, patterns)
+        secrets = find(text)
         if not secrets:
             break
         kept_from = [0, *(secret.end for secret in secrets)]

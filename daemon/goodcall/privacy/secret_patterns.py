@@ -1,4 +1,4 @@
-"""What secrets look like.
+"""Secrets with a format of their own, or a fixed place in a URL, a header or a command.
 
 Every pattern runs in linear time: a repeat is bounded, or it is possessive and cannot be entered twice in one run of
 characters. Patterns are ASCII-only, so a key is found even when it touches Japanese or Cyrillic text.
@@ -87,6 +87,8 @@ VENDOR_KEYS = (
         "dp.pt. pscale_tkn_ pscale_pw_ nfp_ vcp_ vck_ fm2_ figd_ phx_ sq0atp- sq0csp- tskey- xkeysib- NRAK- ops_eyJ",
         r"[\w+/=-]{22,}+",
     ),
+    _prefixed("hexadecimal", "API-KEY", "key- pul- pat- shippo_live_ shippo_test_ secret_ rzp_ tok_", r"[\w-]{28,}+"),
+    SecretPattern("mailchimp", "API-KEY", ("-us",), r"(?<![A-Za-z0-9])[0-9a-f]{32}-us\d{1,2}(?![\w-])"),
     SecretPattern("azure-client-secret", "AZURE-KEY", ("q~",), r"(?<![\w~.-])[\w~.]{3}\dQ~[\w~.-]{31,34}+(?![\w~-])"),
     SecretPattern("azure-signature", "AZURE-KEY", ("sig=",), r"[?&;]sig=(?P<secret>[\w%+/=-]{30,}+)"),
     SecretPattern("telegram", "TELEGRAM-TOKEN", (":aa",), r"(?<!\d)\d{6,12}+:AA[\w-]{30,}+"),
@@ -105,6 +107,12 @@ VENDOR_KEYS = (
     ),
     SecretPattern(
         "discord-webhook", "WEBHOOK", ("/api/webhooks/",), r"\.com/api/webhooks/(?P<secret>\d{15,22}+/[\w-]{30,}+)"
+    ),
+    SecretPattern(
+        "key-in-path",
+        "API-KEY",
+        ("infura.io/", "hooks", "hc-ping.com/"),
+        r"(?:infura\.io/v3|hc-ping\.com|hooks?(?:b2)?)/(?P<secret>[0-9a-f-]{32,}+[\w@/-]*+)",
     ),
     SecretPattern("jwt", "JWT", ("eyj",), r"eyJ[\w-]{8,}+(?>\.[\w-]++){0,4}+", values.is_jwt),
 )
@@ -133,30 +141,27 @@ _KEY_BLOCKS = (
     ),
 )
 
-_PASSWORD_NAME = r"pass(?:word|wd|phrase)|(?<=[_.])pass|(?<=-)pass(?==)|(?<=[_;])pwd"
-_KEY_NAME = (
-    r"(?:api|access|secret|private|auth|signing|encryption|master|account|license|subscription|app|role)[_ -]?key"
-    r"|secret[_-]key[_-]base|(?-i:_KEY)|(?<=[?&])key|secret|token|credentials?|(?<=_)auth"
-)
-# The first letter is tested on its own, which spares most positions the long choice.
-_NAME = rf"(?i:(?=[_aceklmprst])(?:(?P<password>{_PASSWORD_NAME})|{_KEY_NAME}))"
-_FOREIGN_PASSWORD_NAMES = (
-    "パスワード",
-    "密码",
-    "密碼",
-    "비밀번호",
-    "пароль",
-    "contraseña",
-    "senha",
-    "passwort",
-    "mot de passe",
-)
-_NAME_HINTS = ("pass", "pwd", "key", "secret", "token", "credential", "_auth")
-# A quoted value runs to its closing quote. A bare one runs to white space or a delimiter, less a sentence's last mark.
-_VALUE = (
-    r"(?P<quote>\\?[\"'`])?(?P<secret>(?(quote)(?>(?!(?P=quote))(?:\\.|[^\n])){1,400}+(?=(?P=quote))|(?!))"
-    r"|(?>[^\s\"'`,;&.)\]}<>\\\x80-\U0010ffff]|[\xc0-\u052f]"
-    r"|[,;&.)\]}]{1,3}+(?![\w-]{2,40}+=)(?=[\w!@#$%^*+(-]))++)"
+_ARGUMENT = r"(?P<quote>[\"'])?(?P<secret>(?(quote)[^\n\"']{3,200}+|[^\s\"'`]{3,200}+))"
+_SAME_COMMAND = r"(?:[^\n|;]|(?<=\\)\n){0,200}?"
+# Programs that take a password after a short option, or in a fixed place.
+_PASSWORD_ARGUMENTS = {
+    "mysql mariadb 7z unrar": r"\w{0,5} {gap}(?<= )-p",
+    "sshpass": " -p ?",
+    "login mongo cqlsh clickhouse": r"\w{0,7} {gap}(?<= )-p ",
+    "sqlcmd bcp isql zip mosquitto_ ipmitool": r"\w{0,3} {gap}(?<= )-P ",
+    "redis-cli valkey-cli": " {gap}(?<= )-a ",
+    "ldap": r"\w{3,6} {gap}(?<= )-w ",
+    "openssl": " {gap}(?<= )(?:-k |pass:)",
+    "ssh-keygen": " {gap}(?<= )-[NP] ",
+    "smbclient rpcclient": r" {gap}(?<= )-U ?[\"']?[^\s%]{1,60}+%",
+    "htpasswd": r" -[a-zA-Z]{0,3}?b[a-zA-Z]{0,3} (?:\S{0,100}[./]\S{1,100} )?[\w.@-]{1,60}+ ",
+    "rabbitmqctl": r" (?:add_user|change_password) \S{1,60}+ ",
+    "snmp-server": " community ",
+    "convertto-securestring": " (?:-String )?",
+}
+_PROGRAMS = "|".join(
+    f"(?i:{programs.replace(' ', '|')}){lead.replace('{gap}', _SAME_COMMAND)}"
+    for programs, lead in _PASSWORD_ARGUMENTS.items()
 )
 
 _CREDENTIALS_IN_CONTEXT = (
@@ -164,7 +169,7 @@ _CREDENTIALS_IN_CONTEXT = (
         "url-credentials",
         "PASSWORD",
         ("@",),
-        r"://(?P<secret>[^\s/:@\"'\[]{0,200}+:(?!\d{1,5}+/)[^\s\"'@]{1,400}+"
+        r"://(?P<secret>[^\s/:@\"'\[]{0,200}+(?:@[\w.-]{1,100}+(?=:(?!\d{1,5}\b)))?:(?!\d{1,5}+/)[^\s\"'@]{1,400}+"
         # People leave @ and / in a password unescaped, so the host is what follows the last @.
         r"(?>@(?:[\w!#$%^&*+-]{1,40}+/(?!@))?[^\s/@\"',]{0,100}+(?=@)){0,4}+|[\w-]{20,400}+)@",
         values.is_url_credential,
@@ -188,52 +193,70 @@ _CREDENTIALS_IN_CONTEXT = (
     SecretPattern(
         "curl-user",
         "PASSWORD",
-        ("curl ",),
-        r" (?:-u|--user)[ =][\"']?[\w.@-]{1,100}+:(?P<secret>(?!\d{1,5}+\s)[^\s\"']{3,}+)",
-        values.is_literal,
+        ("curl ", "http ", "wget "),
+        r" (?:-[uUa]|--(?:proxy-)?user|--auth)[ =]?[\"']?[\w.@\\-]{1,100}+:(?P<secret>(?!\d{1,5}+\s)[^\s\"']{3,}+)",
+        values.is_literal_match,
     ),
     SecretPattern(
-        "password-option",
+        "password-argument",
         "PASSWORD",
-        ("mysql", "sshpass"),
-        r"(?:mysql\w{0,5} [^\n|;]{0,120}?(?<= )-p|sshpass -p ?)[\"']?(?P<secret>[^\s\"']{3,}+)",
-        values.is_literal,
+        tuple(program for programs in _PASSWORD_ARGUMENTS for program in programs.split()),
+        rf"(?<![A-Za-z])(?:{_PROGRAMS})(?![-$]){_ARGUMENT}",
+        values.is_literal_match,
     ),
     SecretPattern(
-        "assignment",
-        "SECRET",
-        _NAME_HINTS,
-        rf"{_NAME}(?:\\?[\"']\]?|\*\*|`)?"
-        rf"(?P<sign>[ \t]{{0,16}}+(?::=|=>|[:=：])(?![:=])(?:\*\*)?[ \t]{{0,16}}+){_VALUE}",
-        values.is_assigned_secret,
+        "password-option", "PASSWORD", (" -p", " -w "), rf" -(?:[pP] ?|w ){_ARGUMENT}", values.is_mixed_password
     ),
     SecretPattern(
-        "flag",
-        "SECRET",
-        ("--",),
-        rf"--(?:[a-z]{{1,20}}+-){{0,3}}{_NAME}(?P<sign> )(?!-){_VALUE}",
-        values.is_stated_secret,
+        "piped-password",
+        "PASSWORD",
+        ("sudo -s", "passwd", "-stdin", "secret "),
+        r"(?:echo|printf) (?:-n )?[\"']?(?:[a-z_][\w-]{0,30}+:)?(?P<secret>[^\s\"']{3,200}+)[\"']? ?\| ?"
+        r"(?:sudo -S|[^\n|]{0,100}?(?:passwd|-stdin|secret (?:create|put|set)))",
+        values.is_literal_match,
     ),
     SecretPattern(
-        "sentence",
-        "SECRET",
-        _NAME_HINTS,
-        rf"{_NAME}(?P<sign>(?: (?:for|of) (?:[\w.@-]{{1,40}}+ ){{0,2}}[\w.@-]{{1,40}}+)?"
-        rf" (?:is now|is|was|to):? | ){_VALUE}",
-        values.is_stated_secret,
+        "login-without-scheme",
+        "PASSWORD",
+        ("@tcp(", "@unix(", "sqlplus", "expdp", "impdp", "oracle:"),
+        r"(?:(?<![\w.-])[\w.-]{1,60}+:(?=\S{1,200}?@(?:tcp|unix)\()"
+        r"|(?:sqlplus|(?:ex|im)pdp|:thin:) ?(?:-\w )?\w{1,60}+/)"
+        r"(?P<secret>\S{1,200}(?=@)|[^\s@]{3,200}+)",
+        values.is_literal_match,
     ),
     SecretPattern(
-        "password-in-other-languages",
-        "SECRET",
-        _FOREIGN_PASSWORD_NAMES,
-        rf"(?u:(?i:{'|'.join(_FOREIGN_PASSWORD_NAMES)}))(?: es| é| est| ist|[は是为는])?[ :：=「\"'`]{{0,4}}+"
-        r"(?P<secret>[\w!@#$%^&*+-]{6,}+)",
-        values.is_password_shaped,
+        "pgpass",
+        "PASSWORD",
+        (":5432:", ":5433:", ":6432:", ":*:"),
+        r":(?:[56]43\d|\*):[\w*-]{1,64}+:[\w*.@-]{1,64}+:(?P<secret>\S{3,200}+)",
+        values.is_literal_match,
+    ),
+    SecretPattern(
+        "account-and-password",
+        "PASSWORD",
+        ("admin", "root", "user", "postgres", "@"),
+        r"(?:(?:admin|root|user|postgres|@[\w-]{1,60}+(?>\.[a-z]{2,20}+){1,3}+)(?: ?/ ?|:|[\"'], ?[\"'])"
+        r"|net user \S{1,60}+ )"
+        r"(?P<secret>[^\s\"'`,;)/]{6,60}+)(?<!\.)",
+        values.is_password_match,
+    ),
+    SecretPattern(
+        "password-hash",
+        "PASSWORD",
+        ("$2a$", "$2b$", "$2y$", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$scrypt$", "pbkdf2_", "sha}"),
+        r"(?:\$(?:2[aby]|[156y]|apr1|argon2[id]{1,2}|scrypt)\$|pbkdf2_sha\d{1,3}\$|\{S?SHA\})[\w$./+=,]{20,}+",
     ),
 )
 
 CREDENTIALS = (*_KEY_BLOCKS, *VENDOR_KEYS, *_CREDENTIALS_IN_CONTEXT)
-ADDRESSES = (
+PERSONAL = (
+    SecretPattern(
+        "card",
+        "CARD",
+        ("3", "4", "5", "6"),
+        r"[3-6](?<![\w.-].)\d{3}(?:([ -]?)\d{4}\1\d{4}\1\d{4}|([ -]?)\d{6}\2\d{5})(?![\w-]|\.\d)",
+        values.is_card_number,
+    ),
     SecretPattern(
         "email",
         "EMAIL",
@@ -257,4 +280,4 @@ ADDRESSES = (
     ),
 )
 # Where two patterns claim the same text, the earlier one names it.
-PATTERNS = (*CREDENTIALS, *ADDRESSES)
+PATTERNS = (*CREDENTIALS, *PERSONAL)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from goodcall.privacy.leaks import LeakContext, find_leak
 from goodcall.privacy.names import mentions, name_parts, names_of_place, unmask
+from goodcall.privacy.numbers import private_numbers
 from goodcall.privacy.places import Place
 from goodcall.privacy.vocabulary import dictionary, is_everyday, product_kinds, word_list
 from goodcall.store.turn_index import IndexedTurn
@@ -50,9 +51,9 @@ class Discretion:
         return self.allows(name) and self.allows_whole(" ".join(name_parts(stem)).replace("agents", "agent"))
 
     def _cut(self, text: str, *, strict: bool) -> str | None:
-        words = one_line(text).split(" ")
         if len(text) > _LONGEST_TEXT:
             return None
+        words = one_line(_without_private_numbers(text) if strict else text).split(" ")
         suspect = not self.allows(text)
         shown, cuts = [], 0
         for before, word in zip([".", *words], words, strict=False):
@@ -78,6 +79,13 @@ class Discretion:
         if word.isupper() and is_everyday(word.lower()):  # shouting is not a name
             word = word.lower()
         return bool(find_leak(word if starts_sentence else f"the {word}", self._context))
+
+
+def _without_private_numbers(text: str) -> str:
+    """A phone number is several words, each of them harmless alone."""
+    for start, end in reversed(list(private_numbers(text))):
+        text = f"{text[:start]}{CUT}{text[end:]}"
+    return text
 
 
 def _letters(text: str) -> str:
