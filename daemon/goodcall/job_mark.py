@@ -8,8 +8,8 @@ _OLD_JUDGE_PROMPT = '"turns": [\n  {\n   "id": "1",\n   "anonymize":'
 
 
 def request_name(digest: str) -> str:
-    """Returns the name of a request, given at least eight hex digits."""
-    return f"goodcall-job-{digest[:8]}"
+    """Returns the name of a request, given at least ten hex digits."""
+    return f"goodcall-job-{digest[:10]}"
 
 
 def is_job_traffic(text: str) -> bool:

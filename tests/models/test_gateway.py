@@ -14,7 +14,9 @@ from goodcall.config import LiveConfig
 from goodcall.locations import locate
 from goodcall.models.language.exchange import strict_schema
 from goodcall.models.language.gateway import Gateway, ModelError
+from goodcall.models.language.viewers import may_see
 from goodcall.privacy.places import Place
+from goodcall.settings import Settings
 from tests.support.home import Home, wait_for
 from tests.support.mock_model import Http, MockModel, configure_model
 
@@ -76,7 +78,7 @@ def test_an_answer_may_be_fenced_or_follow_thoughts(server, text):
     ],
 )
 def test_text_goes_to_another_vendor_only_by_agreement(settings, host, allowed):
-    assert gateway(**settings).may_send(host, Place("/code") if host else None) is allowed
+    assert may_see(gateway(**settings).viewer, Settings(), Place("/code"), host) is allowed
 
 
 def test_a_redirect_is_not_followed_and_a_proxy_is_not_used(server, monkeypatch):

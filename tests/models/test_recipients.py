@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from goodcall.models.language.choice import may_receive, recipient
-from goodcall.settings import ModelSettings
+from goodcall.models.language.choice import recipient
+from goodcall.models.language.viewers import background_viewer, may_see
+from goodcall.privacy.places import Place
+from goodcall.settings import ModelSettings, Settings
 from tests.transcripts.records import claude, read, user, write
 
 CLAUDE, CODEX = ModelSettings(backend="claude"), ModelSettings(backend="codex")
@@ -96,4 +98,4 @@ def test_claudes_settings_win_over_the_shell(monkeypatch):
 def test_without_agreement_a_turn_goes_only_to_the_provider_that_it_ran_on(model, variables, host, provider, allowed):
     set_claude_variables(**variables)
 
-    assert may_receive(model, host, provider) is allowed
+    assert may_see(background_viewer(model), Settings(), Place("/code"), host, provider) is allowed

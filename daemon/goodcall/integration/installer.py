@@ -80,6 +80,7 @@ def plan_install(locations: Locations, agent: Agent, *, checks: bool, hosts: Seq
     installation = Installation(
         root=str(agent.root),
         hosts=sorted({agent.host, *hosts}),
+        on_any_provider=agent.host in hosts,
         created_containers=sorted(containers.union(earlier.created_containers if earlier else ())),
         created_folders=sorted(folders.union(earlier.created_folders if earlier else ())),
     )

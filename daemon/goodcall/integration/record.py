@@ -14,6 +14,7 @@ class Installation(msgspec.Struct, kw_only=True):
     v: int = 1
     root: str
     hosts: list[str] = []  # whose transcripts may be quoted to this agent's vendor
+    on_any_provider: bool = False  # its own host's sessions too, whichever provider they ran on
     created_containers: list[str] = []
     created_folders: list[str] = []
 

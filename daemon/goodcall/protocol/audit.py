@@ -53,6 +53,7 @@ class OverCap(msgspec.Struct):
     last: str
 
 
+@agent_sees("name calls tokens fits estimate")
 class ModelCost(msgspec.Struct):
     name: str
     calls: int
@@ -66,7 +67,7 @@ class AuditPlan(msgspec.Struct):
     model: ModelCost | None
 
 
-@agent_sees("progress")
+@agent_sees("progress model")
 class AuditEvent(msgspec.Struct, omit_defaults=True):
     progress: str | None = None
     model: ModelCost | None = None  # what is about to be sent

@@ -33,6 +33,14 @@ class DaemonError(GoodcallError):
         self.details = error.get("details")
 
 
+class AnswerWantedError(Exception):
+    """The daemon has a request for the agent. Not a GoodcallError, so that no command's fallback swallows it."""
+
+    def __init__(self, request: object) -> None:
+        super().__init__()
+        self.request = request
+
+
 if TYPE_CHECKING:
 
     @overload
@@ -60,9 +68,20 @@ def exchange(connection: _socket.socket, request: bytes, on_event: Callable[[obj
     raise NotRunningError("the daemon stopped before it answered. See: goodcall logs")
 
 
-def speak_for(agent: str) -> None:
+def speak_for(agent: str, session: str | None = None) -> None:
     """From now on, the daemon answers only with what may be shown to that agent."""
     _envelope["for_agent"] = agent
+    if session:
+        _envelope["agent_session"] = session
+
+
+def answer_as_model(resume: Callable[[], object]) -> None:
+    """From now on, the agent offers to do any model job. `resume` gives the `Resume` to send, as JSON values."""
+    _envelope["as_model"] = resume
+
+
+def answers_as_model() -> bool:
+    return "as_model" in _envelope
 
 
 def speaks_for_an_agent() -> bool:
@@ -84,7 +103,8 @@ def encode(method: str, params: Mapping[str, object]) -> bytes:
     import json
 
     try:
-        request = json.dumps(_envelope | {"method": method, "params": params}, ensure_ascii=False).encode() + b"\n"
+        envelope = {name: value() if callable(value) else value for name, value in _envelope.items()}
+        request = json.dumps(envelope | {"method": method, "params": params}, ensure_ascii=False).encode() + b"\n"
     except UnicodeEncodeError:
         raise UsageError("an argument is not valid UTF-8") from None
     if len(request) > MAX_REQUEST_BYTES:
@@ -147,4 +167,6 @@ def _result(reply: dict[str, Any]) -> Any:
     if reply["ok"]:
         return reply["result"]
     error = reply["error"]
+    if error["code"] == "answer_needed":
+        raise AnswerWantedError(error["details"])
     raise _ERRORS[error["code"]](error["message"]) if error["code"] in _ERRORS else DaemonError(error)

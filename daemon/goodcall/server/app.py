@@ -10,6 +10,7 @@ from goodcall.capture.judge.intake import Intake
 from goodcall.capture.judge.judge import Judge
 from goodcall.capture.screen import Screen
 from goodcall.errors import GoodcallError
+from goodcall.models.jobs.desk import Desk
 from goodcall.models.language.gateway import Gateway
 from goodcall.moments.workspace import Workspace
 from goodcall.server.model_worker import ModelWorker
@@ -35,6 +36,7 @@ class App(Stored):
         self.problems = Problems(space.start_problems)
         self.notices = Notices()
         self.model = Gateway(space.locations, space.config)
+        self.desk = Desk(space.db)
         self.screen = Screen(use_encoder=space.config.last_good.settings.capture.encoder)
         intake = Intake(space, self.model)
         self.capture = Capture(space, self.screen, intake, self.notices.announce)

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any, Generic, Never, TypeVar
 import msgspec
 
 from goodcall import __version__
+from goodcall.models.jobs.desk import Answerer
 from goodcall.protocol import PROTOCOL_VERSION
 from goodcall.protocol.agent_view import agent_view
+from goodcall.protocol.jobs import Resume
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -25,6 +27,8 @@ class Request(msgspec.Struct, forbid_unknown_fields=True):
     method: str
     params: dict[str, Any] = {}
     for_agent: str | None = None  # the reply will reach this agent's vendor
+    agent_session: str | None = None  # the conversation's own, which tells what provider the agent runs on
+    as_model: Resume | None = None  # the agent offers to answer this request's model job
 
 
 class CallerGoneError(Exception):
@@ -32,14 +36,16 @@ class CallerGoneError(Exception):
 
 
 class Caller(Generic[_Event]):
-    def __init__(self, connection: socket.socket, withheld_sessions: Sessions | None = None) -> None:
-        self._connection = connection
+    def __init__(
+        self, connection: socket.socket, withheld_sessions: Sessions | None = None, answerer: Answerer | None = None
+    ) -> None:
+        self._connection, self.answerer = connection, answerer
         self.is_agent = withheld_sessions is not None
         self.withheld_sessions: Sessions = withheld_sessions or frozenset
 
-    def for_agent(self, withheld_sessions: Sessions) -> "Caller[_Event]":
+    def for_agent(self, withheld_sessions: Sessions, answerer: Answerer | None) -> "Caller[_Event]":
         """Returns the same client, for a request that an agent makes and that must not draw on these sessions."""
-        return Caller(self._connection, withheld_sessions)
+        return Caller(self._connection, withheld_sessions, answerer)
 
     def send_event(self, event: _Event) -> None:
         """Sends progress or a notice ahead of the reply."""

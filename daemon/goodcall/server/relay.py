@@ -1,15 +1,15 @@
-"""Requests made for a coding agent. What they return reaches its vendor, so they obey the same rules as a model.
-
-A session is withheld whole if any of its turns is: the others, and the agent's words, would give that turn away.
-"""
+"""Requests made for a coding agent. What they return reaches its vendor, so they obey the same rule as a model."""
 
 import os
 
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.integration.agents import AGENTS
 from goodcall.integration.record import read_installation
+from goodcall.integration.viewer import agent_viewer
+from goodcall.models.jobs.desk import Answerer
+from goodcall.models.jobs.sight import Sight
 from goodcall.moments.workspace import Workspace
-from goodcall.privacy.repo_rules import policy_for
+from goodcall.protocol.jobs import Resume
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.transcripts.read import read_turns
 
@@ -19,28 +19,26 @@ class WithheldError(GoodcallError):
 
 
 class Relay:
-    def __init__(self, space: Workspace, agent_name: str) -> None:
+    def __init__(self, space: Workspace, agent_name: str, agent_session: str | None = None) -> None:
         if agent_name not in AGENTS:
             raise UsageError(f"`for_agent` is one of: {', '.join(AGENTS)}")
         self.space, self._agent = space, AGENTS[agent_name]
         installation = read_installation(space.locations, self._agent)
         if installation is None:
             raise WithheldError(f"nothing may be shown to {self._agent.title} until: goodcall integrate {agent_name}")
-        self._hosts = installation.hosts
+        viewer = agent_viewer(space.db, self._agent, installation, agent_session)
+        self.sight = Sight(space.db, space.config, lambda: viewer)
+
+    def answerer(self, resume: Resume) -> Answerer:
+        return Answerer(self._agent.name, self.sight, self._agent.output_bytes, resume)
 
     def withheld(self) -> frozenset[str]:
-        """Worked out anew each time, since turns are indexed while a request waits."""
-        space, settings = self.space, self.space.config.current()
-        offline = [place for place in space.turns.places() if policy_for(place, settings).offline]
-        return frozenset(
-            [id for id, host in space.sessions.hosts().items() if host not in self._hosts]
-            + [session for place in offline for session in space.turns.sessions_at(place)]
-        )
+        return self.sight.withheld_sessions()
 
     def check_sessions(self, sessions: list[str], what: str) -> None:
         """Raises WithheldError, about `what`, unless the agent may see all of these sessions."""
         if not self.withheld().isdisjoint(sessions):
-            raise self._refusal(f"{what} holds words from an offline repo or another host")
+            raise self._refusal(f"{what} holds words from an offline repo, or from another host or provider")
 
     def check_turns(self, ids: list[str], what: str) -> None:
         self.check_sessions([item.turn.session for id in ids if (item := self.space.turns.get(id))], what)

@@ -72,5 +72,6 @@ class Schedule:
                 self._app.judge.look_again(session)
 
     def _upkeep(self) -> None:
+        self._app.desk.discard_old()
         if not self._app.pipeline.has_backlog:
             daily_upkeep(self._app.space)

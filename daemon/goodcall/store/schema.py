@@ -114,16 +114,65 @@ MIGRATIONS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     INSERT INTO moments SELECT
         id,
         CASE
-            WHEN stage = 'queued' THEN iif(state = 'candidate', 'candidate', 'suggested')
+            WHEN stage = 'queued' THEN CASE state WHEN 'candidate' THEN state ELSE 'suggested' END
             WHEN review != 'open' THEN review
             WHEN wording IS NULL AND id IN (SELECT id FROM model_verdicts WHERE verdict = 'none') THEN 'rejected'
             ELSE 'captured'
         END,
-        iif(state = 'live' AND stage != 'queued', 'live', 'swept'),
-        stage = 'due', category, score, found_at, wording, iif(wording IS NULL, NULL, writer)
+        CASE WHEN state = 'live' AND stage != 'queued' THEN 'live' ELSE 'swept' END,
+        stage = 'due', category, score, found_at, wording, CASE WHEN wording IS NOT NULL THEN writer END
     FROM old_moments WHERE id IN (SELECT id FROM turns);
     DROP TABLE old_moments;
     CREATE INDEX moments_by_phase ON moments (phase);
     CREATE INDEX due_moments ON moments (id) WHERE due;
+    """,
+    """
+    -- Who ran each session's model, as far as its turns say.
+    CREATE TABLE session_providers (
+        session TEXT NOT NULL,
+        provider TEXT NOT NULL,
+        PRIMARY KEY (session, provider)
+    ) WITHOUT ROWID;
+    CREATE TRIGGER provider_of_new_turn AFTER INSERT ON turns WHEN json_valid(CAST(new.turn AS TEXT)) BEGIN
+        INSERT OR IGNORE INTO session_providers
+        SELECT new.session, json_extract(CAST(new.turn AS TEXT), '$.provider') AS provider WHERE provider NOT NULL;
+    END;
+    CREATE TRIGGER provider_of_changed_turn AFTER UPDATE OF turn ON turns WHEN json_valid(CAST(new.turn AS TEXT)) BEGIN
+        INSERT OR IGNORE INTO session_providers
+        SELECT new.session, json_extract(CAST(new.turn AS TEXT), '$.provider') AS provider WHERE provider NOT NULL;
+    END;
+    CREATE TRIGGER providers_go_with_session AFTER DELETE ON sessions BEGIN
+        DELETE FROM session_providers WHERE session = old.id;
+    END;
+
+    -- What unfinished model jobs have been answered so far. An answer goes when any turn that it draws on does.
+    CREATE TABLE model_answers (
+        digest TEXT PRIMARY KEY,  -- of the question, which is not stored
+        asked_at TEXT NOT NULL,
+        state TEXT NOT NULL DEFAULT 'asked',
+        answer BLOB,
+        failed_tries INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE TABLE model_answer_turns (
+        digest TEXT NOT NULL REFERENCES model_answers ON DELETE CASCADE,
+        id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,
+        PRIMARY KEY (digest, id)
+    ) WITHOUT ROWID;
+    CREATE INDEX model_answers_by_turn ON model_answer_turns (id);
+    CREATE TRIGGER answer_goes_with_turn AFTER DELETE ON model_answer_turns BEGIN
+        DELETE FROM model_answers WHERE digest = old.digest;
+    END;
+
+    -- The requests that agents in conversations have been handed. No column holds a turn's text.
+    CREATE TABLE model_leases (
+        name TEXT PRIMARY KEY,
+        kind TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        agent TEXT NOT NULL,
+        ends_at TEXT NOT NULL,
+        resume BLOB NOT NULL,
+        has_input INTEGER NOT NULL,
+        answered INTEGER NOT NULL DEFAULT 0
+    );
     """,
 )

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from goodcall.errors import GoodcallError, StoreError
-from goodcall.models.language.gateway import Gateway, ModelError
+from goodcall.models.jobs.model import Model
+from goodcall.models.language.failures import ModelError
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.audit import ModelCost
 from goodcall.protocol.audit_report import Run
@@ -39,14 +40,14 @@ class Audit:
         sessions = self.scope.sessions if self.scope.fresh else []
         return [item for it in sessions for item in self.space.turns.of_session(it.id) if item.turn.ts <= it.last]
 
-    def model_cost(self, model: Gateway) -> ModelCost | None:
+    def model_cost(self, model: Model) -> ModelCost | None:
         """None if there is no model, or nothing that may be sent to it."""
         if not self._has_work_for(model):
             return None
         estimate = estimate_model_cost(self._turns, model)
-        return ModelCost(model.describe(), estimate.calls, estimate.tokens, estimate.fits, str(estimate))
+        return ModelCost(model.describe(), estimate.calls, estimate.tokens, estimate.fits, estimate.text)
 
-    def run(self, *, model: Gateway | None, progress: Callable[[str], None], cancelled: Callable[[], bool]) -> SavedRun:
+    def run(self, *, model: Model | None, progress: Callable[[str], None], cancelled: Callable[[], bool]) -> SavedRun:
         memory = read_memory(self.space, self.knowledge, self.scope)
         findings = self._mine(memory, model, progress, cancelled)
         found = sort_out(findings, self.space.ledger)
@@ -74,11 +75,11 @@ class Audit:
         stop_if(cancelled)
         return self._save(report)
 
-    def _has_work_for(self, model: Gateway) -> bool:
-        return any(model.may_send(*origin) for origin in {(item.turn.host, item.place) for item in self._turns})
+    def _has_work_for(self, model: Model) -> bool:
+        return any(map(model.may_see, self._turns))
 
     def _mine(
-        self, memory: Memory, model: Gateway | None, progress: Callable[[str], None], cancelled: Callable[[], bool]
+        self, memory: Memory, model: Model | None, progress: Callable[[str], None], cancelled: Callable[[], bool]
     ) -> Findings:
         if not self._turns:
             return Findings([], [], [], [], 0, "none: there was nothing to mine")

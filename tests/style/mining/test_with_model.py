@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from goodcall.config import LiveConfig
-from goodcall.locations import locate
-from goodcall.models.language.gateway import Gateway, ModelError
+from goodcall.models.language.failures import ModelError
 from goodcall.privacy.places import Place
 from goodcall.style.mining import MiningCancelledError, estimate_model_cost
-from tests.style.mining.said import keys, mined, quotes, said, sessions
+from tests.style.mining.said import keys, quotes, said, sessions
+from tests.style.mining.said import mined as mined_with
 from tests.support.home import Home
+from tests.support.jobs import background_model
 from tests.support.mock_model import Http, MockModel
 
 RULE = "Squash migrations before a release."
@@ -39,16 +39,16 @@ def mock():
         yield mock
 
 
-def gateway():
-    return Gateway(locate(), LiveConfig(locate()))
+def mined(turns, **options):
+    return mined_with(turns, model=background_model(turns), **options)
 
 
 def test_drafts_from_separate_chunks_merge_and_are_then_checked(mock):
     chatter = [said(3, f"{n} " + "look at the next widget " * 60) for n in range(25)]
     turns = [said(1, SAID[0]), *chatter, said(2, SAID[1])]
-    cost = estimate_model_cost(turns, gateway())
+    cost = estimate_model_cost(turns, background_model(turns))
     assert not mock.calls
-    (rule,) = mined(turns, model=gateway()).passed
+    (rule,) = mined(turns).passed
     assert (rule.rule, rule.origin, quotes(rule)) == (RULE, "model", [SAID[0], "please squash those migrations first"])
     assert [next(iter(json.loads(call.prompt))) for call in mock.calls] == ["messages", "messages", "drafts", "rules"]
     assert len(mock.calls) <= cost.calls <= 2 * len(mock.calls)
@@ -64,19 +64,19 @@ def test_drafts_from_separate_chunks_merge_and_are_then_checked(mock):
 )
 def test_a_models_quotes_meet_the_same_gate_and_are_refused(mock, second, code):
     mock.script({"habits": [{"rule": RULE, "layer": "done", "quotes": [{"message": 0, "words": SAID[0]}, second]}]})
-    findings = mined(sessions(*SAID), model=gateway())
+    findings = mined(sessions(*SAID))
     assert (findings.passed, [it.code for it in findings.dropped]) == ([], [code])
 
 
 @pytest.mark.parametrize("doubt", [verdict(0, [0, 1], claims_more=True), verdict(0, [0, 7])])
 def test_a_rule_that_the_check_doubts_is_refused(mock, doubt):
     mock.script(agreeable, agreeable, {"verdicts": [doubt]})
-    assert [it.code for it in mined(sessions(*SAID), model=gateway()).dropped] == ["overclaim"]
+    assert [it.code for it in mined(sessions(*SAID)).dropped] == ["overclaim"]
 
 
 def test_a_quote_that_the_check_turns_round_becomes_a_contradiction(mock):
     mock.script(agreeable, agreeable, {"verdicts": [verdict(0, [1, 2], opposing=[0])]})
-    findings = mined(sessions(*SAID, "squashing them was a mistake"), model=gateway())
+    findings = mined(sessions(*SAID, "squashing them was a mistake"))
     assert len(findings.passed[0].receipts) == 2
     assert [it.quote for it in findings.contradictions[0].receipts_against] == ["squashing them was a mistake"]
 
@@ -86,16 +86,16 @@ def test_a_quote_that_the_check_turns_round_becomes_a_contradiction(mock):
 def test_a_failing_model_raises_at_any_step(mock, step, failure):
     mock.script(*[agreeable] * step, failure)
     with pytest.raises(ModelError):
-        mined(sessions(*SAID), model=gateway())
+        mined(sessions(*SAID))
 
 
 def test_a_key_outlasts_the_models_wording(mock):
     turns = sessions(*SAID)
-    first = keys(mined(turns, model=gateway()))
+    first = keys(mined(turns))
     mock.answer = lambda call: agreeable(call, "Before releasing, squash the migrations.", practice="no-such")
-    assert keys(mined([*turns, said(3, "squash them again")], model=gateway())) == first
+    assert keys(mined([*turns, said(3, "squash them again")])) == first
     mock.answer = lambda call: agreeable(call, practice="tidy-history")
-    assert keys(mined(turns, model=gateway())) == ["tidy-history"]
+    assert keys(mined(turns)) == ["tidy-history"]
 
 
 def test_only_own_words_that_may_be_sent_are_sent_and_the_rest_is_mined_here(mock):
@@ -109,7 +109,7 @@ def test_only_own_words_that_may_be_sent_are_sent_and_the_rest_is_mined_here(moc
         said(5, "PRIVATE paste, then my own words", pastes=((0, 13),)),
         said(6, "PRIVATE arguments of a command", via="command_args"),
     ]
-    findings = mined(turns, model=gateway())
+    findings = mined(turns)
     assert {rule.origin for rule in findings.passed} == {"model", "catalogue"}
     assert "2 messages that may not be sent" in findings.method
     assert not any("PRIVATE" in json.dumps(call.body) for call in mock.calls)
@@ -123,11 +123,11 @@ def test_a_repo_taken_offline_during_the_audit_is_not_sent_again(mock):
 
     mock.script(go_offline)
     with pytest.raises(ModelError, match="no longer be sent"):
-        mined(sessions(*SAID), model=gateway())
+        mined(sessions(*SAID))
     assert len(mock.calls) == 1
 
 
 def test_cancelling_makes_no_further_call(mock):
     with pytest.raises(MiningCancelledError):
-        mined(sessions(*SAID), model=gateway(), cancelled=lambda: bool(mock.calls))
+        mined(sessions(*SAID), cancelled=lambda: bool(mock.calls))
     assert len(mock.calls) == 1

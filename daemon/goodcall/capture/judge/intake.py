@@ -3,6 +3,7 @@
 from goodcall import clock
 from goodcall.capture.judge.verdicts import ModelVerdict, ModelVerdicts
 from goodcall.capture.judge.worklist import Worklist
+from goodcall.models.jobs.sight import Sight
 from goodcall.models.language.gateway import Gateway
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.workspace import Workspace
@@ -16,10 +17,11 @@ class Intake:
     def __init__(self, space: Workspace, gateway: Gateway) -> None:
         self._space, self._gateway = space, gateway
         self.worklist, self.verdicts = Worklist(space.db), ModelVerdicts(space)
+        self.sight = Sight(space.db, space.config, lambda: gateway.viewer)
         self.verdicts.restore()
 
     def may_send(self, item: IndexedTurn) -> bool:
-        return not self._space.is_turned_down(item.turn.id) and self._gateway.may_send(item.turn.host, item.place)
+        return not self._space.is_turned_down(item.turn.id) and self.sight.sees_session(item.turn.session)
 
     def may_send_unasked(self, item: IndexedTurn) -> bool:
         return item.live and item.turn.ts >= clock.ago(days=_RECENT_DAYS) and self.may_send(item)

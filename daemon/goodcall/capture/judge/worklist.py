@@ -137,7 +137,7 @@ class Worklist:
 
     def outcomes(self, ids: Iterable[str]) -> dict[str, Outcome | None]:
         """None while the job waits."""
-        sql = "SELECT iif(task IS NULL, coalesce(outcome, 'not_sent'), NULL) FROM model_work WHERE id = ?"
+        sql = "SELECT CASE WHEN task IS NULL THEN coalesce(outcome, 'not_sent') END FROM model_work WHERE id = ?"
         return {id: rows[0][0] if (rows := self._db.rows(sql, id)) else "not_sent" for id in ids}
 
     def problem(self) -> str | None:
@@ -158,7 +158,8 @@ class Worklist:
         rows = self._db.rows(
             f"SELECT task, failures, correction, {TURN_COLUMNS} FROM model_work JOIN turns USING (id)"
             f" WHERE task IS NOT NULL AND {condition}"
-            f" ORDER BY {_URGENCY}, failures, correction IS NULL, iif(task = 'history', -score, 0), ts LIMIT {limit}",
+            f" ORDER BY {_URGENCY}, failures, correction IS NULL,"
+            f" CASE task WHEN 'history' THEN -score ELSE 0 END, ts LIMIT {limit}",
             *values,
         )
         return [

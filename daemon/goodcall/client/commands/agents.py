@@ -2,20 +2,19 @@
 
 import argparse
 import difflib
-import os
-import sys
 from typing import TYPE_CHECKING
 
 from goodcall.client.hook import run_hook
-from goodcall.client.parser import add_json_flag, build_parser, command
+from goodcall.client.parser import add_json_flag, command
 from goodcall.console.output import report, say
 from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_OK, GoodcallError, UsageError
-from goodcall.protocol import connection
 
 if TYPE_CHECKING:
     from goodcall.integration.installer import Change, Plan
     from goodcall.locations import Locations
+
+_RELAYED = ("audit", "review", "gist")
 
 
 def _integrate_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +26,7 @@ def _integrate_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="HOST",
-        help="let the skills also quote this other host's transcripts to the agent's vendor; may be repeated",
+        help="let the skills quote all of this host's transcripts to the agent's vendor; may be repeated",
     )
     parser.add_argument("--yes", "-y", action="store_true", help="do not ask")
     add_json_flag(parser)
@@ -96,7 +95,8 @@ def _show_change(change: "Change", name: str) -> None:
 
 def _relay_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("agent", choices=("claude", "codex"))
-    parser.add_argument("command", choices=("audit", "review", "gist"))
+    parser.add_argument("--as-model", action="store_true", help="the agent answers the command's requests to a model")
+    parser.add_argument("command", choices=(*_RELAYED, "answer", "request"))
     parser.add_argument("arguments", nargs=argparse.REMAINDER, metavar="...", help="that command's own")
 
 
@@ -106,15 +106,13 @@ def relay_command(args: argparse.Namespace) -> int:
 
     The skills of `goodcall integrate` use this.
     What it prints reaches the agent's vendor, so it leaves out offline repos and the hosts that you have not shared.
-    It never prompts, and never calls your language model.
+    It never prompts, and never calls your background model. With --as-model, a command that needs a model prints a
+    request instead. The agent reads any further part with `request NAME PART`, and gives its answer to `answer NAME`
+    on standard input, which prints the next request or the command's result.
     """
-    relayed = build_parser(only=args.command).parse_args([args.command, *args.arguments])
-    relayed.model, relayed.no_model = False, True
-    connection.speak_for(args.agent)
-    if sys.stdin and sys.stdin.isatty():  # some agents give their commands a terminal, with nobody at it
-        os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
-    status: int = relayed.run(relayed)
-    return status
+    from goodcall.client.relaying import relay
+
+    return relay(args.agent, [args.command, *args.arguments], as_model=args.as_model, allowed=_RELAYED)
 
 
 def _hook_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,28 @@ STANDARD_INPUT = "-"
 _MOST_BYTES = 4 << 20
 
 
+_standard_input: dict[str, str] = {}
+
+
+def replay_standard_input(text: str) -> None:
+    """Makes `text` what standard input holds, for a command that is run again."""
+    _standard_input[STANDARD_INPUT] = text
+
+
+def standard_input_read() -> str:
+    return _standard_input.get(STANDARD_INPUT, "")
+
+
 def read_text(path: str) -> str:
     """The text without its byte order mark, and with plain line ends."""
+    if path != STANDARD_INPUT:
+        return _read(path)
+    if path not in _standard_input:
+        _standard_input[path] = _read(path)
+    return _standard_input[path]
+
+
+def _read(path: str) -> str:
     name = "standard input" if path == STANDARD_INPUT else path
     if path == STANDARD_INPUT and (sys.stdin is None or sys.stdin.isatty()):
         raise UsageError("name a file, or pipe some text in. See: goodcall gist --help")

@@ -72,20 +72,10 @@ def describe(model: ModelSettings) -> str:
 
 
 def is_agreed(model: ModelSettings, host: str) -> bool:
-    """Whether any of this host's turns may be sent. `may_receive` decides for one turn."""
+    """Whether any of this host's turns may be sent. `viewers.may_see` decides for one turn."""
     if model.hosts is not None:
         return host in model.hosts
     return stays_local(model) or OWN_HOSTS.get(model.backend) == host
-
-
-def may_receive(model: ModelSettings, host: str, provider: str | None) -> bool:
-    """Whether the background model may have a turn that ran in `host` on `provider`. Repo rules come on top.
-
-    Without a list of hosts, text stays on this machine or goes only to the provider that already has it.
-    """
-    if model.hosts is not None or stays_local(model):
-        return is_agreed(model, host)
-    return is_agreed(model, host) and ran_on(destination(model), host, provider)
 
 
 def ran_on(to: Recipient, host: str, provider: str | None) -> bool:

@@ -10,15 +10,16 @@ from goodcall.locations import Locations
 from goodcall.models.language import choice
 from goodcall.models.language.exchange import Patience, Reply, Request, T, count_tokens, read_answer, strict_schema
 from goodcall.models.language.failures import ModelError
+from goodcall.models.language.question import Question, mending_note
 from goodcall.models.language.usage import Usage
+from goodcall.models.language.viewers import Viewer, background_viewer, may_see
 from goodcall.privacy.places import Place
-from goodcall.privacy.repo_rules import policy_for
 from goodcall.protocol.model import Estimate
 from goodcall.settings import ModelSettings
 
 __all__ = ["Estimate", "Gateway", "ModelError"]
 
-_TYPICAL_ANSWER_TOKENS = 800
+TYPICAL_ANSWER_TOKENS = 800
 
 
 class Gateway:
@@ -47,18 +48,16 @@ class Gateway:
         """Which model, and whose: "sonnet through claude (Anthropic)"."""
         return choice.describe(self.settings)
 
-    def may_send(self, host: str | None, place: Place | None) -> bool:
-        """Whether text from this host and place may go to the model. Both are None for a text handed over."""
-        settings = self._config.current()
-        if settings.model.backend == "none" or (host is not None and not choice.is_agreed(settings.model, host)):
-            return False
-        if place is None:
-            return host is None or not (settings.skip_repos or settings.offline_repos)
-        return not policy_for(place, settings).offline
+    @property
+    def viewer(self) -> Viewer | None:
+        return background_viewer(self.settings)
+
+    def may_send(self, host: str | None, place: Place) -> bool:
+        return may_see(self.viewer, self._config.current(), place, host)
 
     def estimate(self, texts: Iterable[str]) -> Estimate:
         """The cost of one call for each text, which should be that call's system text and prompt together."""
-        costs = [count_tokens(text) + _TYPICAL_ANSWER_TOKENS for text in texts]
+        costs = [count_tokens(text) + TYPICAL_ANSWER_TOKENS for text in texts]
         return Estimate(len(costs), sum(costs), *self.usage.today().left(self.settings))
 
     def ask(
@@ -71,7 +70,7 @@ class Gateway:
         turn_ids: Iterable[str] = (),
         cancelled: Callable[[], bool] | None = None,
     ) -> T:
-        """One call, with no retry. The caller has redacted `prompt` and checked `may_send` for all that is in it.
+        """One call, with no retry. The caller has redacted `prompt` and checked `may_see` for all that is in it.
 
         `system` holds none of the user's text: it may appear in a command line. `answer` has no dict or tuple
         of fixed length in it, which strict schemas cannot express. `purpose` and `turn_ids` go in the sent list.
@@ -79,7 +78,7 @@ class Gateway:
         model = self.require()
         patience = Patience(model.timeout_seconds, lambda: self._closed or bool(cancelled and cancelled()))
         patience.check()
-        call, charged = secrets.token_hex(6), count_tokens(system + prompt) + _TYPICAL_ANSWER_TOKENS
+        call, charged = secrets.token_hex(6), count_tokens(system + prompt) + TYPICAL_ANSWER_TOKENS
         record = {"call": call, "ts": clock.stamp(), "purpose": purpose, "model": choice.describe(model)}
         self.usage.begin_call(model, charged, record | {"characters": len(prompt), "turns": list(turn_ids)})
         used = charged
@@ -92,6 +91,31 @@ class Gateway:
             raise
         self.usage.end_call(model, call, charged, used, None)
         return result
+
+    def ask_checked(
+        self,
+        question: Question[T],
+        *,
+        cancelled: Callable[[], bool] | None = None,
+        before_call: Callable[[], None] = lambda: None,
+    ) -> T:
+        """Asks until the answer passes the question's check, telling the model what to mend."""
+        prompt = question.marked_prompt
+        for tries_left in reversed(range(question.tries)):
+            before_call()
+            answer = self.ask(
+                question.purpose,
+                question.instructions,
+                prompt,
+                question.answer,
+                turn_ids=dict.fromkeys(question.turn_ids),
+                cancelled=cancelled,
+            )
+            flaws = question.flaws_of(answer)
+            if not flaws or (question.accept_flawed and not tries_left):
+                return answer
+            prompt = f"{question.marked_prompt}\n\n{mending_note(flaws, answer)}"
+        raise question.failure()
 
     def close(self) -> None:
         """Cancels the calls in progress, and any later one."""

@@ -18,6 +18,7 @@ from typing import Any, TypeVar, is_typeddict, overload
 import msgspec
 
 from goodcall.errors import GoodcallError, UsageError
+from goodcall.models.jobs.desk import AnswerNeededError
 from goodcall.protocol.agent_view import agent_view
 from goodcall.protocol.connection import DaemonDownError
 from goodcall.protocol.method import Method, P, R, ReadingMethod
@@ -69,12 +70,16 @@ def dispatch(app: Stored, request: Request, caller: Caller) -> object:
     if request.for_agent is None:
         return handler(app, params, caller)
 
-    relay = Relay(app.space, request.for_agent)
+    relay = Relay(app.space, request.for_agent, request.agent_session)
     if method.name not in guarded:
         raise WithheldError(f"for an agent, the methods are: {', '.join(guarded)}")
-    agent = caller.for_agent(relay.withheld)
+    agent = caller.for_agent(relay.withheld, None if request.as_model is None else relay.answerer(request.as_model))
     try:
         return agent_view(guarded[method.name](relay, params, lambda narrowed: handler(app, narrowed, agent)))
+    except AnswerNeededError as needed:
+        refusal = GoodcallError("answer the request in `details` with job_answer, then send this one again")
+        refusal.code, refusal.details = "answer_needed", agent_view(needed.request)
+        raise refusal from None
     except GoodcallError as error:
         error.details = agent_view(error.details)
         raise

@@ -25,8 +25,9 @@ from goodcall.protocol.audit import (
     ScopeParams,
 )
 from goodcall.server.app import App
-from goodcall.server.caller import Caller, CallerGoneError
+from goodcall.server.caller import Caller
 from goodcall.server.handlers import guards, handles
+from goodcall.server.jobs import is_abandoned, model_for
 from goodcall.server.relay import Relay
 from goodcall.terminal import counted
 
@@ -48,34 +49,28 @@ class BusyError(GoodcallError):
 @handles(AUDIT_PLAN)
 def audit_plan(app: App, params: ScopeParams, caller: Caller[AuditEvent]) -> AuditPlan:
     audit = _prepare(app, params, caller)
-    return AuditPlan(len(audit.scope.fresh), audit.model_cost(app.model))
+    with model_for(app, caller) as model:
+        return AuditPlan(len(audit.scope.fresh), audit.model_cost(model) if model else None)
 
 
 @handles(AUDIT_STYLE)
 def audit_style(app: App, params: AuditParams, caller: Caller[AuditEvent]) -> Report:
     from goodcall.style.disposition import dispose
 
-    if params.use_model and not app.model.configured:
+    if params.use_model and not (app.model.configured or caller.is_agent):
         raise UsageError("no language model is chosen. Choose one with `goodcall model use`, or leave out --model")
-    with _one_at_a_time():
+    with _one_at_a_time(), model_for(app, caller, wanted=params.use_model) as model:
         audit = _prepare(app, params, caller)
-        if params.use_model and (cost := audit.model_cost(app.model)):
+        if model and not model.is_resumed and (cost := audit.model_cost(model)):
             caller.send_event(AuditEvent(model=cost))
             if not cost.fits:
                 raise GoodcallError(
                     f"this audit needs {cost.estimate}. Narrow it, raise the model's daily budget, or leave out --model"
                 )
-
-        def is_abandoned() -> bool:
-            with contextlib.suppress(CallerGoneError):
-                caller.check_present()
-                return app.stop_requested.is_set()
-            return True
-
         saved = audit.run(
-            model=app.model if params.use_model else None,
+            model=model,
             progress=lambda step: caller.send_event(AuditEvent(step)),
-            cancelled=is_abandoned,
+            cancelled=lambda: is_abandoned(app, caller),
         )
         disposed = None
         if params.disposition:
@@ -104,7 +99,7 @@ def audit_dispose(app: App, params: DisposeParams, caller: Caller) -> Disposed:
 
 @guards(AUDIT_STYLE)
 def audit_for_an_agent(relay: Relay, params: AuditParams, handle: Callable[[AuditParams], Report]) -> Report:
-    report = _without_folders(handle(msgspec.structs.replace(params, use_model=False)))
+    report = _without_folders(handle(params))
     _checked_run(relay, report.run)
     if withheld := relay.withheld():
         report.health.warnings.append(f"{counted(len(withheld), 'indexed session')} may not be shown to this agent")

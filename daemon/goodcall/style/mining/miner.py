@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from goodcall.models.language.gateway import Gateway
-from goodcall.protocol.model import Estimate
+from goodcall.models.jobs.model import Cost, Model
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Contradiction, Dropped, Findings, Recurring, Rule
 from goodcall.style.mining.built_in import Drafts, draft_built_in
@@ -30,7 +29,7 @@ def mine(
     fresh_sessions: set[str],
     known_texts: Sequence[str] = (),
     use_encoder: bool = True,
-    model: Gateway | None = None,
+    model: Model | None = None,
     progress: Callable[[str], None] = lambda message: None,
     cancelled: Callable[[], bool] = lambda: False,
 ) -> Findings:
@@ -40,10 +39,9 @@ def mine(
     """
     gate = Gate(turns, known_texts)
     if model and (sendable := _sendable(turns, model)):
-        items = {item.turn.id: item for item in turns}
-        drafter = Drafter(model, gate, sendable, lambda id: _may_send(items[id], model), progress, cancelled)
+        drafter = Drafter(model, gate, sendable, progress, cancelled)
         drafts, method = Drafts(drafter.drafts()), f"drafted, merged and checked by {model.describe()}"
-        if withheld := items.keys() - sendable.keys():
+        if withheld := {item.turn.id for item in turns} - sendable.keys():
             built_in, how = _built_in(turns, gate, use_encoder, progress, cancelled)
             drafts = _with_withheld(drafts, built_in, withheld, gate)
             method += f"; for {len(withheld):,} messages that may not be sent to it, {how}"
@@ -70,16 +68,12 @@ def mine(
     return Findings(passed, dropped, recurring, contradictions, len(passed) + len(dropped), method)
 
 
-def estimate_model_cost(turns: Sequence[IndexedTurn], model: Gateway) -> Estimate:
+def estimate_model_cost(turns: Sequence[IndexedTurn], model: Model) -> Cost:
     return estimate(_sendable(turns, model).values(), model)
 
 
-def _may_send(item: IndexedTurn, model: Gateway) -> bool:
-    return model.may_send(item.turn.host, item.place)
-
-
-def _sendable(turns: Iterable[IndexedTurn], model: Gateway) -> dict[str, Turn]:
-    return {item.turn.id: item.turn for item in turns if _may_send(item, model)}
+def _sendable(turns: Iterable[IndexedTurn], model: Model) -> dict[str, Turn]:
+    return {item.turn.id: item.turn for item in turns if model.may_see(item)}
 
 
 def _built_in(

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from goodcall.models.jobs.model import Cost, Model
 from goodcall.models.language.exchange import T as Answer
-from goodcall.models.language.gateway import Gateway, ModelError
+from goodcall.models.language.failures import ModelError
+from goodcall.models.language.question import Question
 from goodcall.privacy.redaction import redact
 from goodcall.protocol.audit_report import Receipt
-from goodcall.protocol.model import Estimate
 from goodcall.style.mining.catalogue import Catalogue
 from goodcall.style.mining.habits import Draft
 from goodcall.style.mining.meaning import stop_if
@@ -31,23 +32,22 @@ _RULES_PER_CHUNK, _MOST_RULES, _RULE_CHARACTERS = 5, 60, 900
 Item = TypeVar("Item")
 
 
-def estimate(turns: Iterable[Turn], model: Gateway) -> Estimate:
+def estimate(turns: Iterable[Turn], model: Model) -> Cost:
     """Exact for the chunks. What merging and checking cost depends on what is found."""
-    calls = [messages.instructions("draft") + chunk.prompt for chunk in messages.chunks_of(turns)]
+    calls = [(messages.instructions("draft"), chunk.prompt) for chunk in messages.chunks_of(turns)]
     drafts = range(len(calls) * _DRAFTS_PER_CHUNK)
     rules = range(min(len(calls) * _RULES_PER_CHUNK, _MOST_RULES))
     merge, check = messages.merge_instructions(Catalogue()), messages.instructions("check")
-    calls += [merge + " " * _DRAFT_CHARACTERS * len(batch) for batch in _batches(drafts, _DRAFTS_PER_MERGE)]
-    calls += [check + " " * _RULE_CHARACTERS * len(batch) for batch in _batches(rules, _RULES_PER_CHECK)]
+    calls += [(merge, " " * _DRAFT_CHARACTERS * len(batch)) for batch in _batches(drafts, _DRAFTS_PER_MERGE)]
+    calls += [(check, " " * _RULE_CHARACTERS * len(batch)) for batch in _batches(rules, _RULES_PER_CHECK)]
     return model.estimate(calls)
 
 
 @dataclass
 class Drafter:
-    model: Gateway
+    model: Model
     gate: Gate
     turns: dict[str, Turn]  # by id; all may be sent
-    may_send: Callable[[str], bool]  # asked again before each call, since the user's rules may change meanwhile
     progress: Callable[[str], None]
     cancelled: Callable[[], bool]
 
@@ -59,10 +59,14 @@ class Drafter:
 
     def _map(self) -> Iterator[Candidate]:
         chunks = list(messages.chunks_of(self.turns.values()))
-        for number, chunk in enumerate(chunks, 1):
-            self.progress(f"The model is reading part {number} of {len(chunks)}")
-            ids = [turn.id for turn in chunk.turns]
-            for habit in self._ask("draft", messages.instructions("draft"), chunk.prompt, Habits, ids).habits:
+        system = messages.instructions("draft")
+        questions = [
+            Question("style draft", system, it.prompt, Habits, [turn.id for turn in it.turns]) for it in chunks
+        ]
+        answers = self._ask_all(questions, lambda n: self.progress(f"The model is reading part {n} of {len(chunks)}"))
+        for question, answer in zip(questions, answers, strict=True):
+            ids = question.turn_ids
+            for habit in answer.habits:
                 citations = [
                     Citation(ids[quote.message] if 0 <= quote.message < len(ids) else "", quote.words)
                     for quote in habit.quotes
@@ -158,13 +162,12 @@ class Drafter:
         return [draft for draft in drafts if draft.candidate.key]
 
     def _ask(self, step: str, system: str, prompt: str, answer: type[Answer], turn_ids: list[str]) -> Answer:
+        return self._ask_all([Question(f"style {step}", system, prompt, answer, turn_ids)], lambda _: None)[0]
+
+    def _ask_all(self, questions: list[Question[Answer]], progress: Callable[[int], None]) -> list[Answer]:
         stop_if(self.cancelled)
-        if not all(map(self.may_send, turn_ids)):
-            raise ModelError("refused", "the settings changed during the audit, and some turns may no longer be sent")
         try:
-            return self.model.ask(
-                f"style {step}", system, prompt, answer, turn_ids=dict.fromkeys(turn_ids), cancelled=self.cancelled
-            )
+            return self.model.ask_all(questions, progress)
         except ModelError:
             stop_if(self.cancelled)
             raise
