@@ -86,6 +86,7 @@ class ModelSettings(Section):
     api_key_file: AbsolutePath | None = None
     api_key_variable: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
     hosts: list[Host] | None = None
+    recipient: str | None = None
     review_first: bool = False
     daily_calls: int = Field(default=100, ge=0)
     daily_tokens: int = Field(default=500_000, ge=0)

@@ -164,7 +164,7 @@ def test_model_test_tells_a_weak_model_from_a_good_one(home):
         assert "did not accept the login" in home.run("model", "test", check=1).stderr
 
 
-def test_setup_recommends_an_installed_client_and_discloses_before_using_it(home):
+def test_setup_gives_the_terms_of_an_installed_client_and_discloses_before_using_it(home):
     program = home.path / ".local/bin/claude"
     program.parent.mkdir(parents=True)
     program.write_text("#!/bin/sh\necho 'Not logged in'; exit 1\n")
@@ -173,8 +173,10 @@ def test_setup_recommends_an_installed_client_and_discloses_before_using_it(home
 
     with Terminal(home, "setup", "--no-service") as terminal:
         terminal.answer("(yes / customize paths / no)", "yes")
-        terminal.expect("claude, on your own login (recommended)")
-        terminal.answer("Which model?", "")
+        terminal.expect("draw on your plan's limits")
+        terminal.expect("terms apply")
+        terminal.expect("1. claude, on your own login\r\n")
+        terminal.answer("Which model? [none]", "1")
         terminal.expect("To whom     Anthropic")
         terminal.expect("at most 100 calls")
         assert not home.local_config.exists()

@@ -99,7 +99,7 @@ def test_an_endless_or_slow_reply_is_cut_off(server):
 
 
 def test_options_that_a_server_rejects_are_given_up(server):
-    complaints = ("use max_completion_tokens, not max_tokens", "temperature is fixed", "json_schema is not supported")
+    complaints = ("use max_completion_tokens, not max_tokens", "json_schema is not supported")
     server.script(*(Http(400, complaint) for complaint in complaints))
 
     assert ask().kind == "b"
@@ -180,6 +180,7 @@ def test_many_calls_leave_no_open_file_or_thread(server, tmp_path):
     def in_use():
         return len(os.listdir("/dev/fd")), threading.active_count()
 
+    ask()  # the process that makes requests stays for a while
     before = in_use()
     for _ in range(10):
         ask(backend="openai", timeout_seconds=30)

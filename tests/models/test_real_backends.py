@@ -57,12 +57,41 @@ def test_a_real_client_words_a_capture_with_no_tools_hooks_inlining_or_transcrip
 
 
 @pytest.mark.parametrize(
-    ("reply", "why"), [(Http(401), "did not accept the login"), (Http(429), "rate limit"), ("Hello!", "answer")]
+    ("reply", "why"),
+    [
+        (Http(401), "did not accept the login"),
+        (Http(429), "rate limit"),
+        (Http(503), "not serving"),
+        (Http(400, '{"error": {"message": "The \'x\' model is not supported with this account."}}'), "--name"),
+        ("Hello!", "answer"),
+    ],
 )
 def test_a_real_clients_failures_are_told_apart(home, vendor, reply, why):
     vendor.answer = reply
 
     assert why in home.run("model", "test", check=1).stderr
+
+
+def test_a_real_client_answers_whatever_its_display_and_login_settings(home, vendor):
+    for name, text in {
+        ".claude/settings.json": '{"verbose": true}',
+        ".codex/config.toml": 'cli_auth_credentials_store = "file"',
+    }.items():
+        (home.path / name).parent.mkdir(exist_ok=True)
+        (home.path / name).write_text(text)
+
+    assert "answered in" in home.run("model", "test", check=0).stdout
+
+
+def test_the_real_claude_calls_the_recipient_that_is_named(home):
+    with MockAnthropic(ANSWER) as in_shell, MockAnthropic(ANSWER) as in_settings:
+        home.env |= in_shell.env
+        (home.path / ".claude").mkdir()
+        (home.path / ".claude/settings.json").write_text(json.dumps({"env": in_settings.env}))
+        [shown] = home.json("model", "use", "claude", "--program", real_program("claude"))
+        home.run("model", "test", check=0)
+
+    assert (f"http://{shown['recipient']}", len(in_settings.calls), in_shell.calls) == (in_settings.origin, 1, [])
 
 
 @pytest.mark.timeout(900)

@@ -71,7 +71,7 @@ def _rows(status: Status) -> list[tuple[str, list[str]]]:
         ("Indexed", indexed),
         ("Captured", [_captured(status)]),
         ("To review", to_review),
-        ("Detector", [_DETECTORS[status["detector"]]]),
+        ("Detector", [_detector(status["detector"])]),
         ("Model", _model(status["model"])),
         ("Damaged", _damage(status)),
         ("Problem", [problem["message"] for problem in status["problems"]]),
@@ -92,6 +92,15 @@ def _captured(status: Status) -> str:
         return "nothing yet"
     when = f"; the last {_duration(last['seconds_ago'])} ago" if last else ""
     return f"{counted(counts['captures'], 'moment')}, {counts['entries']:,} worded in {shorten(status['store'])}{when}"
+
+
+def _detector(mode: str) -> str:
+    if mode == "lexical":
+        from goodcall.models.encoder_files import NO_RUNTIME, runtime_installed
+
+        if not runtime_installed():
+            return f"built in, on words alone: {NO_RUNTIME}"
+    return _DETECTORS[mode]
 
 
 def _model(model: ModelStatus) -> list[str]:

@@ -1,6 +1,7 @@
 """Where the sentence encoder's files are, and their one download."""
 
 import hashlib
+import importlib.util
 import os
 from pathlib import Path
 
@@ -14,6 +15,10 @@ SHA256 = {
     TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     GRAPH: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
 }
+NO_RUNTIME = (
+    "the sentence encoder needs onnxruntime, which is not installed "
+    "(it has no build for Python 3.15, musl, or Python 3.14 on an Intel Mac or macOS 13)"
+)
 
 
 class EncoderError(GoodcallError):
@@ -28,11 +33,17 @@ def encoder_folder() -> Path:
     return root / f"models--{REPOSITORY.replace('/', '--')}" / "snapshots" / REVISION
 
 
+def runtime_installed() -> bool:
+    return importlib.util.find_spec("onnxruntime") is not None
+
+
 def encoder_stamp() -> tuple[int, ...] | None:
-    """A value that changes when the files do, or None while one is missing."""
+    """A value that changes when the files do, or None while one is missing or nothing can run them."""
     try:
         stats = [(encoder_folder() / name).stat() for name in SHA256]
     except OSError:
+        return None
+    if not runtime_installed():
         return None
     return tuple(number for stat in stats for number in (stat.st_size, stat.st_mtime_ns))
 

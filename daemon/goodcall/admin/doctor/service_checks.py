@@ -1,5 +1,6 @@
 """Checks on the daemon, its models and its hooks."""
 
+import importlib
 import os
 import shlex
 import sys
@@ -91,6 +92,9 @@ def _daemon_findings(status: Status) -> Iterator[Finding]:
 
 
 def _encoder_finding() -> Finding:
+    if not encoder_files.runtime_installed():
+        fix = "for the encoder, delete goodcall's environment and run scripts/install with Python 3.11 to 3.13"
+        return note(f"{encoder_files.NO_RUNTIME}, so the detector goes by words alone", fix)
     if not encoder_files.encoder_present():
         return note("the sentence encoder is missing, so the detector goes by words alone", "goodcall setup")
     try:
@@ -98,4 +102,8 @@ def _encoder_finding() -> Finding:
             encoder_files.read_verified(name)
     except GoodcallError as error:
         return problem(str(error), "goodcall setup")
+    try:
+        importlib.import_module("onnxruntime")
+    except (ImportError, OSError):
+        return note("onnxruntime does not load, so the detector goes by words alone", "run scripts/install again")
     return ok("the sentence encoder is sound")

@@ -1,16 +1,26 @@
-"""Finds the models at hand, recommends one, and says what it would be sent before asking."""
+"""Finds the models at hand, and says what one would be sent and cost before asking."""
 
 import getpass
 import os
 from collections import Counter
 from dataclasses import dataclass
 
-from goodcall.admin.model.choosing import agreed_hosts, disclosure, save_choice, settings_for
-from goodcall.admin.model.trial import try_model
+from goodcall.admin.model.checking import describe_trial, try_model, warn_of_variables
+from goodcall.admin.model.choosing import (
+    LOCAL_SERVERS,
+    PLAN_TERMS,
+    TERMS_PAGES,
+    Choice,
+    agreed_hosts,
+    completed,
+    disclosure,
+    save_choice,
+    settings_for,
+)
 from goodcall.config import load_config
 from goodcall.console.output import say, warn
 from goodcall.console.prompts import ask, choose, confirm
-from goodcall.errors import ConfigError, GoodcallError
+from goodcall.errors import ConfigError, GoodcallError, UsageError
 from goodcall.locations import Locations
 from goodcall.models.language.backends.openai import list_models
 from goodcall.models.language.choice import OWN_HOSTS, is_loopback, recipient, stays_local
@@ -20,11 +30,6 @@ from goodcall.store.files import explaining, rewrite
 from goodcall.terminal import one_line
 from goodcall.transcripts.roots import candidate_roots, walk_transcripts
 
-_LOCAL_SERVERS = {
-    "ollama": ("Ollama", "http://127.0.0.1:11434/v1"),
-    "llama-server": ("llama.cpp", "http://127.0.0.1:8080/v1"),
-    "lms": ("LM Studio", "http://127.0.0.1:1234/v1"),
-}
 _LISTED_MODELS = 12
 
 
@@ -34,37 +39,60 @@ class _Option:
     choice: dict[str, object]
 
 
-def offer_model(locations: Locations, *, interactive: bool) -> None:
-    model = load_config(locations).settings.model
-    if model.backend != "none":
-        say(f"Your settings name a language model:\n{disclosure(model)}\n")
-    elif interactive and any(map(find_program, (*OWN_HOSTS, *_LOCAL_SERVERS))):
-        choose_model(locations)
+def named_choice(locations: Locations, named: str) -> Choice | None:
+    """The choice that `setup --model KIND[:MODEL]` stands for; None if it is the present one."""
+    kind, _, name = named.strip().partition(":")
+    kind = kind.lower()
+    present = load_config(locations).settings.model
+    if kind == present.backend and name in ("", present.name):
+        return None
+    choice: dict[str, object] = {"name": name} if name else {}
+    if kind in LOCAL_SERVERS and (name or kind == "llama-server"):
+        choice = {"backend": "openai", "url": LOCAL_SERVERS[kind][1], "review_first": True} | choice
+    elif kind in OWN_HOSTS or (kind, name) == ("none", ""):
+        choice = {"backend": kind} | choice
     else:
-        say("No language model is in use. One would find and word more; choose it with: goodcall model use\n")
+        raise UsageError(
+            "--model takes claude[:MODEL], codex[:MODEL], ollama:MODEL, lms:MODEL, llama-server or none. "
+            "For another server: goodcall model use openai --url URL --name MODEL"
+        )
+    return completed(locations, choice)
 
 
-def choose_model(locations: Locations) -> None:
-    in_use = _transcripts_by_host()
-    options = _options(in_use)
+def offer_model(locations: Locations) -> bool:
+    """Asks which model to use, if one is at hand and none is set. Returns whether one was chosen."""
+    if load_config(locations).settings.model.backend != "none":
+        return False
+    return any(map(find_program, (*OWN_HOSTS, *LOCAL_SERVERS))) and choose_model(locations)
+
+
+def choose_model(locations: Locations) -> bool:
+    """Asks which model to use, and saves the answer. Returns False for none."""
+    in_use, options = _transcripts_by_host(), _options()
     say("With a language model, goodcall finds more of your good calls, and can word nearly all of them.")
+    if pages := [f"  {page}" for name, page in TERMS_PAGES.items() if find_program(name)]:
+        say("\n".join([PLAN_TERMS, *pages, ""]))
     while True:
         choice = dict(_pick(options).choice)
         if choice["backend"] == "none":
             save_choice(locations, choice)
-            say("No model: no text leaves this machine. To change that: goodcall model use\n")
-            return
+            return False
         key = _ask_for_server(locations, choice) if choice["backend"] == "openai" else None
         _ask_for_hosts(settings_for(locations, choice), choice, in_use)
         say(f"\n{disclosure(settings_for(locations, choice))}")
+        warn_of_variables(settings_for(locations, choice))
         if confirm("Use it?", default=True):
             break
     if key:
         choice["api_key_file"] = _save_key(locations, key)
-    save_choice(locations, choice)
-    say("Testing it with two made-up turns…")
+    save_choice(locations, completed(locations, choice))
+    return True
+
+
+def report_trial(locations: Locations) -> None:
+    say("Testing the model with two made-up turns…")
     try:
-        say(f"{try_model(locations)}\n")
+        say(f"{describe_trial(try_model(locations))}\n")
     except GoodcallError as error:
         warn(f"the test failed: {error}\nTurns wait for the model, so none is lost. Try again: goodcall model test\n")
 
@@ -74,29 +102,22 @@ def _transcripts_by_host() -> Counter[str]:
     return Counter(root.host for root in roots for _ in walk_transcripts(root.path))
 
 
-def _options(in_use: Counter[str]) -> list[_Option]:
-    """Best first: the agent that is used most has seen most of the text already."""
-    options = [
-        _Option(f"{name}, on your own login", {"backend": name, "program": program})
-        for name in sorted(OWN_HOSTS, key=lambda name: -in_use[OWN_HOSTS[name]])
-        if (program := find_program(name))
-    ]
+def _options() -> list[_Option]:
+    options = [_Option(f"{name}, on your own login", {"backend": name}) for name in OWN_HOSTS if find_program(name)]
     options += [
         _Option(f"{label}, on this machine", {"backend": "openai", "url": url})
-        for program, (label, url) in _LOCAL_SERVERS.items()
+        for program, (label, url) in LOCAL_SERVERS.items()
         if find_program(program)
     ]
-    if options:
-        options[0] = _Option(f"{options[0].label} (recommended)", options[0].choice)
     server = _Option("an OpenAI-compatible server, by its address", {"backend": "openai"})
-    return [*options, server, _Option("none: the built-in detector alone", {"backend": "none"})]
+    return [*options, server, _Option("none in the background: your agent can do it when you ask", {"backend": "none"})]
 
 
 def _pick(options: list[_Option]) -> _Option:
     numbered = {str(number): option for number, option in enumerate(options, 1)}
     for number, option in numbered.items():
         say(f"  {number}. {option.label}")
-    answer = choose("Which model? [1]", [*numbered, "none"], "1")
+    answer = choose("Which model? [none]", [*numbered, "none"], "none")
     return numbered.get(answer, options[-1])
 
 

@@ -29,7 +29,12 @@ def _model_arguments(parser: argparse.ArgumentParser) -> None:
         return subparser
 
     use = action("use", "choose the model; with no back end, pick from what is installed")
-    use.add_argument("backend", nargs="?", choices=("claude", "codex", "openai", "none"))
+    use.add_argument(
+        "backend",
+        nargs="?",
+        choices=("claude", "codex", "openai", "none"),
+        help="calls through claude or codex draw on your plan, and the vendor's terms apply",
+    )
     use.add_argument("--name", help="the model's name")
     use.add_argument("--program", metavar="PATH", help="where claude or codex is")
     use.add_argument("--url", help="the server's base address, such as http://127.0.0.1:11434/v1")
@@ -43,7 +48,7 @@ def _model_arguments(parser: argparse.ArgumentParser) -> None:
         "hosts", nargs="*", metavar="HOST", help="claude-code, codex, gemini-cli, antigravity, all, none"
     )
 
-    action("test", "send two made-up turns and check the answer; if one comes, queued work is tried again")
+    action("test", "have the daemon send two made-up turns; if an answer comes, queued work is tried again")
 
     preview = action("preview", "print the next request, without sending it")
     preview.add_argument("id", nargs="?", metavar="ID", help="show the request for this moment instead")

@@ -16,8 +16,16 @@ _MARKS = {"ok": "✓", "note": "·", "problem": "✗"}
 
 
 def _setup_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--yes", "-y", action="store_true", help="agree, with the default paths and no model")
+    parser.add_argument(
+        "--yes", "-y", action="store_true", help="agree, with the default paths, and no model without --model"
+    )
     parser.add_argument("--no-service", action="store_true", help="start nothing")
+    parser.add_argument(
+        "--model",
+        metavar="NAME",
+        help="use this model in the background: claude[:MODEL], codex[:MODEL], ollama:MODEL, lms:MODEL, llama-server "
+        "or none. Calls through claude or codex draw on your plan, and the vendor's terms apply",
+    )
     add_json_flag(parser)
 
 
@@ -30,7 +38,8 @@ def setup_command(args: argparse.Namespace) -> int:
     from goodcall.admin.service.outcome import carry_out
     from goodcall.admin.setup.flow import set_up
 
-    return carry_out(partial(set_up, take_defaults=args.yes, start=not args.no_service), as_json=args.json)
+    action = partial(set_up, take_defaults=args.yes, start=not args.no_service, model=args.model)
+    return carry_out(action, as_json=args.json)
 
 
 def _doctor_arguments(parser: argparse.ArgumentParser) -> None:

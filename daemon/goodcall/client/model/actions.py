@@ -1,23 +1,22 @@
 """The actions of `goodcall model`."""
 
 import argparse
-import contextlib
 import os
 
 import msgspec
 
-from goodcall.admin.model.choosing import agreed_hosts, disclosure, save_choice, settings_for
-from goodcall.admin.model.trial import try_model
-from goodcall.admin.setup.model_step import choose_model
+from goodcall.admin.model.checking import describe_trial, try_model, warn_of_variables
+from goodcall.admin.model.choosing import agreed_hosts, agreed_recipient, completed, disclosure, save_choice
+from goodcall.admin.setup.integrate_step import offer_integration
+from goodcall.admin.setup.model_step import choose_model, report_trial
 from goodcall.client.folders import absolute
 from goodcall.client.model.spending import describe_plan
 from goodcall.config import load_config
 from goodcall.console.output import print_json, report, say, warn
 from goodcall.console.prompts import confirm, has_terminal
-from goodcall.errors import EXIT_OK, NotRunningError, UsageError
+from goodcall.errors import EXIT_OK, UsageError
 from goodcall.locations import locate
 from goodcall.models.language.choice import describe, model_name, recipient
-from goodcall.models.language.programs import program_of
 from goodcall.models.language.usage import Usage
 from goodcall.paths import is_utf8
 from goodcall.protocol.calls import call
@@ -26,11 +25,11 @@ from goodcall.protocol.model import (
     MODEL_CANCEL_HISTORY,
     MODEL_HISTORY,
     MODEL_PREVIEW,
-    MODEL_RETRY,
     HistoryParams,
     PreviewParams,
 )
 from goodcall.settings import HOSTS
+from goodcall.store.consent import has_consent
 from goodcall.terminal import counted
 
 _OPTIONS = ("name", "program", "url", "api_key_file", "api_key_variable", "hosts", "review_first")
@@ -75,7 +74,11 @@ def use(args: argparse.Namespace) -> int:
     if args.backend is None:
         if choice or args.json or not has_terminal():
             raise UsageError("name the back end: claude, codex, openai or none")
-        choose_model(locations)
+        if choose_model(locations):
+            report_trial(locations)
+        else:
+            say("No model is called in the background.")
+            offer_integration(locations, interactive=has_consent(locations))
         return EXIT_OK
     for key, backends in _ONLY_FOR.items():
         if key in choice and args.backend not in backends:
@@ -84,18 +87,16 @@ def use(args: argparse.Namespace) -> int:
         raise UsageError(f"--{garbled.replace('_', '-')} must be UTF-8 text")
     for key in choice.keys() & {"program", "api_key_file"}:
         choice[key] = absolute(choice[key])
-    choice = {"backend": args.backend} | choice
-    model = settings_for(locations, choice)
-    if model.backend in ("claude", "codex"):
-        choice["program"] = program_of(model)  # a service's PATH may not be this shell's
-    save_choice(locations, choice)
+    save_choice(locations, completed(locations, {"backend": args.backend} | choice))
     if any(name.upper().startswith("GOODCALL_MODEL__") for name in os.environ):
         warn("GOODCALL_MODEL__* variables are set here, and override what was saved")
-    if model.api_key_variable and not model.api_key_file:
-        warn("a service does not see your shell's variables. If the daemon runs as one, use --api-key-file.")
+    model = load_config(locations).settings.model
+    warn_of_variables(model)
     status = show(args)
     if model.backend != "none" and not args.json:
         say("Try it with: goodcall model test")
+    elif not args.json:
+        offer_integration(locations, interactive=False)
     return status
 
 
@@ -104,10 +105,10 @@ def hosts(args: argparse.Namespace) -> int:
     if args.hosts:
         if unknown := set(args.hosts) - {*HOSTS, "all", "none"}:
             raise UsageError(f"no such host: {min(unknown)}. Choose from: {', '.join(HOSTS)}, all, none")
-        if load_config(locations).settings.model.backend == "none":
+        if (model := load_config(locations).settings.model).backend == "none":
             raise UsageError("choose a model first, with: goodcall model use")
         chosen = [host for host in HOSTS if host in args.hosts or "all" in args.hosts]
-        save_choice(locations, {"hosts": chosen}, replacing=())
+        save_choice(locations, {"hosts": chosen, **agreed_recipient(model, names_hosts=True)}, replacing=())
     model = load_config(locations).settings.model
     agreed = agreed_hosts(model)
     text = f"Turns from {', '.join(agreed)} may go to {recipient(model)}." if agreed else "No turns go to a model."
@@ -115,10 +116,10 @@ def hosts(args: argparse.Namespace) -> int:
 
 
 def test(args: argparse.Namespace) -> int:
-    trial = try_model(locate())
-    with contextlib.suppress(NotRunningError):
-        call(MODEL_RETRY, Params())  # whatever held the queue up has evidently passed
-    return report(msgspec.to_builtins(trial), str(trial), as_json=args.json)
+    locations = locate()
+    warn_of_variables(load_config(locations).settings.model)
+    trial = try_model(locations)
+    return report(msgspec.to_builtins(trial), describe_trial(trial), as_json=args.json)
 
 
 def preview(args: argparse.Namespace) -> int:

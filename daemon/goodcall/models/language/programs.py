@@ -1,6 +1,7 @@
 """Running an agent's own program as the model: in an empty folder, for a bounded time, leaving nothing behind."""
 
 import contextlib
+import glob
 import os
 import shutil
 import signal
@@ -18,9 +19,21 @@ from goodcall.models.language.exchange import MAX_REPLY_BYTES, POLL_SECONDS, Pat
 from goodcall.models.language.failures import ModelError
 from goodcall.settings import ModelSettings
 
-_USUAL_FOLDERS = ("~/.local/bin", "~/.claude/local", "~/.npm-global/bin", "~/.bun/bin")
-# Set when goodcall is run from inside an agent's session, or by systemd. The program must not take them for its own.
-_NOT_PASSED_ON = ("CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT", "CODEX_THREAD_ID", "NOTIFY_SOCKET")
+_USUAL_FOLDERS = ("~/.local/bin", "~/.claude/local", "~/.npm-global/bin", "~/.bun/bin", "~/.volta/bin")
+# One for each version of Node, so a service's PATH may name one that is gone.
+_NODE_FOLDERS = (
+    "~/.nvm/versions/node/*/bin",
+    "~/.config/nvm/versions/node/*/bin",
+    "~/.local/share/fnm/node-versions/*/installation/bin",
+    "~/Library/Application Support/fnm/node-versions/*/installation/bin",
+    "~/.fnm/node-versions/*/installation/bin",
+)
+_NOT_PASSED_ON = (
+    # Set when goodcall is run inside an agent's session, or by systemd. The program must not take them for its own.
+    *("CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT", "CODEX_THREAD_ID", "NOTIFY_SOCKET"),
+    "OPENAI_BASE_URL",  # the user is told that Codex calls OpenAI
+)
+_UNKNOWN_FLAG_SIGNS = ("unknown option", "unexpected argument")
 _GUARD_GRACE_SECONDS = 5
 
 
@@ -32,12 +45,19 @@ class Finished:
 
 
 def find_program(name: str) -> str | None:
-    folders = [*os.get_exec_path(), *map(os.path.expanduser, _USUAL_FOLDERS)]
-    return shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, folders)))
+    by_version = [folder for pattern in _NODE_FOLDERS for folder in glob.glob(os.path.expanduser(pattern))]
+    newest_first = sorted(filter(os.path.isdir, by_version), key=os.path.getmtime, reverse=True)
+    folders = [*os.get_exec_path(), *map(os.path.expanduser, _USUAL_FOLDERS), *newest_first]
+    program = shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, folders)))
+    return program and _lasting(program)
 
 
 def program_of(model: ModelSettings) -> str:
-    if program := str(model.program) if model.program else find_program(model.backend):
+    """The program to run. One that has moved is looked for again, unless its name shows it to be the user's own."""
+    saved = model.program
+    if saved and (os.path.exists(saved) or saved.name != model.backend):
+        return _lasting(str(saved))
+    if program := find_program(model.backend) or (saved and str(saved)):
         return program
     raise ModelError("unavailable", f"the {model.backend} program is not on PATH. Install it, or set model.program.")
 
@@ -88,10 +108,20 @@ def run_program(
         return Finished(process.returncode, _contents(out), _contents(err).decode(errors="replace"))
 
 
-def check_flags_known(finished: Finished, name: str) -> None:
+def check_flags_known(finished: Finished, name: str, oldest: str) -> None:
     """An older program lacks the flags that take its tools away, and is never run without them."""
-    if finished.status and any(sign in finished.stderr for sign in ("unknown option", "unexpected argument")):
-        raise ModelError("unavailable", f"this {name} is too old to be run without tools. Update it.")
+    if finished.status and any(sign in finished.stderr for sign in _UNKNOWN_FLAG_SIGNS):
+        raise too_old(name, oldest)
+
+
+def too_old(name: str, oldest: str) -> ModelError:
+    return ModelError("unavailable", f"this {name} is too old to be run without tools. Update it to {oldest} or newer.")
+
+
+def _lasting(program: str) -> str:
+    """Resolves the link that fnm makes for each shell. Any other link is kept, since it follows upgrades."""
+    folder, name = os.path.split(program)
+    return os.path.join(os.path.realpath(folder), name) if "fnm_multishells" in folder else program
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:

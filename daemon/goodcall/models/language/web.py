@@ -1,90 +1,66 @@
-"""One HTTP request that can be cancelled, follows no redirect and reads a bounded reply."""
+"""Requests to an OpenAI-compatible server, made in a child process.
 
-import base64
+The client library takes a second and 50 MB to load, so the daemon never does. Ending the child cancels a request,
+and hanging up also tells a local server to stop generating.
+"""
+
 import contextlib
-import http.client
-import queue
-import socket
-import ssl
-import threading
-import urllib.request
-from dataclasses import dataclass
-from urllib.parse import SplitResult, unquote, urlsplit
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
 
-from goodcall import __version__
-from goodcall.models.language.choice import is_loopback
-from goodcall.models.language.exchange import MAX_REPLY_BYTES, POLL_SECONDS, Patience
-from goodcall.models.language.failures import ModelError
+import msgspec
+
+from goodcall.models.child import Child, ChildError
+from goodcall.models.language.exchange import POLL_SECONDS, Patience
+from goodcall.models.language.failures import Cause, ModelError
+
+_IDLE_SECONDS = 10  # long enough to serve the next batch of a backlog
 
 
-@dataclass(frozen=True)
-class Response:
+class WebRequest(msgspec.Struct):
+    url: str
+    path: str
+    key: str | None
+    body: dict[str, Any] | None = None  # None for a GET
+
+
+class Response(msgspec.Struct):
     status: int
-    body: bytes
+    body: str
     retry_after: float | None
 
 
-def fetch(url: str, patience: Patience, *, body: bytes | None = None, headers: dict[str, str]) -> Response:
-    target = urlsplit(url)
-    connection = _connection(target, patience.seconds + 1)
-    headers = headers | {"Content-Type": "application/json", "User-Agent": f"goodcall/{__version__}"}
-    outcome: queue.SimpleQueue[Response | ModelError] = queue.SimpleQueue()
-    abandoned = threading.Event()
-
-    def exchange() -> None:
-        with contextlib.closing(connection):
-            try:
-                connection.connect()
-                if not abandoned.is_set():
-                    connection.request("GET" if body is None else "POST", target.path, body, headers)
-                    outcome.put(_read(connection.getresponse(), target))
-            except (OSError, ValueError, http.client.HTTPException) as error:
-                outcome.put(ModelError("unavailable", f"cannot reach {target.netloc}: {_reason(error)}"))
-
-    threading.Thread(target=exchange, name="model-request", daemon=True).start()
-    try:
-        while True:
-            patience.check()
-            with contextlib.suppress(queue.Empty):
-                result = outcome.get(timeout=POLL_SECONDS)
-                break
-    finally:
-        # Hanging up also tells a local server to stop generating.
-        abandoned.set()
-        if sock := connection.sock:
-            with contextlib.suppress(OSError):
-                sock.shutdown(socket.SHUT_RDWR)
-    if isinstance(result, ModelError):
-        raise result
-    return result
+class NoResponse(msgspec.Struct):
+    cause: Cause
+    message: str
 
 
-def _connection(target: SplitResult, timeout: float) -> http.client.HTTPConnection:
-    host = target.hostname or ""
-    if target.scheme == "http":
-        return http.client.HTTPConnection(host, target.port or 80, timeout=timeout)
-    proxy_url = urllib.request.getproxies().get("https")
-    if not proxy_url or is_loopback(target.geturl()) or urllib.request.proxy_bypass(host):
-        return http.client.HTTPSConnection(host, target.port or 443, timeout=timeout)
-    # Only ever a tunnel, so the proxy cannot read the text.
-    proxy = urlsplit(proxy_url if "://" in proxy_url else f"http://{proxy_url}")
-    connection = http.client.HTTPSConnection(proxy.hostname or "", proxy.port or 80, timeout=timeout)
-    login = base64.b64encode(unquote(f"{proxy.username}:{proxy.password or ''}").encode()).decode()
-    connection.set_tunnel(host, target.port or 443, {"Proxy-Authorization": f"Basic {login}"} if proxy.username else {})
-    return connection
+class Outcome(msgspec.Struct):
+    response: Response | None = None
+    failure: NoResponse | None = None
 
 
-def _read(response: http.client.HTTPResponse, target: SplitResult) -> Response | ModelError:
-    if 300 <= response.status < 400:
-        return ModelError("unavailable", f"{target.netloc} redirects elsewhere. Set model.url to the final address.")
-    body = response.read(MAX_REPLY_BYTES + 1)
-    if len(body) > MAX_REPLY_BYTES:
-        return ModelError("bad_answer", "the server's reply is too long")
-    wait = response.getheader("Retry-After", "")
-    return Response(response.status, body, float(wait) if wait.isdecimal() else None)
+_resting: list[Child[Outcome]] = []  # each caller takes its own, so that cancelling one call ends no other
 
 
-def _reason(error: Exception) -> str:
-    if isinstance(error, ssl.SSLCertVerificationError):
-        return "its certificate is not trusted"
-    return getattr(error, "strerror", None) or type(error).__name__
+def fetch(request: WebRequest, patience: Patience) -> Response:
+    child = Child(f"{__package__}.web_worker", Outcome, _IDLE_SECONDS)
+    with contextlib.suppress(IndexError):
+        child = _resting.pop()
+    with ThreadPoolExecutor(1, "model-request") as thread:
+        call = thread.submit(child.call, request, patience.seconds + 1)
+        try:
+            while wait([call], POLL_SECONDS).not_done:
+                patience.check()
+            outcome = call.result()
+        except ChildError as error:
+            raise ModelError("unavailable", f"cannot make a request. {error}") from None
+        finally:
+            while not call.done():  # a child that is only now starting outlives the first try
+                child.close()
+                wait([call], POLL_SECONDS)
+            _resting.append(child)
+    if outcome.failure:
+        raise ModelError(outcome.failure.cause, outcome.failure.message)
+    assert outcome.response
+    return outcome.response

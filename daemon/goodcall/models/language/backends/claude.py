@@ -4,9 +4,9 @@ import json
 
 import msgspec
 
-from goodcall.models.language.choice import model_name
+from goodcall.models.language.choice import model_name, recipient
 from goodcall.models.language.exchange import Patience, Reply, Request
-from goodcall.models.language.failures import ModelError, provider_failure
+from goodcall.models.language.failures import Cause, ModelError, provider_failure
 from goodcall.models.language.programs import Finished, check_flags_known, empty_folder, program_of, run_program
 from goodcall.settings import ModelSettings
 
@@ -17,7 +17,11 @@ _LOCKED_DOWN = (
 )
 _VARIABLES = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", "CLAUDE_CODE_MAX_RETRIES": "1", "DISABLE_AUTOUPDATER": "1"}
 _LEAD = "The input follows.\n\n"  # a leading "/" or "!" would be taken for a command
-_LOGIN_HINT = "Run claude, and log in."
+_OLDEST = "2.1.169"  # the first with --safe-mode
+_LOGIN_HINT = (
+    "Run claude, and log in. A service sees no login or proxy variable of your shell: "
+    'put those in the "env" block of Claude Code\'s settings.json.'
+)
 
 
 class _Usage(msgspec.Struct):
@@ -29,6 +33,7 @@ class _Usage(msgspec.Struct):
 
 class _Result(msgspec.Struct):
     is_error: bool = False
+    terminal_reason: str | None = None
     result: str | None = None
     structured_output: object = None
     api_error_status: int | None = None
@@ -36,11 +41,12 @@ class _Result(msgspec.Struct):
 
 
 def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
+    _check_recipient(model)
     command = [program_of(model), *_LOCKED_DOWN, "--model", str(model_name(model))]
     command += ["--system-prompt", request.system, "--json-schema", json.dumps(request.schema)]
     with empty_folder() as folder:
         finished = run_program(command, folder, patience, stdin=_LEAD + request.prompt, variables=_VARIABLES)
-    check_flags_known(finished, "claude")
+    check_flags_known(finished, "claude", _OLDEST)
     result = _result(finished)
     tokens = sum(msgspec.structs.astuple(result.usage or _Usage()))
     if result.structured_output is not None and not result.is_error:
@@ -49,15 +55,30 @@ def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
     if "{" in said and not result.is_error:
         return Reply(said, tokens)
     # A limit notice can come with exit status 0, and look like an answer.
-    failure = provider_failure("claude", said, status=result.api_error_status, login_hint=_LOGIN_HINT)
+    status = result.api_error_status
+    otherwise: Cause = "unavailable" if result.terminal_reason == "api_error" and not status else "refused"
+    failure = provider_failure("claude", said, status=status, login_hint=_LOGIN_HINT, otherwise=otherwise)
     if result.is_error or failure.cause in ("quota", "logged_out"):
         raise failure
     raise ModelError("bad_answer", "claude answered without the structured output that was asked for")
 
 
+def _check_recipient(model: ModelSettings) -> None:
+    if model.recipient not in (None, to := recipient(model)):
+        raise ModelError(
+            "not_configured",
+            f"you agreed to {model.recipient}, but from here claude would call {to}, so nothing is sent. A service "
+            'sees only the variables in the "env" block of Claude Code\'s settings.json. Mend that, or agree again '
+            "with: goodcall model use",
+        )
+
+
 def _result(finished: Finished) -> _Result:
     try:
-        return msgspec.json.decode(finished.stdout, type=_Result)
-    except (ValueError, msgspec.DecodeError, RecursionError):
+        printed = msgspec.json.decode(finished.stdout, type=list[dict[str, object]] | dict[str, object])
+        if isinstance(printed, list):  # with verbose display on, it prints every event
+            printed = [event for event in printed if event.get("type") == "result"][-1]
+        return msgspec.convert(printed, _Result)
+    except (ValueError, IndexError, RecursionError):
         said = finished.stdout[:2000].decode(errors="replace") + finished.stderr[:2000]
         return _Result(is_error=finished.status != 0, result=said)

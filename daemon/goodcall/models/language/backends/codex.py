@@ -1,6 +1,9 @@
 """`codex exec`, on the user's own login, with no tools, hooks, project instructions or transcript."""
 
 import json
+import os
+import re
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +11,14 @@ import msgspec
 
 from goodcall.models.language.exchange import Patience, Reply, Request
 from goodcall.models.language.failures import ModelError, provider_failure
-from goodcall.models.language.programs import Finished, check_flags_known, empty_folder, program_of, run_program
+from goodcall.models.language.programs import (
+    Finished,
+    check_flags_known,
+    empty_folder,
+    program_of,
+    run_program,
+    too_old,
+)
 from goodcall.settings import ModelSettings
 
 _FLAGS = ("--ephemeral", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check", "-s", "read-only", "--json")
@@ -31,7 +41,9 @@ _NO_TOOLS: dict[str, object] = {
     "experimental_supported_tools": [],
     "supports_search_tool": False,
 }
-_LOGIN_HINT = "Run: codex login"
+_LOGIN_HINT = "Run: codex login. A service sees no login or proxy variable of your shell."
+_OLDEST = "0.160.0"  # older ones reject the options above, or keep a tool
+_STATUS = re.compile(r'\bstatus"?:? ?([45]\d\d)\b')
 
 
 class _Item(msgspec.Struct):
@@ -55,18 +67,38 @@ class _Event(msgspec.Struct):
 def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
     program = program_of(model)
     with empty_folder() as folder:
+        _check_version(program, folder, patience)
         entry = _catalogue_entry(program, model.name, folder, patience)
         system, catalogue, schema = folder / "system.md", folder / "catalog.json", folder / "schema.json"
         system.write_text(request.system, "utf-8")
         catalogue.write_text(json.dumps({"models": [entry]}))
         schema.write_text(json.dumps(request.schema))
         files = {"model_instructions_file": system, "model_catalog_json": catalogue}
-        options = [*_OPTIONS, *(f"{key}={json.dumps(str(file), ensure_ascii=False)}" for key, file in files.items())]
+        chosen = files | _login_settings()
+        options = [*_OPTIONS, *(f"{key}={json.dumps(str(value), ensure_ascii=False)}" for key, value in chosen.items())]
         command = [program, "exec", *_FLAGS, "-m", entry["slug"], "--output-schema", str(schema)]
         command += [part for option in options for part in ("-c", option)]
         finished = run_program([*command, "-"], folder, patience, stdin=request.prompt)
-    check_flags_known(finished, "codex")
+    check_flags_known(finished, "codex", _OLDEST)
     return _reply(finished)
+
+
+def _check_version(program: str, folder: Path, patience: Patience) -> None:
+    printed = run_program([program, "--version"], folder, patience).stdout
+    found = re.search(rb"codex\S* (\d{1,9})\.(\d{1,9})\.(\d{1,9})", printed)
+    # A build from source calls itself 0.0.0.
+    if found and (0, 0, 0) < tuple(map(int, found.groups())) < tuple(map(int, _OLDEST.split("."))):
+        raise too_old("codex", _OLDEST)
+
+
+def _login_settings() -> dict[str, str]:
+    """The one setting that must survive --ignore-user-config: whether the login is in a file or the keychain."""
+    config = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex", "config.toml")
+    try:
+        store = tomllib.loads(config.read_text("utf-8-sig")).get("cli_auth_credentials_store")
+    except (OSError, ValueError):
+        return {}
+    return {"cli_auth_credentials_store": store} if isinstance(store, str) else {}
 
 
 def _catalogue_entry(program: str, name: str | None, folder: Path, patience: Patience) -> dict[str, Any]:
@@ -94,4 +126,5 @@ def _reply(finished: Finished) -> Reply:
             return Reply(text, sum(msgspec.structs.astuple(event.usage or _Usage())))
         elif event.type == "turn.failed" and event.error:
             said = event.error.message
-    raise provider_failure("codex", said, login_hint=_LOGIN_HINT)
+    status = _STATUS.search(said)
+    raise provider_failure("codex", said, status=int(status[1]) if status else None, login_hint=_LOGIN_HINT)

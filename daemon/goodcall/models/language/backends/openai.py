@@ -4,31 +4,15 @@ import json
 import os
 from typing import Any
 
-import msgspec
-
+from goodcall.models.language.backends.completion import parse_completion, reply_in
 from goodcall.models.language.exchange import MAX_ANSWER_TOKENS, Patience, Reply, Request
 from goodcall.models.language.failures import ModelError, provider_failure
-from goodcall.models.language.web import Response, fetch
+from goodcall.models.language.web import WebRequest, fetch
 from goodcall.settings import ModelSettings
 
 _LOGIN_HINT = "Check the key in model.api_key_file or model.api_key_variable."
-
-
-class _Message(msgspec.Struct):
-    content: str | None = None
-
-
-class _Choice(msgspec.Struct):
-    message: _Message
-
-
-class _Usage(msgspec.Struct):
-    total_tokens: int | None = None
-
-
-class _Completion(msgspec.Struct):
-    choices: list[_Choice]
-    usage: _Usage | None = None
+_ANSWER_LIMITS = ("max_tokens", "max_completion_tokens")
+_LISTING_SECONDS = 10
 
 
 def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
@@ -36,40 +20,55 @@ def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
         raise ModelError("not_configured", 'model.url is not set, and the "openai" back end needs it')
     # Local servers enforce the schema without showing it to the model.
     system = f"{request.system}\n\nAnswer with one JSON object that fits this schema:\n{json.dumps(request.schema)}"
+    prompt = request.prompt.encode(errors="replace").decode()  # without lone surrogates
     body: dict[str, Any] = {
-        "messages": [{"role": "system", "content": system}, {"role": "user", "content": request.prompt}],
+        "messages": [{"role": "system", "content": system}, {"role": "user", "content": prompt}],
         "response_format": {
             "type": "json_schema",
             "json_schema": {"name": "answer", "strict": True, "schema": request.schema},
         },
         "max_tokens": MAX_ANSWER_TOKENS,
-        "temperature": 0,
     } | ({"model": model.name} if model.name else {})
-    url, headers = f"{model.url}/chat/completions", _authorization(_key(model))
+    # No temperature: the server's default suits its model, while 0 can send a reasoning model into a loop.
+    post = WebRequest(model.url, "/chat/completions", _checked(_key(model)), body)
     while True:
-        response = fetch(url, patience, body=json.dumps(body).encode(), headers=headers)
-        if response.status == 200:
-            return _reply(response)
-        said = response.body[:4000].decode(errors="replace")
-        if response.status not in (400, 422) or not _drop_unsupported(body, said):
-            raise provider_failure(
-                model.url, said, status=response.status, login_hint=_LOGIN_HINT, retry_after=response.retry_after
-            )
+        response = fetch(post, patience)
+        status, said = response.status, response.body
+        if status == 200:
+            completion = parse_completion(said)
+            if not completion.reported_error:
+                return reply_in(completion, system + prompt)
+            status, said = _status_in(completion.reported_error), json.dumps(completion.reported_error)
+        failure = provider_failure(
+            model.url, said, status=status, login_hint=_LOGIN_HINT, retry_after=response.retry_after
+        )
+        if status in (400, 422) and _drop_unsupported(body, said[:4000]):
+            continue
+        # Some servers count the room that is asked for against the window, or against a limit a minute.
+        if not (failure.cause == "too_large" and _drop(body, *_ANSWER_LIMITS)):
+            raise failure
 
 
 def list_models(model: ModelSettings, key: str | None) -> list[str]:
     """The names that the server offers; none if it does not say."""
     try:
-        response = fetch(f"{model.url}/models", Patience(5, lambda: False), headers=_authorization(key or None))
+        request = WebRequest(model.url or "", "/models", _checked(key or None))
+        response = fetch(request, Patience(_LISTING_SECONDS, lambda: False))
         return [str(item["id"]) for item in json.loads(response.body)["data"]]
     except (ModelError, ValueError, LookupError, TypeError, RecursionError):
         return []
 
 
-def _authorization(key: str | None) -> dict[str, str]:
+def _status_in(error: object) -> int:
+    """The HTTP status that an error object gives, or 0."""
+    code = str(error.get("code")) if isinstance(error, dict) else ""
+    return int(code) if len(code) == 3 and code.isdecimal() else 0
+
+
+def _checked(key: str | None) -> str | None:
     if key is not None and not (key and key.isascii() and key.isprintable()):
         raise ModelError("logged_out", f"the key is empty, or is not one line of ASCII. {_LOGIN_HINT}")
-    return {"Authorization": f"Bearer {key}"} if key else {}
+    return key
 
 
 def _key(model: ModelSettings) -> str | None:
@@ -96,10 +95,8 @@ def _drop_unsupported(body: dict[str, Any], complaint: str) -> bool:
     if "max_tokens" in body and "max_completion_tokens" in complaint:
         body["max_completion_tokens"] = body.pop("max_tokens")
         return True
-    for option in ("temperature", "max_tokens", "max_completion_tokens"):
-        if option in body and option in complaint:
-            del body[option]
-            return True
+    if _drop(body, *(option for option in _ANSWER_LIMITS if option in complaint)):
+        return True
     if "response_format" in body and ("response_format" in complaint or "json_schema" in complaint):
         if body.pop("response_format")["type"] == "json_schema":
             body["response_format"] = {"type": "json_object"}
@@ -107,9 +104,6 @@ def _drop_unsupported(body: dict[str, Any], complaint: str) -> bool:
     return False
 
 
-def _reply(response: Response) -> Reply:
-    try:
-        completion = msgspec.json.decode(response.body, type=_Completion)
-        return Reply(completion.choices[0].message.content or "", (completion.usage or _Usage()).total_tokens)
-    except (ValueError, msgspec.DecodeError, IndexError, RecursionError):
-        raise ModelError("bad_answer", "the server's reply is not a chat completion. Check model.url.") from None
+def _drop(body: dict[str, Any], *options: str) -> bool:
+    """Removes the first of `options` that is there. Says whether there was one."""
+    return any(body.pop(option, None) for option in options)

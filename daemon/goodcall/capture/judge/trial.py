@@ -1,15 +1,13 @@
 """`goodcall model test`: one real request, about made-up turns whose answers we know."""
 
 import time
-
-import msgspec
+from collections.abc import Callable
 
 from goodcall.capture.judge.checks import check, widened
 from goodcall.capture.judge.prompt import Answer, Question, instructions, write_prompt
-from goodcall.config import LiveConfig
-from goodcall.locations import Locations
 from goodcall.models.language.gateway import Gateway
 from goodcall.privacy.leaks import LeakContext
+from goodcall.protocol.trial import Trial
 from goodcall.turn import AgentMove, Turn
 
 _GOOD_CALL = (
@@ -19,27 +17,10 @@ _GOOD_CALL = (
 _CHORE = ("The change is ready.", "ok looks fine, commit it and open a pull request")
 
 
-class Trial(msgspec.Struct):
-    model: str
-    seconds: float
-    judged_well: bool
-    summary: str | None  # its wording of the good call, if the gates let it through
-
-    def __str__(self) -> str:
-        answered = f"{self.model} answered in {self.seconds:.1f} s."
-        if self.judged_well and self.summary:
-            return f"{answered} It told a made-up good call from a chore, and worded it:\n  {self.summary}"
-        fault = "the gates refused its wording" if self.judged_well else "it misjudged two easy, made-up turns"
-        return (
-            f"{answered} But {fault}.\nChoose a stronger model, or set model.review_first so that you check its finds."
-        )
-
-
-def try_model(locations: Locations) -> Trial:
-    gateway = Gateway(locations, LiveConfig(locations))
+def run_trial(gateway: Gateway, cancelled: Callable[[], bool] | None = None) -> Trial:
     questions = [Question(_turn(*exchange), anonymize=True) for exchange in (_GOOD_CALL, _CHORE)]
     started = time.monotonic()
-    answer = gateway.ask("test", instructions(), write_prompt(questions), Answer)
+    answer = gateway.ask("test", instructions(), write_prompt(questions), Answer, cancelled=cancelled)
     seconds = round(time.monotonic() - started, 2)
     given = {judgment.id: judgment for judgment in answer.judgments}
     if not given.keys() >= {"1", "2"}:
