@@ -4,6 +4,8 @@ from typing import Literal
 
 import msgspec
 
+from goodcall.outcome import Outcome, OutcomeCommit, OutcomeRequest
+
 Span = tuple[int, int]
 """Start and end offsets into a text, as for a slice."""
 
@@ -40,6 +42,8 @@ class Turn(msgspec.Struct, frozen=True, kw_only=True):
     pastes: tuple[Span, ...] = ()  # sorted, disjoint parts of `text` that the user did not write
     agent: AgentMove = AgentMove()
     reply: str = ""  # the start of the agent's first prose after the turn; empty if there is none, or none yet
+    commits: tuple[OutcomeCommit, ...] = ()  # these two are looked for in the daemon, once the turn has a moment
+    pull_requests: tuple[OutcomeRequest, ...] = ()
     cwd: str | None = None
     branch: str | None = None
     remote: str | None = None  # the git remote's URL, where the host recorded it
@@ -49,6 +53,13 @@ class Turn(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def date(self) -> str:
         return self.ts[:10]
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """What came of it, if anything is known to have."""
+        if not (self.reply or self.commits or self.pull_requests):
+            return None
+        return Outcome(reply=self.reply or None, commits=self.commits, pull_requests=self.pull_requests)
 
     @property
     def own_spans(self) -> list[Span]:

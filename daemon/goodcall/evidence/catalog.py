@@ -11,6 +11,7 @@ import msgspec
 from goodcall.errors import GoodcallError
 from goodcall.evidence.lines import MainLine, SidecarLine, StoreReader
 from goodcall.evidence.sharing import shareable
+from goodcall.moments.episodes import Episodes
 from goodcall.moments.forgotten import is_in_repo
 from goodcall.moments.ids import entry_id
 from goodcall.moments.workspace import Workspace
@@ -41,6 +42,7 @@ class Catalog:
         if not private:
             self._screened = functools.partial(shareable, settings=space.config.current())
         self._dropped = space.decisions.dropped_on_purpose
+        self._episodes = Episodes(space)
         self.hidden: set[str] = set()  # dropped or forgotten here, and brought back by a merge
         self.withheld = 0  # meet the query, but today's rules do not let them be shared
 
@@ -131,6 +133,9 @@ class Catalog:
             return None
         if self._private:
             entry.private = msgspec.convert(capture, PrivateContext, from_attributes=True) if capture else None
+            entry.episode = self._episodes.of(id, capture.session.id) if capture else id
+        if entry.private and (indexed := self._space.turns.get(id)):
+            entry.private.outcome = indexed.turn.outcome or msgspec.UNSET
         return entry
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 from msgspec import UNSET, UnsetType
 
+from goodcall.outcome import Outcome
 from goodcall.protocol.method import Params, ReadingMethod
 from goodcall.transcripts.records import Damage
 
@@ -53,6 +54,7 @@ class PrivateContext(msgspec.Struct, kw_only=True):
     agent_actions: tuple[str, ...]
     source: str
     own_words: str
+    outcome: Outcome | UnsetType = UNSET
     transcript_gone: bool | UnsetType = UNSET  # only `show` looks
 
 
@@ -68,6 +70,7 @@ class Entry(msgspec.Struct, kw_only=True, omit_defaults=True):
     why_it_was_good: str | None = None
     anonymized: bool | None = None
     repo: str | None = None
+    episode: str | None = None  # with `private`: the id of the first moment about the same decision
     private: PrivateContext | UnsetType | None = UNSET  # null if this machine's sidecar has no line for it
 
 

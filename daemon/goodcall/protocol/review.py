@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from goodcall.outcome import Outcome
 from goodcall.protocol.agent_view import agent_sees
 from goodcall.protocol.method import Method, Params
 
@@ -41,7 +42,7 @@ class ReviewParams(FolderParams):
 
 @agent_sees("""
     id session ts state category promotes_to kept summary why_it_was_good user_signal agent_context anonymized repo
-    branch user_words later_reason agent_words agent_actions follows
+    branch user_words later_reason agent_words agent_actions follows episode outcome
 """)
 class Item(msgspec.Struct, kw_only=True):
     id: str
@@ -63,6 +64,8 @@ class Item(msgspec.Struct, kw_only=True):
     agent_words: str
     agent_actions: tuple[str, ...]
     follows: str | None  # the item that says the same, better
+    episode: str  # the id of the first moment about the same decision
+    outcome: Outcome | None
 
 
 @agent_sees("session last_finished items unknown_repos")
@@ -114,6 +117,7 @@ class QueueItem(msgspec.Struct, kw_only=True):
     category: str
     summary: str | None
     excerpt: str
+    episode: str
 
 
 QUEUE = Method("queue", Params, list[QueueItem])

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from goodcall.moments.drafting import is_anonymized
 from goodcall.moments.entries import as_stored
+from goodcall.moments.episodes import Episodes
 from goodcall.moments.judgment import Category
 from goodcall.moments.lookup import Folder
 from goodcall.moments.moment import Moment
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.protocol.review import Item, SessionSummary
-from goodcall.review.grouping import leaders
 from goodcall.review.repos import name_of
 from goodcall.review.second_look import gives_a_reason
 from goodcall.store.jsonl import Record
@@ -43,20 +43,26 @@ def best(space: Workspace, count: int) -> list[Moment]:
 
 def items(space: Workspace, moments: Sequence[Moment]) -> list[Item]:
     """Confirmed moments before candidates, and each repeat after the item that it follows."""
-    follows = leaders_of(space, moments)
+    episodes = Episodes(space)
+    follows = _leaders(moments, episodes)
     order = {moment.id: (moment.state == "candidate", place) for place, moment in enumerate(moments)}
     lines = space.stores.main.entries_for(moment.id for moment in moments)
     ordered = sorted(moments, key=lambda moment: (order[follows.get(moment.id, moment.id)], moment.id in follows))
-    return [_item(space, moment, lines.get(moment.id), follows.get(moment.id)) for moment in ordered]
+    return [_item(space, moment, lines.get(moment.id), follows.get(moment.id), episodes) for moment in ordered]
 
 
 def leaders_of(space: Workspace, moments: Sequence[Moment]) -> dict[str, str]:
-    found: dict[str, str] = {}
-    for session, together in _by_session(moments).items():
-        if len(together) > 1:
-            positions = {id: position for position, id in enumerate(space.turns.ids_of_session(session))}
-            found |= leaders([moment for moment in together if moment.id in positions], positions)
-    return found
+    """For each undecided moment that has a better one of its episode among `moments`, that one's id."""
+    return _leaders(moments, Episodes(space))
+
+
+def _leaders(moments: Sequence[Moment], episodes: Episodes) -> dict[str, str]:
+    """What is in the stores already never follows another."""
+    episode = {moment.id: episodes.of(moment.id, moment.turn.session) for moment in moments}
+    leading: dict[str, str] = {}
+    for moment in sorted(moments, key=lambda moment: (not moment.is_captured, moment.rank)):
+        leading.setdefault(episode[moment.id], moment.id)
+    return {it.id: leader for it in moments if not it.is_captured and (leader := leading[episode[it.id]]) != it.id}
 
 
 def nearest_category(space: Workspace, moment: Moment) -> Category | None:
@@ -78,7 +84,7 @@ def _later_reason(space: Workspace, turn: Turn) -> str | None:
     return after.turn.own_words[:_LONGEST_WORDS] if after and gives_a_reason(after.turn) else None
 
 
-def _item(space: Workspace, moment: Moment, line: Record | None, follows: str | None) -> Item:
+def _item(space: Workspace, moment: Moment, line: Record | None, follows: str | None, episodes: Episodes) -> Item:
     moment = as_stored(moment, line)
     turn, wording = moment.turn, moment.wording
     policy = policy_for(moment.place, space.config.last_good.settings)
@@ -103,4 +109,6 @@ def _item(space: Workspace, moment: Moment, line: Record | None, follows: str | 
         agent_words=turn.agent.words,
         agent_actions=turn.agent.actions,
         follows=follows,
+        episode=episodes.of(moment.id, turn.session),
+        outcome=turn.outcome,
     )

@@ -10,8 +10,8 @@ from itertools import takewhile
 from goodcall.outline.markdown import Passage, sentences
 from goodcall.outline.session.edits import Edit
 from goodcall.outline.session.replies import as_sentence, ends_work, excerpt, read_reply
-from goodcall.outline.session.repository import Commit
 from goodcall.transcripts.activity import Activity, AgentText
+from goodcall.transcripts.repository import Commit
 from goodcall.turn import Turn
 
 _VERBS = (

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from goodcall.outline.session.shell import commands
 from goodcall.transcripts.activity import Activity, ToolCall
+from goodcall.transcripts.shell import commands
 
 _RUNS_TESTS = re.compile(
     r"(?:(?:uv|poetry|pipenv|bundle|pnpm|mise) (?:run|exec|x) (?:-- )?|(?:\S*/)?python[\d.]* -m |test )?(?:\S*/)?"

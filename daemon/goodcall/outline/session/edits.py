@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from goodcall.outline.session.repository import Commit
-from goodcall.outline.session.shell import commands, was_refused
 from goodcall.transcripts.activity import Activity, ToolCall
+from goodcall.transcripts.repository import Commit
+from goodcall.transcripts.shell import commands, was_refused
 from goodcall.turn import Turn
 
 _AGENTS_OWN = re.compile(r"/\.claude/(?:plans|projects|teams|tasks)/|/\.gemini/(?:tmp|antigravity)|/\.codex/memories/")

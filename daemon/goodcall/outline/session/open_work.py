@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from goodcall.outline.markdown import Passage, sentences
 from goodcall.outline.session.replies import closing_reply, excerpt, is_question, read_reply
-from goodcall.outline.session.repository import Repository
 from goodcall.transcripts.activity import Activity, AgentText, Task, ToolCall
+from goodcall.transcripts.repository import Repository
 from goodcall.turn import Turn
 
 _OPEN = ("pending", "in_progress", "blocked")

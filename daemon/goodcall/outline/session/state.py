@@ -6,10 +6,10 @@ from goodcall.outline.markdown import sentences
 from goodcall.outline.session.checks import last_test_run
 from goodcall.outline.session.open_work import last_plan
 from goodcall.outline.session.replies import as_sentence, closing_reply, excerpt
-from goodcall.outline.session.repository import Commit, Repository
 from goodcall.outline.tree import Node, explained
 from goodcall.terminal import counted
 from goodcall.transcripts.activity import Activity, AgentText, ToolCall
+from goodcall.transcripts.repository import Commit, Repository
 
 _MOST_COMMITS = 5
 _REPLY_CHARACTERS = 420

@@ -12,12 +12,12 @@ from goodcall.outline.session.decisions import Stances, decisions
 from goodcall.outline.session.edits import Edit, find_edits
 from goodcall.outline.session.open_work import next_steps, open_questions
 from goodcall.outline.session.replies import excerpt, is_notice
-from goodcall.outline.session.repository import Repository
-from goodcall.outline.session.shell import uncoloured
 from goodcall.outline.session.state import state
 from goodcall.outline.tree import Node, branch, node
 from goodcall.privacy.redaction import redact, redact_turn
 from goodcall.transcripts.activity import Activity, AgentText, Task, ToolCall
+from goodcall.transcripts.repository import Repository
+from goodcall.transcripts.shell import uncoloured
 from goodcall.turn import Turn
 
 NO_MODEL_NOTE = "Written with no model, so a decision may be missing."

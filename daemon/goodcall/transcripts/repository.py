@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from goodcall.outline.session.shell import commands, option, split_heredocs
 from goodcall.transcripts.activity import Activity, PullRequest, ToolCall
+from goodcall.transcripts.shell import commands, option, split_heredocs
 from goodcall.turn import Turn
 
 _COMMITTED = re.compile(r"(?:\[([^\s\[\]]{1,200})(?: \(root-commit\))?|\] \S{0,200}) ([0-9a-f]{7,12})\] (.{1,300})")
@@ -15,6 +15,7 @@ _NOT_COMMITTED = re.compile(
 )
 _NOT_PUSHED = re.compile(r"\[rejected\]|failed to push|^fatal: ", re.MULTILINE)
 _SWITCHED = re.compile(r"Switched to (?:a new )?branch '([^'\n]{1,200})'|^On branch (\S{1,200})$", re.MULTILINE)
+_COMMITS_BACK = re.compile(r"HEAD(?:\^|~([1-9]\d?)?)")
 _PULL_REQUEST_ENDINGS = {"merge": "merged", "close": "closed"}
 
 
@@ -25,6 +26,8 @@ class Commit:
     hash: str = ""
     paths: tuple[str, ...] = ()  # those named to `git add`
     pushed: bool = False
+    earlier: tuple[int, ...] = ()  # the places of the commits that it amends
+    branch: str = ""
 
 
 @dataclass
@@ -59,6 +62,9 @@ class Repository:
             for switched in _SWITCHED.finditer(call.output):
                 self.branch = switched[1] or switched[2]
         self._staged += (word for words in git if words[0] == "add" for word in words[1:] if _is_file(word))
+        for words in git if call.ok else ():
+            if words[0] == "reset" and (back := _COMMITS_BACK.fullmatch(words[-1])):
+                del self.commits[-int(back[1] or 1) :]
         if committing := [words for words in git if words[0] == "commit" and "--dry-run" not in words]:
             self._commit(call, committing, at)
         if call.ok and any(words[0] == "push" for words in git) and not _NOT_PUSHED.search(call.output):
@@ -70,7 +76,8 @@ class Repository:
 
     def _commit(self, call: ToolCall, committing: list[list[str]], at: int) -> None:
         subjects = list(_subjects(call, committing))
-        shown = list(dict.fromkeys(_COMMITTED.findall(call.output)))  # an output can hold one line twice
+        lines = reversed(_COMMITTED.findall(call.output))
+        shown = list({line[1]: line for line in lines}.values())[::-1]  # an output can name one commit twice
         made = [
             Commit(at, next((whole for whole in subjects if whole[:12] == subject[:12]), subject.strip()), short_hash)
             for _, short_hash, subject in shown
@@ -78,13 +85,21 @@ class Repository:
         succeeded = call.ok or _FILES_CHANGED.search(call.output)
         if not made and succeeded and not _NOT_COMMITTED.search(call.output):
             made = [Commit(at, subject) for subject in subjects]
+        # An amend on another branch, or of a commit from before the session, leaves the last one as it is.
+        amends = any("--amend" in words for words in committing)
+        branch = next((branch for branch, _, _ in reversed(shown) if branch), self.branch)
+        last = self.commits[-1] if self.commits and self.commits[-1].branch in ("", branch) else None
+        if not made and succeeded and amends and last and not _NOT_COMMITTED.search(call.output):
+            made = [Commit(at, last.subject)]  # a quiet amend: only the hash has changed, and is not shown
         self.unsettled = "".join(subjects[-1:]) if not made and call.ok is None else ""
         if not made:
             return
-        self.branch = next((branch for branch, _, _ in reversed(shown) if branch), self.branch)
+        self.branch = branch
+        for commit in made:
+            commit.branch = branch if any(name for name, _, _ in shown) else ""
         # A hook can refuse a commit unseen, behind a pipe. The same subject again is then its second try.
-        is_retry = self.commits and not self.commits[-1].hash and self.commits[-1].subject == made[0].subject
-        if self.commits and (is_retry or any("--amend" in words for words in committing)):
+        if last and (amends or (not last.hash and last.subject == made[0].subject)):
+            made[0].earlier = (*last.earlier, last.at)
             self._staged += self.commits.pop().paths
         made[0].paths, self._staged = tuple(self._staged), []
         self.commits += made
