@@ -1,3 +1,3 @@
 """goodcall captures moments of good judgment from coding-agent transcripts."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

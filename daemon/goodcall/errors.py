@@ -12,6 +12,11 @@ class GoodcallError(Exception):
     code = "failed"
     exit_status = EXIT_FAILED
     details: object = None  # JSON for a client that can act on this error
+    advice: dict[str, str] | None = None  # the `name` of what a client may suggest, and the words to fill in
+
+    def advising(self, name: str, **subjects: object) -> "GoodcallError":
+        self.advice = {"name": name} | {key: str(value) for key, value in subjects.items()}
+        return self
 
 
 class UsageError(GoodcallError):

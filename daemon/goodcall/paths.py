@@ -3,6 +3,7 @@
 import os
 
 from goodcall.errors import ConfigError
+from goodcall.user_text import NotTextError, decode
 
 STORE_NAME = "judgment-evidence.jsonl"
 PATH_VARIABLES = ("GOODCALL_STORE", "GOODCALL_SIDECAR", "GOODCALL_CONFIG")
@@ -53,10 +54,9 @@ def read_config_text(path: str) -> str:
     except OSError as error:
         raise ConfigError(f"cannot read {path}: {error.strerror}") from None
     try:
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8").removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ConfigError(f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
+        return decode(data)
+    except NotTextError as error:
+        raise ConfigError(f"{path}: line {error.line} is not UTF-8; save the file as UTF-8") from None
 
 
 def parse_config(text: str, path: str) -> dict[str, object]:

@@ -57,14 +57,13 @@ def test_a_torn_line_is_set_aside_and_its_entry_written_again(running):
     assert (running.state / "torn-lines.txt").read_bytes() == first[:60] + b"\n"
 
 
-def test_the_client_notices_an_older_daemon(home):
+def test_doctor_names_an_older_daemon_and_changes_nothing(home):
     home.setup()
     older = "import goodcall; goodcall.__version__ = '0.9.0'; from goodcall.client.main import main; main()"
     home.start([sys.executable, "-c", older, "run"])
 
-    for command in ("status", "queue"):
-        assert "version 0.9.0" in home.run(command, check=0).stderr
     assert "version 0.9.0" in problems(home)[0]
+    assert home.call("ping")["version"] == "0.9.0"
 
 
 def test_bash_completes_commands_and_flags(home):

@@ -5,8 +5,8 @@ import pytest
 
 from goodcall.privacy.places import Place
 from goodcall.protocol.audit_report import Card, CardRule, CardSection, Quote, Receipt
-from goodcall.style.card.discretion import Discretion
 from goodcall.style.card.files import render
+from goodcall.style.card.name_filter import NameFilter
 from goodcall.style.card.reasoning import reasoning_type
 from goodcall.style.findings import Rule
 from tests.style.histories import DOCS, FILLER, TESTS, audit, configure, knowledge, said, write
@@ -116,7 +116,7 @@ def test_the_reasoning_type_follows_the_top_rules_and_is_never_something_first(r
     ],
 )
 def test_names_are_cut_from_the_users_own_rules(text, shown):
-    assert Discretion([], [Place(project="/code/shop")], ["Blue Whale"]).users_text(text) == shown
+    assert NameFilter([], [Place(project="/code/shop")], ["Blue Whale"]).users_text(text) == shown
 
 
 def test_the_page_is_inert_and_needs_nothing_from_outside():

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 
+from goodcall import __version__
 from goodcall.console.output import warn
 from goodcall.errors import EXIT_FAILED, GoodcallError, describe, trace_of
 
@@ -18,7 +19,9 @@ def main() -> int:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
     except GoodcallError as error:
-        warn(str(error))
+        from goodcall.client.advice import with_advice
+
+        warn(with_advice(error))
         return error.exit_status
     except KeyboardInterrupt:
         print(file=sys.stderr)
@@ -42,12 +45,27 @@ def _end_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _meet_other_version(running: str) -> bool:
+    """Says whether the daemon was replaced. An agent's command never starts one, which would inherit its sandbox."""
+    from goodcall.admin.service.upgrade import restart_if_older
+    from goodcall.protocol.connection import speaks_for_an_agent
+
+    if not speaks_for_an_agent() and restart_if_older(running):
+        return True
+    warn(f"the running daemon is version {running}, and {__version__} is installed. Run: goodcall restart")
+    return False
+
+
 def _dispatch(arguments: list[str]) -> int:
     # These two run so often that loading the argument parser would be most of their cost.
     if arguments[:1] == ["hook"] and arguments[1:2] in (["claude"], ["codex"]):
         from goodcall.client.hook import run_hook
 
         return run_hook(checks="--checks" in arguments)
+    from goodcall.protocol import connection
+
+    if arguments[:1] != ["doctor"]:  # which changes nothing, and reports this itself
+        connection.on_other_version = _meet_other_version
     if arguments in (["status"], ["status", "--json"]):
         from goodcall.client.status_view import show_status
 

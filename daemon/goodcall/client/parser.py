@@ -66,7 +66,7 @@ class _GroupedHelpParser(argparse.ArgumentParser):
         lines = [self.format_usage(), "Captures your good calls from coding-agent transcripts."]
         for heading, names in GROUPS.items():
             lines += ["", f"{heading}:", *(f"  {name:12}{_help_of(name)[0].removesuffix('.')}" for name in names)]
-        lines += ["", "`goodcall` alone says what is new. `goodcall COMMAND --help` says more about a command."]
+        lines += ["", "`goodcall` alone says what is new, and `goodcall COMMAND --help` says more."]
         return "\n".join([*lines, "New here? Start with: goodcall setup", ""])
 
 

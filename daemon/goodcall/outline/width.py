@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Iterator
 
+from goodcall.user_text import read_if_possible
+
 DEFAULT_WIDTH = 64
 SURFACES = {
     "terminal": r"terminals?|tty|cli",
@@ -13,7 +15,7 @@ SURFACES = {
     "comment": r"comments?|github",
 }
 _MARGIN, _NARROWEST, _WIDEST = 8, 32, 120
-_MOST_CHARACTERS = 1 << 20
+_MOST_BYTES = 1 << 20
 _PIN = r"(?i)(?<![a-z_-])width\b[\s`*:=]{1,6}(?:(?:is|of|to) `?)?(\d{1,6}|auto)\b"
 _ABOUT_OUTLINES = r"(?i)\b(?:gist|outlines?|sg)\b"
 
@@ -39,8 +41,7 @@ def render_width(requested: int | None, surface: str, folder: str) -> int:
 def pinned_width(surface: str, folder: str) -> int | None:
     """From the nearest AGENTS.md that pins one. A pin that names the surface beats one that names none."""
     for path in _agents_files(folder):
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
-            pins = list(_pins(file.read(_MOST_CHARACTERS)))
+        pins = list(_pins(read_if_possible(path, _MOST_BYTES)))
         named = [width for surfaces, width in pins if surface in surfaces]
         if widths := named or [width for surfaces, width in pins if not surfaces]:
             return widths[0]

@@ -1,6 +1,7 @@
 """Typed requests to the daemon."""
 
 import contextlib
+import functools
 import socket
 import sys
 from collections.abc import Callable, Iterator
@@ -8,12 +9,15 @@ from typing import TypeVar
 
 import msgspec
 
+from goodcall import __version__
 from goodcall.errors import GoodcallError
 from goodcall.protocol import connection
 from goodcall.protocol.connection import DaemonDownError
-from goodcall.protocol.method import Method, P, R, ReadingMethod
+from goodcall.protocol.control import PING, SHUTDOWN
+from goodcall.protocol.method import Method, P, Params, R, ReadingMethod
 
 _T = TypeVar("_T")
+_PING_SECONDS = 3
 
 
 def call(
@@ -25,6 +29,8 @@ def call(
         if on_event and method.events:
             on_event(typed(event, method.events))
 
+    if method.name not in (PING.name, SHUTDOWN.name):
+        _check_version()
     request = connection.encode(method.name, msgspec.to_builtins(params))
     with _connected(timeout, reading=isinstance(method, ReadingMethod)) as daemon:
         return typed(connection.exchange(daemon, request, receive), method.result)
@@ -36,6 +42,14 @@ def typed(sent: object, kind: type[_T]) -> _T:
         return msgspec.convert(sent, kind)
     except msgspec.ValidationError:
         raise GoodcallError("the daemon's reply does not fit this version of goodcall. Run: goodcall restart") from None
+
+
+@functools.cache
+def _check_version() -> None:
+    """Gives `on_other_version` its say before such a daemon can act on a request that it may not understand."""
+    with contextlib.suppress(GoodcallError):  # the request itself will meet the same error
+        if (running := call(PING, Params(), timeout=_PING_SECONDS).version) != __version__:
+            connection.on_other_version(running)
 
 
 @contextlib.contextmanager

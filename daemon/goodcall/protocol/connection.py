@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import _socket  # the `socket` wrapper alone takes a quarter of a quick command's time to import
 
-from goodcall import __version__
-from goodcall.console.output import warn
 from goodcall.errors import ConfigError, GoodcallError, NotRunningError, StoreError, UsageError
 from goodcall.paths import socket_path
 from goodcall.protocol import MAX_REQUEST_BYTES, PROTOCOL_VERSION, SocketAddress
@@ -19,8 +17,10 @@ if TYPE_CHECKING:
     from goodcall.protocol.status import Status, StatusParams
 
 _ERRORS = {kind.code: kind for kind in (UsageError, ConfigError, StoreError, NotRunningError)}
-_versions_warned_of: set[str] = set()
 _envelope: dict[str, object] = {"v": PROTOCOL_VERSION}
+
+# What to do about a daemon of another version. The command line sets it.
+on_other_version: Callable[[str], object] = lambda running: None  # noqa: E731
 
 
 class DaemonError(GoodcallError):
@@ -161,12 +161,11 @@ def _replies(connection: _socket.socket, request: bytes) -> Iterator[dict[str, A
 
 
 def _result(reply: dict[str, Any]) -> Any:
-    if reply["version"] != __version__ and reply["version"] not in _versions_warned_of:
-        _versions_warned_of.add(reply["version"])
-        warn(f"the running daemon is version {reply['version']}, and {__version__} is installed. Run: goodcall restart")
     if reply["ok"]:
         return reply["result"]
     error = reply["error"]
     if error["code"] == "answer_needed":
         raise AnswerWantedError(error["details"])
-    raise _ERRORS[error["code"]](error["message"]) if error["code"] in _ERRORS else DaemonError(error)
+    refusal = _ERRORS[error["code"]](error["message"]) if error["code"] in _ERRORS else DaemonError(error)
+    refusal.advice = error.get("advice")
+    raise refusal

@@ -58,7 +58,7 @@ class Actions:
             raise RefusedError(f"{moment.id[:8]} is confirmed already; only a candidate can be promoted")
         chosen = checked_category(category) if category else nearest_category(self._space, moment)
         if chosen is None or chosen == "other":
-            raise UsageError(f"say what {moment.id[:8]} is, such as: --edit {moment.id[:8]} category=bug-catch")
+            raise UsageError(f"{moment.id[:8]} needs a category").advising("name_the_category", id=moment.id[:8])
         self.kept[moment.id] = moment.kept(chosen)
 
     def edit(self, prefix: str, fields: Mapping[str, str]) -> None:

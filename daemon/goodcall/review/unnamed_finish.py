@@ -19,10 +19,8 @@ def folder_mark(folder: str | None) -> str:
 def check_not_moving_on(space: Workspace, waiting: SessionSummary, folder: str | None) -> None:
     """`waiting` is the first of the unfinished reviews, as seen from `folder`."""
     if _is_repeat(space, waiting, folder) or _is_behind_a_finished_one(space, waiting, folder):
-        raise RefusedError(
-            "that review is finished already, so nothing was changed. To finish the next one that waits, name it: "
-            f"goodcall review {shlex.quote(one_line(waiting.id))} --finish"
-        )
+        refusal = RefusedError("that review is finished already, so nothing was changed")
+        raise refusal.advising("name_the_session", session=shlex.quote(one_line(waiting.id)))
 
 
 def _is_repeat(space: Workspace, waiting: SessionSummary, folder: str | None) -> bool:

@@ -18,6 +18,7 @@ from goodcall.locations import Locations
 from goodcall.server.app import App
 from goodcall.server.handlers import dispatch, load_handlers
 from goodcall.server.logs import start_logging
+from goodcall.server.new_version import VersionWatch, become_the_new_version
 from goodcall.server.recovery import open_workspace
 from goodcall.server.schedule import Schedule
 from goodcall.server.socket_server import SocketServer
@@ -47,13 +48,14 @@ def run_daemon(locations: Locations) -> None:
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, on_signal)
     locations.check()
+    versions = VersionWatch()
     with _only_instance(locations):
         with explaining("open", locations.log):
             start_logging(locations.log)
         try:
             config = LiveConfig(locations)
             load_handlers()
-            while _serve(locations, config, stop_requested):
+            while _serve(locations, config, stop_requested, versions):
                 stop_requested.clear()
                 if signalled.is_set():  # only now, or the clearing could swallow a signal
                     break
@@ -61,6 +63,8 @@ def run_daemon(locations: Locations) -> None:
             log.error("cannot_run", error=str(error))
             raise
         log.info("stopped")
+    if versions.is_replaced and not signalled.is_set():
+        become_the_new_version()
 
 
 def notify_ready() -> None:
@@ -70,7 +74,7 @@ def notify_ready() -> None:
             notifier.sendto(b"READY=1", "\0" + address[1:] if address.startswith("@") else address)
 
 
-def _serve(locations: Locations, config: LiveConfig, stop_requested: threading.Event) -> bool:
+def _serve(locations: Locations, config: LiveConfig, stop_requested: threading.Event, versions: VersionWatch) -> bool:
     """Runs until a stop is requested. True if that was only to rebuild a lost database."""
     trusted = take_clean_close(locations.database)
     with contextlib.ExitStack() as stack:
@@ -84,7 +88,7 @@ def _serve(locations: Locations, config: LiveConfig, stop_requested: threading.E
             raise
         app.start()
         stack.callback(app.close)
-        schedule = Schedule(app)
+        schedule = Schedule(app, versions)
         schedule.start()
         stack.callback(schedule.stop)
         server = SocketServer(locations.socket, partial(dispatch, app))

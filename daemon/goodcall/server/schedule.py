@@ -11,6 +11,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from goodcall.capture.sweep import end_quiet_sessions
 from goodcall.server.app import App
+from goodcall.server.new_version import VersionWatch
 from goodcall.server.upkeep import apply_rules, daily_upkeep
 from goodcall.settings import Settings
 
@@ -18,8 +19,8 @@ _POLL_SECONDS = 2.0
 
 
 class Schedule:
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(self, app: App, versions: VersionWatch) -> None:
+        self._app, self._versions = app, versions
         self._applied: Settings | None = None
         self._scheduler = BackgroundScheduler(
             timezone=UTC,
@@ -48,7 +49,7 @@ class Schedule:
 
     def _poll(self) -> None:
         app = self._app
-        if not app.space.has_consent() or app.space.db.is_lost:
+        if not app.space.has_consent() or app.space.db.is_lost or self._versions.look():
             app.stop_requested.set()
             return
         app.pipeline.poll()

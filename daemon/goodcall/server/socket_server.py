@@ -122,7 +122,8 @@ def _parse(line: bytes) -> Request:
 
 def _refusal(error: GoodcallError) -> dict[str, object]:
     described = {"code": error.code, "message": str(error), "exit_status": error.exit_status}
-    return {"ok": False, "error": described if error.details is None else described | {"details": error.details}}
+    extras = {"details": error.details, "advice": error.advice}
+    return {"ok": False, "error": described | {key: value for key, value in extras.items() if value is not None}}
 
 
 def _hang_up(connection: socket.socket, how: int = socket.SHUT_RDWR) -> None:

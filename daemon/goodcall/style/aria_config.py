@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from goodcall.store.files import read_bytes
+from goodcall.user_text import decode
 
 _NAME = "aria-knowledge.local.md"
 
@@ -13,7 +14,7 @@ def read_aria_config(home: Path) -> tuple[Path | None, dict[str, str]]:
     override = os.environ.get("KT_CONFIG")
     files = [Path(override)] if override else [home / ".claude" / _NAME, home / ".gemini/antigravity" / _NAME]
     for file in filter(os.path.isfile, files):
-        keys = front_matter(read_bytes(file).decode("utf-8-sig", errors="replace"))
+        keys = front_matter(decode(read_bytes(file), errors="replace"))
         if "knowledge_folder" in keys:
             return file, keys
     return None, {}

@@ -12,15 +12,15 @@ from goodcall.protocol.audit_report import Run
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.card.content import Evidence, make_card
 from goodcall.style.card.decisions import fingerprint
-from goodcall.style.card.discretion import Discretion
 from goodcall.style.card.files import write_card
-from goodcall.style.echoes import sift
+from goodcall.style.card.name_filter import NameFilter
 from goodcall.style.findings import Findings, Rule
 from goodcall.style.follow_up import follow_up
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.memory import Memory, Remembered, read_memory
 from goodcall.style.mining import estimate_model_cost, match_memory, mine
 from goodcall.style.mining.meaning import stop_if
+from goodcall.style.own_output import sift
 from goodcall.style.report import build_report, sort_out
 from goodcall.style.rules.entry import rule_id
 from goodcall.style.rules.history import promoted_rules
@@ -95,15 +95,17 @@ class Audit:
                 cancelled=cancelled,
             )
         except ModelError as error:
-            advice = "There is no result, and every session stays eligible. For the built-in miner, use --no-model"
-            raise ModelError(error.cause, f"the model failed: {str(error).rstrip('.')}. {advice}") from None
+            message = (
+                f"the model failed: {str(error).rstrip('.')}. There is no result, and every session stays eligible"
+            )
+            raise ModelError(error.cause, message).advising("audit_without_model") from None
 
     def _add_card(self, report: Run, rules: Sequence[Rule], quiet: Sequence[Remembered]) -> None:
         projects = sorted({place.project for place in self.scope.places if place.project})
         evidence = Evidence(rules, self._turns, quiet, fingerprint(self.knowledge, projects))
         tags = [tag for tag, _ in self.knowledge.project_paths]
-        discretion = Discretion(self._turns, self.space.turns.places(), [*self._settings.never_mention, *tags])
-        report.card = make_card(report, evidence, discretion)
+        name_filter = NameFilter(self._turns, self.space.turns.places(), [*self._settings.never_mention, *tags])
+        report.card = make_card(report, evidence, name_filter)
 
     def _save(self, report: Run) -> SavedRun:
         extents = {session.id: session.extent for session in self.scope.fresh}

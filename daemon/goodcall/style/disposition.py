@@ -92,7 +92,7 @@ def _entry(item: Item, wording: str | None) -> Entry:
     if isinstance(item, PassedRule):
         return Entry(item.id, wording or item.rule, details_of(item.why, item.receipts))
     if not wording:
-        raise UsageError(f'{item.number} has no wording yet. Give it one with: --word {item.number} "THE RULE"')
+        raise UsageError(f"{item.number} has no wording yet").advising("word_the_group", number=item.number)
     return Entry(item.id, wording, details_of(f"Said in {counted(item.sessions, 'session')}.", item.receipts))
 
 

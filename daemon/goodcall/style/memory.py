@@ -12,7 +12,7 @@ from goodcall.style.prior_mine import archived_corpora
 from goodcall.style.rules.entry import marked_rules, plain
 from goodcall.style.rules.history import promoted_rules
 from goodcall.style.scope import Scope
-from goodcall.style.text_files import read_if_possible
+from goodcall.user_text import read_if_possible
 
 _NUMBERED_RULE = re.compile(r"^### (U?\d+)\. (.+)", re.MULTILINE)
 _LIST_ITEM = re.compile(r"^ {0,3}(?:[-*]|\d{1,3}\.) +(.{15,300})$", re.MULTILINE)

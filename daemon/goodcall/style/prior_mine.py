@@ -10,7 +10,8 @@ import msgspec
 from goodcall import clock
 from goodcall.protocol.audit_report import PriorMine
 from goodcall.style.knowledge import Knowledge
-from goodcall.style.text_files import modified_at, read_if_possible
+from goodcall.style.text_files import modified_at
+from goodcall.user_text import read_if_possible
 
 OUR_LOG_MARK = "goodcall run"
 

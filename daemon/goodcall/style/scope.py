@@ -24,7 +24,7 @@ _DAYS_TO_SPARE = 2  # a suggested window should still do tomorrow
 
 
 @dataclass(frozen=True)
-class Request:
+class ScopeRequest:
     project: str | None  # any folder of it; None for all projects
     choice: Choice | None = None
     window_days: int | None = None
@@ -83,7 +83,7 @@ class OverCapError(UsageError):
         )
 
 
-def find_scope(space: Workspace, knowledge: Knowledge, request: Request, unreadable: dict[str, str]) -> Scope:
+def find_scope(space: Workspace, knowledge: Knowledge, request: ScopeRequest, unreadable: dict[str, str]) -> Scope:
     """Raises OverCapError if there are too many sessions and the request does not say what to do about it."""
     damage = [DamagedLine(item.file, item.line, item.reason) for item in space.checkpoints.damage()]
     damage += [DamagedLine(os.fsencode(file).decode(errors="replace"), None, why) for file, why in unreadable.items()]

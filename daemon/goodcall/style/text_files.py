@@ -10,23 +10,11 @@ from goodcall.errors import StoreError
 from goodcall.store.files import read_bytes, rewrite
 
 BOM = "\ufeff"
-_LARGEST_NOTE = 1024 * 1024
 
 
 def read_text(path: Path) -> str:
     """A missing file is empty. Bytes that are not UTF-8 survive a trip through `edit_text`."""
     return _decode(read_bytes(path), path)
-
-
-def read_if_possible(path: Path) -> str:
-    """For files that we only learn from: one that is missing, or is not a plain file, is empty."""
-    try:
-        if not os.path.isfile(path):  # opening a pipe would block
-            return ""
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return file.read(_LARGEST_NOTE)
-    except OSError:
-        return ""
 
 
 def modified_at(path: Path | str) -> str:

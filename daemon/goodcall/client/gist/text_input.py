@@ -1,9 +1,9 @@
 """Reading the text that the user hands over."""
 
-import codecs
 import sys
 
 from goodcall.errors import UsageError
+from goodcall.user_text import NotTextError, decode, with_plain_line_ends
 
 STANDARD_INPUT = "-"
 _MOST_BYTES = 4 << 20
@@ -41,9 +41,7 @@ def _read(path: str) -> str:
         raise UsageError(f"cannot read {name}: {error.strerror}") from None
     if len(data) > _MOST_BYTES:
         raise UsageError(f"{name} is over the limit of {_MOST_BYTES >> 20} MiB")
-    data = data.removeprefix(codecs.BOM_UTF8)
     try:
-        return data.decode().replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"{name} is not UTF-8 text (line {line})") from None
+        return with_plain_line_ends(decode(data))
+    except NotTextError as error:
+        raise UsageError(f"{name} is not UTF-8 text (line {error.line})") from None

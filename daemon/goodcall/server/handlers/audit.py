@@ -58,15 +58,13 @@ def audit_style(app: App, params: AuditParams, caller: Caller[AuditEvent]) -> Re
     from goodcall.style.disposition import dispose
 
     if params.use_model and not (app.model.configured or caller.is_agent):
-        raise UsageError("no language model is chosen. Choose one with `goodcall model use`, or leave out --model")
+        raise UsageError("no language model is chosen").advising("choose_a_model")
     with _one_at_a_time(), model_for(app, caller, wanted=params.use_model) as model:
         audit = _prepare(app, params, caller)
         if model and not model.is_resumed and (cost := audit.model_cost(model)):
             caller.send_event(AuditEvent(model=cost))
             if not cost.fits:
-                raise GoodcallError(
-                    f"this audit needs {cost.estimate}. Narrow it, raise the model's daily budget, or leave out --model"
-                )
+                raise GoodcallError(f"this audit needs {cost.estimate}").advising("audit_over_budget")
         saved = audit.run(
             model=model,
             progress=lambda step: caller.send_event(AuditEvent(step)),
@@ -150,7 +148,7 @@ def _one_at_a_time() -> Iterator[None]:
 
 def _prepare(app: App, params: ScopeParams, caller: Caller[AuditEvent]) -> "Audit":
     from goodcall.style.audit import Audit
-    from goodcall.style.scope import Request, find_scope
+    from goodcall.style.scope import ScopeRequest, find_scope
 
     if params.all_projects == bool(params.project):
         raise UsageError("give either `project` (a folder) or `all_projects`")
@@ -166,7 +164,7 @@ def _prepare(app: App, params: ScopeParams, caller: Caller[AuditEvent]) -> "Audi
 
     app.wait_until_caught_up(while_waiting)
     knowledge = current_knowledge(app)
-    request = Request(
+    request = ScopeRequest(
         params.project,
         params.choice,
         params.window_days,

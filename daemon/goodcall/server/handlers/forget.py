@@ -11,6 +11,7 @@ from goodcall.server.caller import Caller
 from goodcall.server.handlers import handles
 from goodcall.server.handlers.evidence import check_dates
 from goodcall.store.files import read_bytes
+from goodcall.user_text import decode
 
 _LISTED = 20
 _LISTED_TURNS = 5
@@ -71,7 +72,7 @@ def _files_quoting(app: App, plan: Plan) -> tuple[list[str], list[str]]:
         return quoting, [str(error)]
     for path in paths:
         try:
-            if plan.passages.are_quoted_in(unescaped(read_bytes(path).decode(errors="replace"))):
+            if plan.passages.are_quoted_in(unescaped(decode(read_bytes(path), errors="replace"))):
                 quoting.append(str(path))
         except GoodcallError as error:
             unchecked.append(str(error))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from goodcall import clock
 from goodcall.protocol.audit_report import Card, CardRule, CardSection, FollowUp, Layer, Quote, Run, Stat
 from goodcall.store.turn_index import IndexedTurn
-from goodcall.style.card.discretion import CUT, Discretion
+from goodcall.style.card.name_filter import CUT, NameFilter
 from goodcall.style.card.reasoning import listed, reasoning_type, through_line
 from goodcall.style.findings import LAYERS, Rule
 from goodcall.style.memory import Remembered
@@ -45,24 +45,24 @@ class Evidence:
     fingerprint: list[str]
 
 
-def make_card(run: Run, evidence: Evidence, discretion: Discretion) -> Card:
+def make_card(run: Run, evidence: Evidence, name_filter: NameFilter) -> Card:
     sections: dict[str, list[CardRule]] = {title: [] for title in (_WORK, _DESIGN, _CASUAL, _DELIVERED)}
     shown: list[tuple[Rule, str]] = []
     for passed, rule in zip(run.passed, evidence.rules, strict=True):
-        if text := _shareable(rule, rule.rule, discretion):
+        if text := _shareable(rule, rule.rule, name_filter):
             shown.append((rule, text))
             confirms = passed.confirms
-            if confirms and not discretion.allows_file_name(confirms):
+            if confirms and not name_filter.allows_file_name(confirms):
                 confirms = "an existing memory"
-            quotes = _quotes(rule, discretion)
+            quotes = _quotes(rule, name_filter)
             sections[_section(rule)].append(
                 CardRule(passed.number, text, passed.sessions, rule.confidence, confirms, quotes)
             )
 
     def is_fit(text: str) -> bool:
-        return discretion.allows(text) and discretion.allows_whole(text.lower().replace("-", " "))
+        return name_filter.allows(text) and name_filter.allows_whole(text.lower().replace("-", " "))
 
-    refusals = [_shareable(rule, rule.dont, discretion) for rule, _ in shown if rule.dont]
+    refusals = [_shareable(rule, rule.dont, name_filter) for rule, _ in shown if rule.dont]
     return Card(
         date=f"{clock.now().astimezone():%Y-%m-%d}",
         reasoning_type=reasoning_type(evidence.rules, is_fit),
@@ -70,16 +70,16 @@ def make_card(run: Run, evidence: Evidence, discretion: Discretion) -> Card:
         sections=[CardSection(title, rules) for title, rules in sections.items() if rules],
         rules_withheld=len(evidence.rules) - len(shown),
         stats=_stats(evidence.turns),
-        blind_spots=list(filter(discretion.allows, _blind_spots(evidence, run.follow_up, discretion))),
-        fingerprint=list(filter(discretion.allows, evidence.fingerprint)),
-        evolution=_new_habits(shown, evidence.turns) + _settled(run.follow_up, discretion),
+        blind_spots=list(filter(name_filter.allows, _blind_spots(evidence, run.follow_up, name_filter))),
+        fingerprint=list(filter(name_filter.allows, evidence.fingerprint)),
+        evolution=_new_habits(shown, evidence.turns) + _settled(run.follow_up, name_filter),
         how_to_work_with_me=[text for _, text in shown if CUT not in text][:_DIRECTIVES],
         anti_patterns=list(dict.fromkeys(filter(None, refusals))),
     )
 
 
-def _shareable(rule: Rule, text: str, discretion: Discretion) -> str | None:
-    return discretion.own_text(text) if rule.origin == "catalogue" else discretion.users_text(text)
+def _shareable(rule: Rule, text: str, name_filter: NameFilter) -> str | None:
+    return name_filter.own_text(text) if rule.origin == "catalogue" else name_filter.users_text(text)
 
 
 def _section(rule: Rule) -> str:
@@ -88,13 +88,13 @@ def _section(rule: Rule) -> str:
     return _DESIGN if rule.layer == "design" else _WORK
 
 
-def _quotes(rule: Rule, discretion: Discretion) -> list[Quote]:
+def _quotes(rule: Rule, name_filter: NameFilter) -> list[Quote]:
     """Whole quotes or none: one with holes in it would still show what the work was about."""
     quotes: dict[str, Quote] = {}
     for receipt in sorted(rule.receipts, key=lambda it: ("?" in it.quote, abs(len(it.quote) - _HANDY_LENGTH))):
         text = one_line(receipt.quote)
         is_repeat = any(text.casefold() == quote.text.casefold() for quote in quotes.values())
-        if len(text) in _QUOTE_LENGTHS and not is_repeat and discretion.allows_whole(text):
+        if len(text) in _QUOTE_LENGTHS and not is_repeat and name_filter.allows_whole(text):
             quotes.setdefault(receipt.session, Quote(receipt.date, text))
         if len(quotes) == _QUOTES_PER_RULE:
             break
@@ -118,11 +118,11 @@ def _stats(turns: Sequence[IndexedTurn]) -> list[Stat]:
     ]
 
 
-def _blind_spots(evidence: Evidence, follow_up: list[FollowUp], discretion: Discretion) -> list[str]:
+def _blind_spots(evidence: Evidence, follow_up: list[FollowUp], name_filter: NameFilter) -> list[str]:
     spots = []
     working = {item.rule for item in follow_up}  # a promoted rule is meant to go quiet
     quiet = list(dict.fromkeys(entry.text for entry in evidence.quiet_memories if entry.text not in working))
-    named = [text for text in quiet if discretion.allows_whole(text)][:_QUIET_MEMORIES]
+    named = [text for text in quiet if name_filter.allows_whole(text)][:_QUIET_MEMORIES]
     spots += [f"In your memory, but not among these rules: “{one_line(text)}”" for text in named]
     if rest := len(quiet) - len(named):
         noun = counted(rest, "other memory", "other memories") if named else counted(rest, "memory", "memories")
@@ -151,10 +151,10 @@ def _new_habits(shown: Sequence[tuple[Rule, str]], turns: Sequence[IndexedTurn])
     return found
 
 
-def _settled(follow_up: list[FollowUp], discretion: Discretion) -> list[str]:
+def _settled(follow_up: list[FollowUp], name_filter: NameFilter) -> list[str]:
     """Promoted rules that the user has stopped having to say."""
     return [
         f"“{text}” has not needed saying in the {counted(item.after.sessions, 'session')} since {item.promoted}."
         for item in follow_up
-        if item.verdict == "working" and not item.after.said and (text := discretion.users_text(item.rule))
+        if item.verdict == "working" and not item.after.said and (text := name_filter.users_text(item.rule))
     ]

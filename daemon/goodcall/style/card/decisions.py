@@ -8,8 +8,8 @@ from pathlib import Path
 
 from goodcall.style.aria_config import front_matter
 from goodcall.style.knowledge import Knowledge
-from goodcall.style.text_files import read_if_possible
 from goodcall.terminal import counted
+from goodcall.user_text import read_if_possible
 
 _REPOSITORY_FOLDERS = ("docs/adr", "docs/adrs", "doc/adr", "docs/decisions", "docs/architecture/decisions", "adr")
 _MOST_FILES = 500

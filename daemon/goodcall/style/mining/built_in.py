@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from goodcall.style.mining.catalogue import Catalogue
 from goodcall.style.mining.habits import Draft, draft_habits
+from goodcall.style.mining.instructions import Group, Instruction, group_instructions, instructions_in
 from goodcall.style.mining.matching import find_matches
 from goodcall.style.mining.meaning import Meaning
 from goodcall.style.mining.remarks import Remark
-from goodcall.style.mining.sayings import Group, Saying, group_sayings, sayings_in
 from goodcall.style.receipts.gate import Candidate, Citation, Gate
 
 
@@ -29,7 +29,7 @@ def draft_built_in(
     by_citation = {match.citation: match.remark for match in matches}
     worded = [_in_own_words(draft, by_citation, claimed, gate) for draft in worded]
     unworded = []
-    for group in group_sayings(sayings_in(remark for remark in remarks if remark not in claimed), meaning):
+    for group in group_instructions(instructions_in(remark for remark in remarks if remark not in claimed), meaning):
         if wording := group.centre.general_wording:
             worded.append(_own_words_draft(group, wording))
         else:
@@ -39,7 +39,7 @@ def draft_built_in(
 
 def _in_own_words(draft: Draft, remarks: dict[Citation, Remark], claimed: Counter[Remark], gate: Gate) -> Draft:
     """The user's own general instruction replaces the catalogue's wording, if every session bears it out."""
-    said = {remarks[it]: Saying(remarks[it].plain, remarks[it]) for it in draft.candidate.citations}
+    said = {remarks[it]: Instruction(remarks[it].plain, remarks[it]) for it in draft.candidate.citations}
     sessions = {remark.turn.session for remark in said}
     for remark in sorted(said, key=lambda remark: remark.turn.ts):
         if claimed[remark] == 1 and (wording := said[remark].general_wording):

@@ -20,7 +20,7 @@ class MiningCancelledError(GoodcallError):
     code = "cancelled"
 
 
-class Request(msgspec.Struct):
+class MeaningRequest(msgspec.Struct):
     load: list[str] = []
     compare: list[tuple[str, list[str]]] = []
 
@@ -46,13 +46,13 @@ class Meaning:
     def likeness(self, comparisons: Sequence[Comparison]) -> list[float]:
         """For each text, its cosine with the nearest of the texts beside it, or 0 if there are none."""
         self._load(text for first, others in comparisons for text in (first, *others))
-        return self._child.call(Request(compare=[(text, list(others)) for text, others in comparisons]))
+        return self._child.call(MeaningRequest(compare=[(text, list(others)) for text, others in comparisons]))
 
     def _load(self, texts: Iterable[str]) -> None:
         distinct = list(dict.fromkeys(texts))
         for start in range(0, len(distinct), _BATCH):
             stop_if(self._cancelled)
-            self._child.call(Request(load=distinct[start : start + _BATCH]))
+            self._child.call(MeaningRequest(load=distinct[start : start + _BATCH]))
 
 
 def with_best_reader(

@@ -9,9 +9,9 @@ from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Contradiction, Dropped, Findings, Recurring, Rule
 from goodcall.style.mining.built_in import Drafts, draft_built_in
 from goodcall.style.mining.habits import Draft, timed_wording
+from goodcall.style.mining.instructions import Group
 from goodcall.style.mining.meaning import Reader, stop_if, with_best_reader
 from goodcall.style.mining.remarks import remarks_in
-from goodcall.style.mining.sayings import Group
 from goodcall.style.mining.with_model.drafter import Drafter, estimate
 from goodcall.style.receipts.gate import FEWEST_SESSIONS, Gate, best_of_each_session
 from goodcall.turn import Turn

@@ -7,10 +7,10 @@ from goodcall.protocol.audit_report import Receipt
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Rule
 from goodcall.style.mining.catalogue import Catalogue
+from goodcall.style.mining.instructions import Instruction
 from goodcall.style.mining.matching import find_matches
 from goodcall.style.mining.meaning import Meaning, with_best_reader
 from goodcall.style.mining.remarks import Remark, plain, remarks_in, remarks_of
-from goodcall.style.mining.sayings import Saying
 from goodcall.style.receipts.gate import Citation, Gate
 from goodcall.turn import Turn
 
@@ -79,12 +79,12 @@ def _by_practice(
 
 def _by_wording(rules: Iterable[Rule], remarks: list[Remark], meaning: Meaning | None) -> Found:
     """A rule from outside the catalogue is also known by its quotes."""
-    sayings = [Saying(remark.plain, remark) for remark in remarks]
+    instructions = [Instruction(remark.plain, remark) for remark in remarks]
     close = []
     for rule in rules:
         quotes = [] if rule.origin == "catalogue" else [receipt.quote for receipt in rule.receipts]
-        for known in map(Saying, dict.fromkeys(map(plain, (rule.rule, *quotes)))):
-            close += [(rule.key, known, saying) for saying in sayings if saying.says_the_same(known, likeness=1.0)]
+        for known in map(Instruction, dict.fromkeys(map(plain, (rule.rule, *quotes)))):
+            close += [(rule.key, known, saying) for saying in instructions if saying.says_the_same(known, likeness=1.0)]
     comparisons = [(known.plain, [saying.plain]) for _, known, saying in close]
     likeness = meaning.likeness(comparisons) if meaning else [0.0] * len(close)
     found: Found = defaultdict(list)

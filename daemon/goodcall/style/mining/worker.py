@@ -6,7 +6,7 @@ import numpy as np
 
 from goodcall.models.child import serve
 from goodcall.models.encoder import Encoder, Floats
-from goodcall.style.mining.meaning import Request
+from goodcall.style.mining.meaning import MeaningRequest
 
 _encoder = cache(Encoder)
 
@@ -16,7 +16,7 @@ def _vector(text: str) -> Floats:
     return np.asarray(_encoder().encode([text])[0])
 
 
-def _answer(request: Request) -> list[float]:
+def _answer(request: MeaningRequest) -> list[float]:
     for text in request.load:
         _vector(text)
     return [
@@ -26,4 +26,4 @@ def _answer(request: Request) -> list[float]:
 
 
 if __name__ == "__main__":
-    serve(_answer, Request)
+    serve(_answer, MeaningRequest)

@@ -29,9 +29,7 @@ def export_rules(
         raise UsageError(f"there is no folder {path.parent}")
     rules, old = _rules_for(path, space, knowledge, with_backlog), read_text(path)
     if not rules and START not in old:
-        raise GoodcallError(
-            "there is no promoted rule to export. Promote some with `goodcall rules promote`, or add --with-backlog"
-        )
+        raise GoodcallError("there is no promoted rule to export").advising("export_the_backlog")
     new = _with_block(old, rules, path)
     token = digest(str(path), legible(old), legible(new))
 

@@ -7,7 +7,7 @@ import msgspec
 
 from goodcall.store.ledger import Ledger
 from goodcall.style.rules.entry import marked_rules, quotes_after_marker
-from goodcall.style.text_files import read_if_possible
+from goodcall.user_text import read_if_possible
 
 
 class Provenance(msgspec.Struct, frozen=True):

@@ -21,10 +21,10 @@ from goodcall.style.text_files import (
     edit_text,
     in_style_of,
     lines_of,
-    read_if_possible,
     with_line,
     with_paragraph,
 )
+from goodcall.user_text import read_if_possible
 
 # What Claude Code loads of a MEMORY.md.
 _LOADED_LINES = 200
@@ -61,14 +61,14 @@ def choose_destination(space: Workspace, knowledge: Knowledge, said: Provenance,
         return Destination(target, (knowledge.user_rules,), said)
     if target == "memory":
         if not projects:
-            raise UsageError("memory belongs to a project, and this rule has none. Use --to user-rules")
+            raise UsageError("memory belongs to a project, and this rule has none").advising("promote_to_user_rules")
         return Destination(target, tuple(dict.fromkeys(memory_folder(home, project) for project in projects)), said)
     tags = {tag for place in space.turns.places() if place.project in projects and (tag := knowledge.tag_of(place))}
     if not tags:
         raise UsageError(
-            "--to project needs aria-knowledge's `projects_enabled: true`, with this project in its `projects_list`. "
-            "Use --to memory, which is also for one project"
-        )
+            "a project's rules file needs aria-knowledge's `projects_enabled: true`, "
+            "with this project in its `projects_list`"
+        ).advising("promote_to_memory")
     return Destination(target, tuple(map(knowledge.project_rules, sorted(tags))), said)
 
 

@@ -15,7 +15,7 @@ from goodcall.style.mining.catalogue import Catalogue
 from goodcall.style.mining.habits import Draft
 from goodcall.style.mining.meaning import stop_if
 from goodcall.style.mining.with_model import messages
-from goodcall.style.mining.with_model.messages import Habits, Merger, Mergers, Verdict, Verdicts, as_prompt
+from goodcall.style.mining.with_model.messages import Habits, Merger, Mergers, RuleCheck, RuleChecks, as_prompt
 from goodcall.style.receipts.claims import overclaim
 from goodcall.style.receipts.gate import FEWEST_SESSIONS, Candidate, Citation, Gate, best_of_each_session
 from goodcall.turn import Turn
@@ -127,14 +127,14 @@ class Drafter:
                 for number, (draft, receipts) in enumerate(batch)
             ]
             ids = [receipt.turn_id for _, receipts in batch for receipt in receipts]
-            answer = self._ask("check", messages.instructions("check"), as_prompt("rules", rules), Verdicts, ids)
+            answer = self._ask("check", messages.instructions("check"), as_prompt("rules", rules), RuleChecks, ids)
             verdicts = {verdict.rule: verdict for verdict in answer.verdicts}
             if not verdicts.keys() >= set(range(len(batch))):
                 raise ModelError("bad_answer", "the model left a rule unchecked")
             checked += [self._upheld(*pair, verdicts[number]) for number, pair in enumerate(batch)]
         return checked + hopeless
 
-    def _upheld(self, draft: Draft, receipts: list[Receipt], verdict: Verdict) -> Draft:
+    def _upheld(self, draft: Draft, receipts: list[Receipt], verdict: RuleCheck) -> Draft:
         opposing = [it for index, it in enumerate(receipts) if index in verdict.opposing]
         supporting = [it for index, it in enumerate(receipts) if index in verdict.supporting and it not in opposing]
         cited = self._behind(supporting, draft.candidate.citations)

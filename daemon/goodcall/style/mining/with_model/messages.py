@@ -47,15 +47,15 @@ class Mergers(msgspec.Struct):
     groups: list[Merger]
 
 
-class Verdict(msgspec.Struct):
+class RuleCheck(msgspec.Struct):
     rule: int
     supporting: list[int]
     opposing: list[int]
     claims_more: bool
 
 
-class Verdicts(msgspec.Struct):
-    verdicts: list[Verdict]
+class RuleChecks(msgspec.Struct):
+    verdicts: list[RuleCheck]
 
 
 class Chunk(NamedTuple):

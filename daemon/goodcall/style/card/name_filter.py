@@ -20,7 +20,7 @@ _MOST_CUT = 0.25  # of a text's words; beyond that it no longer says anything
 _LONGEST_TEXT = 600
 
 
-class Discretion:
+class NameFilter:
     def __init__(self, turns: Iterable[IndexedTurn], places: Iterable[Place], banned: Sequence[str]) -> None:
         """`places` are all that are known: people speak of one project while working in another."""
         samples = {(item.place, item.turn.branch): item for item in turns}.values()

@@ -60,7 +60,7 @@ _LAYER_WORDS: dict[Layer, re.Pattern[str]] = {
 
 
 @dataclass(frozen=True)
-class Saying:
+class Instruction:
     plain: str
     remark: Remark | None = None
 
@@ -75,7 +75,7 @@ class Saying:
 
     @cached_property
     def general_wording(self) -> str | None:
-        """The saying as a rule, if the user put it as one that stands by itself."""
+        """The instruction as a rule, if the user put it as one that stands by itself."""
         match = _GENERAL.fullmatch(" ".join(self.remark.text.split())) if self.remark else None
         wording = match and (match["after"] or match["absolute"]).rstrip(".!… ")
         if not wording or _POINTS_ELSEWHERE.search(wording) or wording.endswith(":"):
@@ -97,22 +97,22 @@ class Saying:
             return "rejection"
         return next((layer for layer, words in _LAYER_WORDS.items() if words.search(self.plain)), "design")
 
-    def overlap(self, other: "Saying") -> float:
+    def overlap(self, other: "Instruction") -> float:
         return len(self.terms & other.terms) / max(len(self.terms | other.terms), 1)
 
-    def agrees_with(self, other: "Saying") -> bool:
+    def agrees_with(self, other: "Instruction") -> bool:
         """Whether both take the same side on the terms that they share."""
         shared = self.terms & other.terms
         return self.refused & shared == other.refused & shared
 
-    def says_the_same(self, other: "Saying", likeness: float = 0.0) -> bool:
+    def says_the_same(self, other: "Instruction", likeness: float = 0.0) -> bool:
         return self.agrees_with(other) and self.is_on_subject(other, likeness)
 
-    def is_on_subject(self, other: "Saying", likeness: float = 0.0) -> bool:
+    def is_on_subject(self, other: "Instruction", likeness: float = 0.0) -> bool:
         needed = _SHARED_TERMS_IF_ALIKE if likeness >= _ALIKE else _SHARED_TERMS
         return len(self.terms & other.terms) >= _FEWEST_TERMS and self.overlap(other) >= needed
 
-    def supports(self, rule: "Saying") -> bool:
+    def supports(self, rule: "Instruction") -> bool:
         """Whether it asks for nearly all of `rule`, and under no condition that the rule leaves out."""
         conditions = set(CONDITION.findall(self.plain)) & {"if", "unless", "except", "only"}
         return len(self.terms & rule.terms) >= _BULK * len(rule.terms) and conditions <= set(rule.plain.split())
@@ -120,56 +120,61 @@ class Saying:
 
 @dataclass(frozen=True)
 class Group:
-    centre: Saying
-    members: list[Saying]  # the centre too
-    opponents: list[Saying]
+    centre: Instruction
+    members: list[Instruction]  # the centre too
+    opponents: list[Instruction]
 
 
-def sayings_in(remarks: Iterable[Remark]) -> list[Saying]:
+def instructions_in(remarks: Iterable[Remark]) -> list[Instruction]:
     """The remarks that read as an instruction on how to work, or that repeat a general one. Oldest first."""
-    short = [Saying(remark.plain, remark) for remark in remarks if remark.plain.count(" ") < _MOST_WORDS]
-    steering = {saying for saying in short if _STEERS.search(saying.plain) and len(saying.terms) >= _FEWEST_TERMS}
-    general: dict[str, list[Saying]] = defaultdict(list)
-    for saying in filter(lambda saying: saying.general_wording, steering):
-        for term in saying.terms:
-            general[term].append(saying)
+    short = [Instruction(remark.plain, remark) for remark in remarks if remark.plain.count(" ") < _MOST_WORDS]
+    steering = {
+        instruction
+        for instruction in short
+        if _STEERS.search(instruction.plain) and len(instruction.terms) >= _FEWEST_TERMS
+    }
+    general: dict[str, list[Instruction]] = defaultdict(list)
+    for instruction in filter(lambda instruction: instruction.general_wording, steering):
+        for term in instruction.terms:
+            general[term].append(instruction)
 
-    def repeats_one(saying: Saying) -> bool:
-        rules = (rule for term in saying.terms for rule in general.get(term, ()))
-        return not _TELLS.match(saying.plain) and any(map(saying.is_on_subject, rules))
+    def repeats_one(instruction: Instruction) -> bool:
+        rules = (rule for term in instruction.terms for rule in general.get(term, ()))
+        return not _TELLS.match(instruction.plain) and any(map(instruction.is_on_subject, rules))
 
-    return [saying for saying in short if saying in steering or (general and repeats_one(saying))]
+    return [instruction for instruction in short if instruction in steering or (general and repeats_one(instruction))]
 
 
-def group_sayings(sayings: Sequence[Saying], meaning: Meaning | None) -> Iterator[Group]:
+def group_instructions(instructions: Sequence[Instruction], meaning: Meaning | None) -> Iterator[Group]:
     """Every member is close to its group's centre, so a group cannot drift from one subject to another."""
-    likeliest = sorted(range(len(sayings)), key=lambda index: (not sayings[index].general_wording, -index))
-    sayings = [sayings[index] for index in sorted(likeliest[:_MOST_SAYINGS])]
+    likeliest = sorted(range(len(instructions)), key=lambda index: (not instructions[index].general_wording, -index))
+    instructions = [instructions[index] for index in sorted(likeliest[:_MOST_SAYINGS])]
     near: dict[int, list[int]] = defaultdict(list)
-    for one, other in _on_one_subject(sayings, meaning):
+    for one, other in _on_one_subject(instructions, meaning):
         near[one].append(other)
         near[other].append(one)
-    free = set(range(len(sayings)))
+    free = set(range(len(instructions)))
     # The oldest general wording leads, so that a rule keeps its key as evidence is added.
-    for index in sorted(free, key=lambda i: (0, i) if sayings[i].general_wording else (1, -len(near[i]), i)):
-        centre = sayings[index]
+    for index in sorted(free, key=lambda i: (0, i) if instructions[i].general_wording else (1, -len(near[i]), i)):
+        centre = instructions[index]
         if index in free and (near[index] or centre.general_wording):
-            members = [index, *(i for i in near[index] if i in free and centre.agrees_with(sayings[i]))]
+            members = [index, *(i for i in near[index] if i in free and centre.agrees_with(instructions[i]))]
             free.difference_update(members)
-            opponents = [sayings[i] for i in near[index] if not centre.agrees_with(sayings[i])]
-            yield Group(centre, [sayings[i] for i in members], opponents)
+            opponents = [instructions[i] for i in near[index] if not centre.agrees_with(instructions[i])]
+            yield Group(centre, [instructions[i] for i in members], opponents)
 
 
-def _on_one_subject(sayings: Sequence[Saying], meaning: Meaning | None) -> list[tuple[int, int]]:
+def _on_one_subject(instructions: Sequence[Instruction], meaning: Meaning | None) -> list[tuple[int, int]]:
     close = [
         (one, other)
-        for one, other in combinations(range(len(sayings)), 2)
-        if not sayings[one].terms.isdisjoint(sayings[other].terms) and sayings[one].is_on_subject(sayings[other], 1.0)
+        for one, other in combinations(range(len(instructions)), 2)
+        if not instructions[one].terms.isdisjoint(instructions[other].terms)
+        and instructions[one].is_on_subject(instructions[other], 1.0)
     ]
-    doubtful = [(one, other) for one, other in close if not sayings[one].is_on_subject(sayings[other])]
-    comparisons = [(sayings[one].plain, [sayings[other].plain]) for one, other in doubtful]
+    doubtful = [(one, other) for one, other in close if not instructions[one].is_on_subject(instructions[other])]
+    comparisons = [(instructions[one].plain, [instructions[other].plain]) for one, other in doubtful]
     likeness = dict(zip(doubtful, meaning.likeness(comparisons), strict=True)) if meaning else {}
-    return [(a, b) for a, b in close if sayings[a].is_on_subject(sayings[b], likeness.get((a, b), 0.0))]
+    return [(a, b) for a, b in close if instructions[a].is_on_subject(instructions[b], likeness.get((a, b), 0.0))]
 
 
 def _terms(words: str) -> frozenset[str]:
