@@ -37,11 +37,12 @@ class Notice(msgspec.Struct, frozen=True):
     category: Category
     summary: str | None
     anonymized: bool
+    title: str
 
     @property
     def line(self) -> str:
         if self.summary is None:
-            return f"📌 Captured judgment: a {self.category} call, kept privately until it is worded"
+            return f"📌 Captured judgment (private): {self.title}"
         return f"📌 Captured judgment{' (anonymized)' if self.anonymized else ''}: {self.summary}"
 
 
@@ -96,7 +97,7 @@ class Capture:
                 anonymized = is_anonymized(
                     policy_for(moment.place, space.config.current()), promoted=id in space.decisions.plain
                 )
-                self._announce(Notice(id, turn.session, turn.ts, moment.category, summary, anonymized))
+                self._announce(Notice(id, turn.session, turn.ts, moment.category, summary, anonymized, moment.title))
 
     def restore(self, missing: Iterable[Moment]) -> None:
         """Writes again the lines that these moments have lost."""

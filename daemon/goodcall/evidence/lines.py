@@ -7,12 +7,13 @@ from typing import Annotated, BinaryIO, Generic, TypeVar
 
 import msgspec
 
+from goodcall.moments.titles import title_of
 from goodcall.protocol.evidence import Source
 from goodcall.store.files import explaining
 from goodcall.store.jsonl import decode_line
 from goodcall.store.stores import STORE_VERSION, is_entry
 from goodcall.transcripts.records import Damage
-from goodcall.turn import Span, Turn
+from goodcall.turn import AgentMove, Span, Turn
 
 _CONFLICT_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 _BOM = b"\xef\xbb\xbf"
@@ -56,6 +57,7 @@ class SidecarLine(msgspec.Struct, kw_only=True, gc=False):
     agent_actions: tuple[str, ...] = ()
     pastes: tuple[Span, ...] = ()
     source: str
+    model_title: object = msgspec.field(default=None, name="title")  # another tool may have put anything there
 
     @property
     def date(self) -> datetime.date:
@@ -63,13 +65,24 @@ class SidecarLine(msgspec.Struct, kw_only=True, gc=False):
 
     @property
     def texts(self) -> list[str | None]:
-        return [self.user_verbatim, self.agent_verbatim, self.repo, self.branch]
+        return [self._given_title, self.user_verbatim, self.agent_verbatim, self.repo, self.branch]
 
     @property
     def own_words(self) -> str:
-        return Turn(
-            id="", host="", session="", file="", line=0, ts="", text=self.user_verbatim, pastes=self.pastes
-        ).own_words
+        return self._turn.own_words
+
+    @property
+    def title(self) -> str:
+        return self._given_title or title_of(self._turn)
+
+    @property
+    def _given_title(self) -> str | None:
+        return self.model_title if isinstance(self.model_title, str) else None
+
+    @property
+    def _turn(self) -> Turn:
+        text, ts, agent = self.user_verbatim, self.ts.isoformat(), AgentMove(self.agent_verbatim or "")
+        return Turn(id=self.id, host="", session="", file="", line=0, ts=ts, text=text, pastes=self.pastes, agent=agent)
 
 
 _Line = TypeVar("_Line", MainLine, SidecarLine)

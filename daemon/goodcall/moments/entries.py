@@ -65,6 +65,7 @@ def sidecar_line(moment: Moment) -> Record:
         repo=moment.place.repo,
         project=moment.place.project,
         category=moment.category,
+        title=moment.model_title,
         user_verbatim=turn.text,
         agent_verbatim=turn.agent.words or None,
         agent_actions=list(turn.agent.actions) or None,
@@ -78,7 +79,7 @@ def sidecar_line(moment: Moment) -> Record:
 
 def revised_sidecar_line(old: Record, moment: Moment) -> Record:
     """`old` with the fields that can change after a capture taken from the moment."""
-    return old | {"category": moment.category}
+    return old | _present(category=moment.category, title=moment.model_title)
 
 
 def moment_from_lines(sidecar: Record, main: Record | None) -> Moment | None:
@@ -100,6 +101,7 @@ def moment_from_lines(sidecar: Record, main: Record | None) -> Moment | None:
             score=float(sidecar.get("score", 1)),
             found_at=turn.ts,
             wording=msgspec.convert(main, Wording) if main else None,
+            model_title=title if isinstance(title := sidecar.get("title"), str) else None,
         )
     except (KeyError, TypeError, ValueError, msgspec.ValidationError):
         return None

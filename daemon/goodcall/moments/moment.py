@@ -12,6 +12,7 @@ from typing import Literal, Self
 
 from goodcall import clock
 from goodcall.moments.judgment import Assessment, Category, Wording
+from goodcall.moments.titles import given_title, title_of
 from goodcall.privacy.places import Place
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.turn import Turn
@@ -46,6 +47,7 @@ class Moment:
     due: bool = False  # its lines have yet to be written
     wording: Wording | None = None
     writer: Writer | None = None  # None also for wording from another machine, or edited in the file
+    model_title: str | None = None
 
     def __post_init__(self) -> None:
         if not self.is_captured and (self.due or self.source == "live"):
@@ -70,6 +72,11 @@ class Moment:
     def id(self) -> str:
         """A turn has at most one moment, so every machine derives the same id."""
         return self.turn.id
+
+    @property
+    def title(self) -> str:
+        """One private line that says what it was: a model's, or else the user's own decisive words."""
+        return self.model_title or title_of(self.turn)
 
     @property
     def is_captured(self) -> bool:
@@ -128,6 +135,10 @@ class Moment:
 
     def filed_under(self, category: Category) -> Self:
         return replace(self, category=category)
+
+    def titled(self, title: str | None) -> Self:
+        """With a model's title, redacted and brought to length. One that is missing or too short changes nothing."""
+        return replace(self, model_title=given_title(title) or self.model_title)
 
     def worded(self, wording: Wording, writer: Writer | None) -> Self:
         return replace(self, wording=wording, writer=writer)

@@ -13,7 +13,7 @@ from goodcall.store.database import Database
 from goodcall.store.turn_index import TURN_COLUMNS, indexed_turn
 from goodcall.turn import Turn
 
-_COLUMNS = "phase, source, due, moments.category, moments.score, found_at, wording, writer"
+_COLUMNS = "phase, source, due, moments.category, moments.score, found_at, wording, writer, title"
 
 _OPEN = "phase IN ('candidate', 'suggested', 'captured', 'rejected')"
 _CAPTURED = "phase IN ('captured', 'rejected', 'kept', 'closed')"
@@ -35,10 +35,10 @@ class MomentQueue:
     def save(self, moment: Moment) -> None:
         """Writes no line: a change to a captured moment goes through `publish`, or is made due."""
         self._db.run(
-            "INSERT OR REPLACE INTO moments (id, phase, source, due, category, score, found_at, wording, writer)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO moments (id, phase, source, due, category, score, found_at, wording, writer, title)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(moment.id, moment.phase, moment.source, moment.due, moment.category, moment.score, moment.found_at),
-            *(msgspec.json.encode(moment.wording) if moment.wording else None, moment.writer),
+            *(msgspec.json.encode(moment.wording) if moment.wording else None, moment.writer, moment.model_title),
         )
 
     def remove(self, id: str) -> None:
@@ -132,7 +132,7 @@ class MomentQueue:
 
 
 def _moment(row: Any) -> Moment:
-    phase, source, due, category, score, found_at, wording, writer, *turn_columns = row
+    phase, source, due, category, score, found_at, wording, writer, title, *turn_columns = row
     indexed = indexed_turn(*turn_columns)
     return Moment(
         turn=indexed.turn,
@@ -145,4 +145,5 @@ def _moment(row: Any) -> Moment:
         found_at=found_at,
         wording=msgspec.json.decode(wording, type=Wording) if wording else None,
         writer=writer,
+        model_title=title,
     )

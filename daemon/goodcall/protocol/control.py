@@ -25,6 +25,7 @@ class CaptureNotice(msgspec.Struct):
     summary: str | None
     anonymized: bool
     line: str
+    title: str
 
 
 class WatchEvent(msgspec.Struct, omit_defaults=True):

@@ -175,4 +175,6 @@ MIGRATIONS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
         answered INTEGER NOT NULL DEFAULT 0
     );
     """,
+    # A model's title. The built-in one is derived from the turn.
+    "ALTER TABLE moments ADD COLUMN title TEXT",
 )

@@ -75,6 +75,7 @@ def watch(app: App, params: Params, caller: Caller[WatchEvent]) -> None:
                     notice.summary,
                     notice.anonymized,
                     notice.line,
+                    notice.title,
                 )
                 caller.send_event(WatchEvent(capture=capture))
 
