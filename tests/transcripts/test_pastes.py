@@ -17,6 +17,7 @@ SAID = "We could cache the oven temperature for each recipe."
         "diff --git a/a b/a\n@@ -1 +1 @@\n-use cups\n+never use cups",
         "$ make soup\nstirring the pot\nmake: *** [soup] Error 1",
         "High Severity\n\nThe loader swallows errors, because the handler returns early. Callers see an empty list.",
+        "2. Low: pantry/stock.py:12 rounds before it adds, so totals drift. It is safer to add first.",
         "📌 Captured judgment (anonymized): Chose weights over volumes.",
         '### Passed the receipts gate (1)\n- Never use cups.\n  - [1a2b3c4d 2026-03-01] "never use cups"',
         SAID,
@@ -65,6 +66,7 @@ ADVICE = (
         ("Please weigh this up.\n\n", f"Great question. {ADVICE}", "\n\ni only want the snapshot part"),
         ("", f"{ADVICE}\n\nIf you want, I can draft the migration.", "\n\nCan you do that?"),
         ("", ADVICE, "\n\nthoughts?"),
+        ("", f"{ADVICE} Consider keeping two.", ""),
         (
             "How to fix this:\n\n",
             "Why was rye left out?\n🤖\nI filtered by date, which was wrong.\n👤\nok\n🤖\nSorry.",

@@ -16,6 +16,8 @@ _OFFER = re.compile(
     r"|i can (?:also )?(?:help|sketch|draft|show|walk|write)|would you like|happy to (?:help|sketch|draft|walk)"
     r"|hope (?:this|that) helps|let me know if you(?:['’]d like| want| would like| need))\b"
 )
+# How review bots close.
+_SUGGESTION = re.compile(r"(?:^|\. |, )[Cc]onsider (?:also )?(?:either|\w+ing)\b", re.MULTILINE)
 _OPENER = re.compile(
     r"(?i)\W{0,3}(?:(?:that['’]s an? )?(?:great|good|excellent|fair) (?:question|instinct|catch|point|idea)"
     r"|you['’]re (?:\w+ly |not )?(?:right|wrong|thinking|on the right|asking)|it sounds like|this is exactly"
@@ -75,7 +77,7 @@ def _unmarked_answer(lines: list[Line]) -> list[Line]:
     unpolished = sum(len(line.text) for line in body if not _is_polished(line.text))
     if len(text) < _SHORTEST or unpolished > len(text) / 5 or not is_wordy(text):
         return []
-    offers = any(_OFFER.search(line.text) for line in body[-2:])
+    offers = any(_OFFER.search(line.text) for line in body[-2:]) or bool(_SUGGESTION.search(text))
     opens = bool(_OPENER.match(text))
     is_set_off = any(_SLIP.search(line.text) or not line.text.rstrip().endswith((".", "!")) for line in typed)
     signs = 2 * offers + opens + is_set_off + bool(_ADVISING.search(text)) + bool(_TYPOGRAPHY.search(text))

@@ -19,7 +19,8 @@ _INTRODUCTION = re.compile(
 _BOT_OPENING = re.compile(
     r"(?im)^[^\w\n]{0,8}(?:(?:low|medium|high|critical) severity\b|potential issue\b|prompt for ai agents"
     r"|verify each finding against|\[P[0-3]\] |P[0-3] badge|[\w-]{1,30}\[bot\]|(?:copilot|cursor|coderabbit)\w{0,2}"
-    r" (?:ai |bot )?(?:commented|reviewed|left a comment)|comment on lines? \+?\d)"
+    r" (?:ai |bot )?(?:commented|reviewed|left a comment)|comment on lines? \+?\d"
+    r"|(?:\d{1,2}\. \W{0,3})?(?-i:High|Medium|Low|Critical|Major|Minor)[:)\]][\s\S]{0,240}?\w\.[a-z]{1,4}:\d)"
 )
 _STRUCTURE = re.compile(
     r"(?m)^ {0,4}#{1,4} \S|\*\*[^*\n]{2,120}+\*\*|^ {0,4}[•⏺] |\]\(/|^-{3,}+$|\.\w{1,4}:\d{1,5}[-`)\]]|[✅❌⚠]"
