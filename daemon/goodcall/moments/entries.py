@@ -64,6 +64,8 @@ def sidecar_line(moment: Moment) -> Record:
         branch=turn.branch,
         repo=moment.place.repo,
         project=moment.place.project,
+        addresses=list(moment.place.addresses) or None,
+        unreadable=moment.place.unreadable,
         category=moment.category,
         title=moment.model_title,
         user_verbatim=turn.text,
@@ -111,9 +113,8 @@ def place_from_line(sidecar: Record) -> Place:
     """Raises msgspec.ValidationError if the line is not in our shape."""
     cwd, repo = sidecar.get("cwd"), sidecar.get("repo")
     project = sidecar.get("project", cwd)
-    return msgspec.convert(
-        {"cwd": cwd, "checkout": project, "project": project, "repos": [repo] if repo else []}, Place
-    )
+    fields = {"cwd": cwd, "checkout": project, "project": project, "repos": [repo] if repo else []}
+    return msgspec.convert(fields | {key: sidecar[key] for key in ("addresses", "unreadable") if key in sidecar}, Place)
 
 
 def _present(**fields: object) -> Record:

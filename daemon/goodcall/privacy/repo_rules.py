@@ -1,18 +1,23 @@
 """What the user's repo rules say about a place."""
 
 import os
+import time
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Literal
 
+from goodcall.privacy.disk import promptly
 from goodcall.privacy.places import LONGEST_PATH, Place, is_findable, on_disk
-from goodcall.repo_names import is_folder_rule, is_url_rule, rule_name
+from goodcall.repo_names import is_folder_rule, is_url_rule, plain_path, rule_address, rule_name
 from goodcall.settings import Settings
 
 Rule = Literal["skip", "anonymize", "plain"]
+
+_LINKS_TRUSTED_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -33,38 +38,81 @@ class Policy:
 def policy_for(place: Place, settings: Settings) -> Policy:
     if matches(settings.skip_repos, place):
         return Policy("skip", offline=True, needs_review=True)
-    # With no folder, we cannot tell that a skip or offline rule does not apply.
-    unplaced = place.cwd is None and bool(settings.skip_repos or settings.offline_repos)
+    # With no folder, or no way to tell its repo, we cannot tell that a skip or offline rule does not apply.
+    has_rules = bool(settings.skip_repos or settings.offline_repos)
+    unplaced = (place.cwd is None and has_rules) or is_in_doubt(place, settings)
     rule: Rule | None = None
     if matches(settings.anonymize, place):
         rule = "anonymize"
-    elif matches(settings.plain_repos, place, every_remote=False):
+    elif matches(settings.plain_repos, place, protective=False) and not _may_match(settings.anonymize, place):
         rule = "plain"
     return Policy(rule, offline=unplaced or matches(settings.offline_repos, place), needs_review=unplaced)
 
 
-def matches(rules: Sequence[str], place: Place, *, every_remote: bool = True) -> bool:
-    """Whether any rule names the place. A protective rule follows every remote, so that it covers forks too."""
+def is_in_doubt(place: Place, settings: Settings) -> bool:
+    """Whether a skip or offline rule might name the place's repo, if only that could be read."""
+    return _may_match([*settings.skip_repos, *settings.offline_repos], place)
+
+
+def _may_match(rules: Sequence[str], place: Place) -> bool:
+    return place.unreadable is not None and not all(map(is_folder_rule, rules))
+
+
+def matches(rules: Sequence[str], place: Place, *, protective: bool = True) -> bool:
+    """Whether any rule names the place.
+
+    A protective rule is read widely: it follows every remote, so that it covers forks, it covers the checkouts inside
+    its repo, and `code/payroll` also covers a folder of that name.
+    """
     if not rules:
         return False
-    repos = [repo.casefold() for repo in (place.repos if every_remote else place.repos[:1])]
+    addresses = [address.partition("/")[::2] for address in place.addresses[: None if protective else 1]]
+    repos = [*place.repos, *(path for _, path in addresses)] if protective else place.repos[:1]
+    if not (protective or place.repos):
+        addresses = []
     folders = _folders_above(place)
     return any(
-        _matches_folder(rule, folders) or (not is_folder_rule(rule) and _matches_repo(rule, repos)) for rule in rules
+        _matches_folder(rule, folders)
+        or (not is_folder_rule(rule) and (_matches_repo(rule, repos) or _matches_host(rule, addresses)))
+        or (protective and _matches_folder_name(rule, folders))
+        for rule in rules
     )
 
 
-def _matches_repo(rule: str, repos: list[str]) -> bool:
-    pattern = rule_name(rule)
+def _matches_repo(rule: str, repos: Sequence[str]) -> bool:
+    name = rule_name(rule)
+    address = rule_address(rule)
+    if address and address[1] in ("", "*", "**"):  # a whole host, or else an owner with a dot in its name
+        return any(fnmatchcase(repo.casefold(), name) for repo in repos)
     # A URL may point into the repository (…/tree/main), or at an owner or group above it.
     is_url = is_url_rule(rule)
     return any(
-        fnmatchcase(repo, pattern)
+        _is_at_or_under(repo, pattern)
         or fnmatchcase(repo, f"*/{pattern}")
-        or repo.startswith(f"{pattern}/")
         or (is_url and pattern.startswith(f"{repo}/"))
-        for repo in repos
+        for pattern in {name, plain_path(name) if "/" in plain_path(name) else name}
+        for repo in {spelling for repo in repos for spelling in (repo.casefold(), plain_path(repo))}
     )
+
+
+def _matches_host(rule: str, addresses: Sequence[tuple[str, str]]) -> bool:
+    if (wanted := rule_address(rule)) is None:
+        return False
+    return any(
+        fnmatchcase(host, wanted[0]) and (not wanted[1] or _is_at_or_under(plain_path(path), wanted[1]))
+        for host, path in addresses
+    )
+
+
+def _is_at_or_under(repo: str, pattern: str) -> bool:
+    return fnmatchcase(repo, pattern) or repo.startswith(f"{pattern}/")
+
+
+def _matches_folder_name(rule: str, folders: set[str]) -> bool:
+    if is_folder_rule(rule) or is_url_rule(rule) or rule.startswith("*"):
+        return False
+    pattern = _folded(rule.strip().removesuffix("/**").rstrip("/"))
+    return any(fnmatchcase(folder, f"*/{pattern}") for folder in folders)
 
 
 def _matches_folder(rule: str, folders: set[str]) -> bool:
@@ -84,7 +132,15 @@ def _folders_above(place: Place) -> set[str]:
 
 
 def _resolved(folder: str) -> str:
-    return os.path.realpath(on_disk(folder)).decode(errors="replace") if is_findable(folder) else folder
+    return _followed(folder, int(time.monotonic() / _LINKS_TRUSTED_SECONDS)) if is_findable(folder) else folder
+
+
+@lru_cache(maxsize=512)
+def _followed(folder: str, _period: int) -> str:
+    try:
+        return promptly(("links", folder), lambda: os.path.realpath(on_disk(folder))).decode(errors="replace")
+    except TimeoutError:
+        return folder
 
 
 def _folded(folder: str) -> str:

@@ -14,12 +14,13 @@ class RepoRuleParams(Params):
     names: Annotated[list[str], msgspec.Meta(min_length=1)]
 
 
-class Repo(msgspec.Struct):
+class Repo(msgspec.Struct, omit_defaults=True):
     name: str
     rule: str | None
     offline: bool
     sessions: int
     entries: int  # in the sidecar
+    warning: str | None = None  # for a rule just set, that it matches nothing
 
 
 REPOS = Method("repos", Params, list[Repo])

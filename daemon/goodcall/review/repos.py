@@ -16,7 +16,7 @@ from goodcall.moments.workspace import Workspace
 from goodcall.privacy.places import Place
 from goodcall.privacy.repo_rules import matches, policy_for
 from goodcall.protocol.repos import Repo, Setting
-from goodcall.repo_names import check_rule, is_folder_rule, rule_name
+from goodcall.repo_names import check_rule, is_folder_rule, rule_address, rule_name
 from goodcall.settings import RULE_KEYS, Settings
 from goodcall.store.config_file import add_to_list, edit_config
 from goodcall.store.known_places import protected_places
@@ -65,8 +65,15 @@ def list_repos(space: Workspace) -> list[Repo]:
 def describe_rule(rule: str, settings: Settings) -> Repo:
     """What holds for the repo or folder that `rule` names, given all the rules."""
     folder = os.path.expanduser(rule) if is_folder_rule(rule) else ""
-    policy = policy_for(Place(folder, folder, folder, () if folder else (rule_name(rule),)), settings)
+    repos = () if folder else (rule_name(rule),)
+    address = None if folder else rule_address(rule)
+    policy = policy_for(Place(folder, folder, folder, repos, ("/".join(address),) if address else ()), settings)
     return Repo(rule, policy.rule, policy.offline, 0, 0)
+
+
+def known_places(space: Workspace) -> set[Place]:
+    """Every place that a rule could be meant for, the skipped ones included."""
+    return {*space.turns.places(), *space.places.seen()}
 
 
 def count_entries(space: Workspace, rule: str) -> int:
@@ -107,7 +114,10 @@ def set_rule(locations: Locations, setting: Setting, names: Sequence[str]) -> No
 
 
 def _identity(rule: str) -> str:
-    return os.path.expanduser(rule).rstrip("/").casefold() if is_folder_rule(rule) else rule_name(rule)
+    if is_folder_rule(rule):
+        return os.path.expanduser(rule).rstrip("/").casefold()
+    address = rule_address(rule)
+    return f"{address[0]}/*" if address and address[1] in ("", "*", "**") else rule_name(rule)
 
 
 def _entries_by_place(space: Workspace) -> Counter[Place]:

@@ -66,6 +66,8 @@ class Schedule:
     def _safety_scan(self) -> None:
         self._app.pipeline.find_roots()
         self._app.pipeline.request_scan()
+        if self._app.space.places.has_unreadable:  # access may have been granted since
+            apply_rules(self._app.space, self._app.space.config.current())
 
     def _sweep(self) -> None:
         if not self._app.pipeline.has_backlog:

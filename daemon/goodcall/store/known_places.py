@@ -26,19 +26,41 @@ class KnownPlaces:
         protected = protected_places(ledger)
         self._saved, self._protected = set(saved), set(protected)
         self._places = Places([*protected, *saved])
+        self._found: set[Place] = set()
+        self.has_unreadable = False  # so `apply_rules` is worth calling again
 
     def find(self, cwd: str | None, remote: str | None, settings: Settings) -> Place:
         place = self._places.find(cwd, remote)
         self._remember(_checkout_of(place), settings)
+        self._found.add(place)
+        self.has_unreadable |= place.unreadable is not None
         return place
+
+    def seen(self) -> set[Place]:
+        """Every checkout ever found, and every other folder found since the start."""
+        return self._saved | self._protected | self._found
 
     def apply_rules(self, settings: Settings) -> None:
         """Protects the known checkouts that a new rule covers."""
+        self._look_again(settings)
         for checkout in list(self._saved):
             self._remember(checkout, settings)
 
+    def _look_again(self, settings: Settings) -> None:
+        """Completes the places of indexed turns whose repo could not be read, or was stored without its host."""
+        self.has_unreadable = False
+        for (stored,) in self._db.rows("SELECT DISTINCT place FROM turns"):
+            old = msgspec.json.decode(stored, type=Place)
+            if not old.cwd or (old.addresses and not old.unreadable):
+                continue
+            new = self.find(old.cwd, None, settings)
+            if old.repos and not old.unreadable:
+                new = msgspec.structs.replace(old, addresses=new.addresses) if new.repo == old.repo else old
+            if new != old:
+                self._db.run("UPDATE turns SET place = ? WHERE place = ?", msgspec.json.encode(new), stored)
+
     def _remember(self, checkout: Place, settings: Settings) -> None:
-        if not checkout.checkout or not (checkout.repos or checkout.project != checkout.checkout):
+        if not checkout.checkout or not checkout.is_worth_remembering:
             return
         if checkout not in self._protected and policy_for(checkout, settings).offline:
             protect_place(self._ledger, checkout)

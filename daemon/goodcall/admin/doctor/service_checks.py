@@ -23,6 +23,7 @@ from goodcall.models.language.programs import program_of
 from goodcall.models.language.usage import Usage
 from goodcall.protocol.calls import call
 from goodcall.protocol.status import STATUS, Status, StatusParams
+from goodcall.settings import RULE_KEYS
 from goodcall.store.files import read_bytes
 from goodcall.terminal import counted
 from goodcall.transcripts.roots import candidate_roots
@@ -76,6 +77,7 @@ def _daemon_findings(status: Status) -> Iterator[Finding]:
     yield ok(f"the daemon is running (pid {status['pid']})")
     for trouble in status["problems"]:
         yield problem(trouble["message"], "mend that; the daemon then resumes by itself. See also: goodcall logs")
+    yield from (note(warning) for warning in status["warnings"] if warning.startswith(RULE_KEYS))
     if status["paused_since"]:
         yield note("capture is paused", "goodcall resume")
     if status["damaged_files"]:

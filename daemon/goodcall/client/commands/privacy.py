@@ -1,6 +1,7 @@
 """What is kept, and what is erased."""
 
 import argparse
+import os
 from typing import TYPE_CHECKING
 
 from msgspec.structs import astuple, replace
@@ -45,7 +46,8 @@ def repos_command(args: argparse.Namespace) -> int:
       offline    never sent to a model; goes with any of the above
       unset      removes every rule of that name
 
-    A NAME is owner/repo, a URL, a folder, a glob of these, or the last part of a listed name.
+    A NAME is owner/repo, a URL, a host, a folder, a glob of these, or the last part of a listed name.
+    A rule that matches no repo seen so far is saved, with a warning.
     """
     if args.rule and not args.names:
         raise UsageError(f"name a repo, such as: goodcall repos {args.rule} acme/shop")
@@ -63,6 +65,8 @@ def repos_command(args: argparse.Namespace) -> int:
             say(f"{_rules(repo):19} {repo.sessions:8} {repo.entries:7}  {one_line(repo.name)}")
     else:
         say("No repo has been seen yet.")
+    for warning in filter(None, (repo.warning for repo in repos)):
+        warn(warning)
     return EXIT_OK
 
 
@@ -82,6 +86,8 @@ def _set(rule: Setting, typed: list[str]) -> list[Repo]:
             raise
         names = [full_name(name, ()) for name in names]
         set_rule(locations, rule, names)
+        if rule != "unset" and not all(os.path.exists(os.path.expanduser(name)) for name in names):
+            warn("the daemon is stopped. Once it runs, `goodcall status` names any rule that matches no repo")
         return [describe_rule(name, load_config(locations).settings) for name in names]
 
 

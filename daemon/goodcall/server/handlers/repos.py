@@ -2,6 +2,7 @@
 
 import msgspec
 
+from goodcall.privacy.rule_warnings import unmatched
 from goodcall.protocol.method import Params
 from goodcall.protocol.repos import REPOS, SET_REPO_RULE, Repo, RepoRuleParams
 from goodcall.review import repos as rules
@@ -26,9 +27,12 @@ def set_repo_rule(app: App, params: RepoRuleParams, caller: Caller) -> list[Repo
     settings = space.config.current()
     apply_rules(space, settings)
     seen = {repo.name.casefold(): repo for repo in rules.list_repos(space)}
+    places = rules.known_places(space)
     return [
         msgspec.structs.replace(
-            seen.get(name.casefold()) or rules.describe_rule(name, settings), entries=rules.count_entries(space, name)
+            seen.get(name.casefold()) or rules.describe_rule(name, settings),
+            entries=rules.count_entries(space, name),
+            warning=None if params.rule == "unset" else unmatched(name, places, protective=params.rule != "plain"),
         )
         for name in names
     ]

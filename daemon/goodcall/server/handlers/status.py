@@ -7,6 +7,7 @@ import msgspec
 from goodcall import __version__, clock
 from goodcall.models.language.choice import describe, is_agreed
 from goodcall.moments.judgment import DETECTOR_FAILED
+from goodcall.privacy.rule_warnings import unmatched_rules, unreadable_warning
 from goodcall.protocol.status import (
     STATUS,
     Backlog,
@@ -15,13 +16,15 @@ from goodcall.protocol.status import (
     DamagedInput,
     LastCapture,
     ModelStatus,
+    Problem,
     Status,
     StatusParams,
 )
+from goodcall.review.repos import known_places
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import handles
-from goodcall.settings import HOSTS
+from goodcall.settings import HOSTS, RULE_KEYS
 
 _MAX_LISTED_DAMAGE = 100
 
@@ -60,8 +63,8 @@ def status(app: App, params: StatusParams, caller: Caller) -> Status:
         "history_held_back": space.moments.count_held_back(),
         "damaged_files": len({item["file"] for item in damage}),
         "damage": damage[:_MAX_LISTED_DAMAGE],
-        "problems": app.problems.listed(),
-        "warnings": list(space.config.last_good.warnings),
+        "problems": [*app.problems.listed(), *_unreadable_repos(app)],
+        "warnings": [*space.config.last_good.warnings, *_unmatched_rules(app)],
         "store": str(space.locations.store),
         "sidecar": str(space.locations.sidecar),
     }
@@ -86,6 +89,19 @@ def _model(app: App) -> ModelStatus:
         - {host for host in HOSTS if is_agreed(model, host)}
     )
     return result
+
+
+def _unreadable_repos(app: App) -> list[Problem]:
+    places = app.space.turns.places() if app.space.places.has_unreadable else []
+    message = unreadable_warning(app.space.config.last_good.settings, places)
+    return [{"area": "repo rules", "message": message}] if message else []
+
+
+def _unmatched_rules(app: App) -> list[str]:
+    settings = app.space.config.last_good.settings
+    if app.pipeline.has_backlog or not any(getattr(settings, key) for key in RULE_KEYS):
+        return []  # with a backlog, the repo may be among the transcripts not yet read
+    return list(unmatched_rules(settings, known_places(app.space)))
 
 
 def _last_capture(app: App) -> LastCapture | None:
