@@ -1,12 +1,13 @@
 """Every setting, with its type, limits and default. config.example.toml explains them."""
 
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
+from goodcall import hosts
 from goodcall.repo_names import check_rule
 
 
@@ -33,13 +34,19 @@ def _base_url(url: str) -> str:
     return url.rstrip("/").removesuffix("/chat/completions") + ("" if parts.path.strip("/") else "/v1")
 
 
+def _known_host(name: str) -> str:
+    if name not in hosts.HOSTS:
+        raise ValueError(f"should be one of: {', '.join(hosts.HOSTS)}")
+    return name
+
+
 AbsolutePath = Annotated[Path, AfterValidator(_absolute)]
 RepoRule = Annotated[str, AfterValidator(check_rule)]
 Days = Annotated[int, Field(ge=1, le=36_500)]
 
-Host = Literal["claude-code", "codex", "gemini-cli", "antigravity"]
+Host = Annotated[str, AfterValidator(_known_host)]
 
-HOSTS: tuple[Host, ...] = get_args(Host)
+HOSTS = tuple(hosts.HOSTS)
 RULE_KEYS = ("skip_repos", "anonymize", "plain_repos", "offline_repos")
 
 

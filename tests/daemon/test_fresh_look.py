@@ -6,6 +6,7 @@ import sys
 
 from goodcall.server.backlog import Backlog
 from goodcall.store.files import signature
+from goodcall.transcripts.roots import Root
 
 
 def all_read(root, *names):
@@ -18,7 +19,7 @@ def all_read(root, *names):
 def test_every_kind_of_change_is_seen_without_an_event(tmp_path):
     root = tmp_path / "root"
     backlog = all_read(root, *(f"a/{name}.jsonl" for name in ("same", "grown", "replaced", "gone")))
-    assert backlog.unread([str(root)]) == []
+    assert backlog.unread([Root("custom", str(root))]) == []
 
     (root / "a/grown.jsonl").write_text("{}\n{}\n")
     (root / "a/gone.jsonl").rename(root / "a/replaced.jsonl")
@@ -28,7 +29,7 @@ def test_every_kind_of_change_is_seen_without_an_event(tmp_path):
     descriptors = len(os.listdir("/dev/fd"))
 
     changed = {"a/grown.jsonl", "a/replaced.jsonl", "b/c/new.jsonl", "linked/far.jsonl"}
-    assert set(backlog.unread([str(root)])) == {str(root / name) for name in changed}
+    assert set(backlog.unread([Root("custom", str(root))])) == {str(root / name) for name in changed}
     assert len(os.listdir("/dev/fd")) <= descriptors
 
 
@@ -39,7 +40,7 @@ def test_each_transcript_is_looked_up_once_by_its_name_alone(tmp_path, monkeypat
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "stat", lambda path, **options: asked.append(path) or stat(path, **options))
-        backlog.unread([str(tmp_path)])
+        backlog.unread([Root("custom", str(tmp_path))])
 
     assert sorted(asked) == names
 

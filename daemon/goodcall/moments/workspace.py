@@ -45,7 +45,7 @@ class Workspace:
     def may_keep(self, item: IndexedTurn, consent: Consent, settings: Settings) -> bool:
         """Whether the user's decisions allow this turn into the index."""
         return not (
-            consent.was_withheld(item.turn.ts)
+            consent.was_withheld(item.turn.ts, item.turn.host)
             or self.forgotten.covers(item)
             or policy_for(item.place, settings).skipped
         )

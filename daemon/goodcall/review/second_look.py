@@ -7,7 +7,7 @@ from typing import Literal
 
 from goodcall.moments.judgment import Assessment
 from goodcall.transcripts.events import AgentText, Event
-from goodcall.transcripts.feed import Options
+from goodcall.transcripts.options import Options
 from goodcall.transcripts.tail import Batch, read_new
 from goodcall.turn import Turn
 

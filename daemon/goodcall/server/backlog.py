@@ -5,12 +5,14 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 
-from goodcall.store.files import Signature, signature
 from goodcall.transcripts.read import originals_first
-from goodcall.transcripts.roots import is_transcript_path, walk_folders, walk_transcripts
+from goodcall.transcripts.roots import Root, is_transcript_path, signature_of
+from goodcall.transcripts.storage import Signature, file_signature
+from goodcall.transcripts.walk import walk_folders
 
 _ACTIVE_NANOSECONDS = 3600 * 10**9
 _MAX_ACTIVE_FILES = 32
+_REST_SECONDS = 0.25  # between two reads of a database that its host is busy writing to
 
 
 class Backlog:
@@ -22,16 +24,35 @@ class Backlog:
         self._fresh: dict[str, None] = {}
         self._history: dict[str, None] = {}  # the next to read is last
         self._active: dict[str, None] = {}
+        self._later: dict[str, tuple[float, float]] = {}  # when each may be read again, and when it must be
+        self._unsettled: set[str] = set()  # to be read even if they look unchanged
+        self.unagreed: dict[str, str] = {}  # the host of each file that was put aside for want of consent
         self.unreadable: dict[str, str] = {}
         self.file_count = 0
 
     def add(self, path: str) -> None:
         with self._lock:
-            self._fresh[path] = None
+            if path in self._later:
+                self._later[path] = self._later[path][0], self._later[path][0]
+            else:
+                self._fresh[path] = None
 
-    def scan(self, roots: Iterable[str]) -> None:
+    def look_again(self, path: str, within: float) -> None:
+        """Has `path` read again in `within` seconds, changed or not. A change brings that forward."""
+        now = time.monotonic()
+        with self._lock:
+            self._later[path] = now + _REST_SECONDS, now + max(within, _REST_SECONDS)
+            if path in self._fresh:
+                del self._fresh[path]
+                self._later[path] = now + _REST_SECONDS, now + _REST_SECONDS
+
+    def seconds_until_due(self) -> float | None:
+        with self._lock:
+            return max(min(due for _, due in self._later.values()) - time.monotonic(), 0) if self._later else None
+
+    def scan(self, roots: Iterable[Root]) -> None:
         """Looks at every transcript's size and time. One that has not changed is not opened."""
-        files = dict(_signatures(path for root in roots for path in walk_transcripts(root)))
+        files = dict(_signatures(path for root in roots for path in root.transcripts()))
         oldest_first = sorted(files, key=lambda path: files[path][2])
         unread = originals_first(path for path in files if not self.is_read(path, files[path]))
         active_since = time.time_ns() - _ACTIVE_NANOSECONDS
@@ -55,6 +76,10 @@ class Backlog:
         with self._lock:
             if not fresh:
                 return self._history.popitem()[0] if self._history else None
+            for ready in [path for path, (_, due) in self._later.items() if due <= time.monotonic()]:
+                del self._later[ready]
+                self._fresh[ready] = None
+                self._unsettled.add(ready)
             path = next(iter(self._fresh), None)
             if path is not None:
                 del self._fresh[path]
@@ -68,24 +93,36 @@ class Backlog:
             self._history[path] = None
 
     def is_read(self, path: str, now: Signature) -> bool:
-        return self._read.get(path) == now
+        return self._read.get(path) == now and path not in self._unsettled
 
     def mark_read(self, path: str, read: Signature) -> None:
         with self._lock:
             self._read[path] = read
+            self._unsettled.discard(path)
             self.unreadable.pop(path, None)
+
+    def reconsider_unagreed(self) -> None:
+        with self._lock:
+            for path in self.unagreed:
+                self._read.pop(path, None)
+            self.unagreed = {}
 
     def mark_unreadable(self, path: str, reason: str) -> None:
         with self._lock:
             self.unreadable[path] = reason
 
-    def unread(self, roots: Iterable[str] | None = None) -> list[str]:
+    def unread(self, roots: Iterable[Root] | None = None) -> list[str]:
         """The readable files that are behind: as far as is known, or by a fresh look at `roots`."""
         if roots is None:
             with self._lock:
                 return [*((self._fresh.keys() | self._history.keys()) - self.unreadable.keys())]
-        changed = (path for root in roots for folder in walk_folders(root) for path in self._changed_in(*folder))
-        return [path for path in changed if path not in self.unreadable and is_transcript_path(path)]
+        return [path for root in roots for path in self._changed_under(root) if path not in self.unreadable]
+
+    def _changed_under(self, root: Root) -> Iterator[str]:
+        if root.files:
+            return (path for path, now in _signatures(root.transcripts()) if self._read.get(path) != now)
+        changed = (path for folder in walk_folders(root.path) for path in self._changed_in(*folder))
+        return filter(is_transcript_path, changed)
 
     def _changed_in(self, prefix: str, names: list[str]) -> list[str]:
         """Most of the cost of `status --json`. Going by name in an open folder spares the kernel each whole path."""
@@ -98,7 +135,7 @@ class Backlog:
                 try:
                     if folder is None:
                         folder = os.open(prefix, os.O_RDONLY | os.O_DIRECTORY)
-                    if signature(os.stat(name, dir_fd=folder)) != read:
+                    if (file_signature(name, folder) if name.endswith(".jsonl") else signature_of(path)) != read:
                         changed.append(path)
                 except OSError:
                     continue
@@ -111,6 +148,6 @@ class Backlog:
 def _signatures(paths: Iterable[str]) -> Iterator[tuple[str, Signature]]:
     for path in paths:
         try:
-            yield path, signature(os.stat(path))
+            yield path, signature_of(path)
         except OSError:
             continue

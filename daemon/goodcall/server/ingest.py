@@ -1,6 +1,7 @@
 """Reads what is new in one transcript into the turn index."""
 
-import os
+import time
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import msgspec
@@ -14,8 +15,10 @@ from goodcall.privacy.redaction import redact, redact_turn
 from goodcall.server.backlog import Backlog
 from goodcall.settings import Settings
 from goodcall.store.checkpoints import Checkpoint
-from goodcall.store.files import signature
+from goodcall.store.drift import note_yield
 from goodcall.store.turn_index import IndexedTurn
+from goodcall.transcripts.roots import Root, signature_of, storage_named
+from goodcall.transcripts.storage import Signature
 from goodcall.transcripts.tail import Batch, Cursor, fingerprint, read_new
 from goodcall.turn import AgentMove
 
@@ -24,16 +27,19 @@ log = structlog.get_logger()
 _BYTES_AT_A_TIME = 4 * 1024 * 1024
 
 
-def ingest(path: str, space: Workspace, backlog: Backlog) -> None:
+def ingest(path: str, space: Workspace, backlog: Backlog, roots: Sequence[Root]) -> None:
     space.config.current()  # with a broken config, stop before reading anything
     try:
-        status = os.stat(path)  # before reading, so that a write during the read still shows as a change
+        signature = signature_of(path)  # before reading, so that a write during the read still shows as a change
     except OSError:
         return
-    if backlog.is_read(path, signature(status)):
+    if backlog.is_read(path, signature):
         return
     if not is_utf8(path):
         backlog.mark_unreadable(path, "its name is not valid UTF-8")
+        return
+    storage, age = storage_named(path), abs(time.time() - signature[2] / 1e9)
+    if storage and _put_aside(path, signature, storage.host, space, backlog):
         return
     checkpoint = space.checkpoints.get(path) or _moved_checkpoint(path, space)
     try:
@@ -44,14 +50,39 @@ def ingest(path: str, space: Workspace, backlog: Backlog) -> None:
                 log.exception("unreadable_transcript", file=path)
             backlog.mark_unreadable(path, describe(error))
         return
-    _save(path, status, batch, checkpoint, space)
+    if batch.host and _put_aside(path, signature, batch.host, space, backlog):
+        return
+    is_settled = not batch.holding and (storage is None or age >= storage.settle_seconds)
+    host = batch.host or next((root.host for root in roots if root.holds(path)), "custom")
+    _save(path, host, signature, batch, checkpoint, space, is_final=is_settled and not batch.more)
     if batch.more:
         backlog.put_back(path)
-    else:
-        backlog.mark_read(path, signature(status))
+        return
+    if not batch.holding:
+        backlog.mark_read(path, signature)
+    if not is_settled:
+        backlog.look_again(path, within=age)
 
 
-def _save(path: str, status: os.stat_result, batch: Batch, checkpoint: Checkpoint, space: Workspace) -> None:
+def _put_aside(path: str, signature: Signature, host: str, space: Workspace, backlog: Backlog) -> bool:
+    """Says whether the file is of a host that the user has not agreed to, as one in an added folder may be."""
+    if host in space.consent.hosts:
+        return False
+    backlog.mark_read(path, signature)
+    backlog.unagreed[path] = host
+    return True
+
+
+def _save(
+    path: str,
+    host: str,
+    signature: Signature,
+    batch: Batch,
+    checkpoint: Checkpoint,
+    space: Workspace,
+    *,
+    is_final: bool,
+) -> None:
     """The turns and the checkpoint go in one transaction, so no line is ever passed over."""
     settings = space.config.current()
     kept, withheld = _admitted(batch, checkpoint.withheld, space, settings)
@@ -63,9 +94,12 @@ def _save(path: str, status: os.stat_result, batch: Batch, checkpoint: Checkpoin
             space.turns.add(item)
         _save_replies(batch, space)
         if batch.session:
-            written_at = min(datetime.fromtimestamp(status.st_mtime, UTC), clock.now())
+            written_at = min(datetime.fromtimestamp(signature[2] / 1e9, UTC), clock.now())
             space.turns.note_activity(batch.session, clock.stamp(written_at))
-        space.checkpoints.save(path, batch, None if batch.more else signature(status), withheld=withheld)
+        for session, at in batch.activity.items():
+            space.turns.note_activity(session, min(at, clock.stamp()))
+        space.checkpoints.save(path, batch, signature if is_final else None, withheld=withheld)
+        note_yield(space.db, host, path, batch)
     if batch.restarted:
         log.info("transcript_replaced", file=path)
     if batch.damage:
@@ -78,7 +112,7 @@ def _admitted(batch: Batch, withheld: bool, space: Workspace, settings: Settings
     consent, kept = space.consent, []
     places = {key: space.places.find(*key, settings) for key in {(turn.cwd, turn.remote) for turn in batch.turns}}
     for turn in batch.turns:
-        place, live = places[turn.cwd, turn.remote], consent.is_live(turn.ts)
+        place, live = places[turn.cwd, turn.remote], consent.is_live(turn.ts, turn.host)
         # The agent's answer to a withheld turn would give that turn away.
         item = IndexedTurn(
             redact_turn(msgspec.structs.replace(turn, agent=AgentMove()) if withheld else turn), place, live

@@ -13,7 +13,7 @@ from goodcall.server.backlog import Backlog
 from goodcall.server.ingest import ingest
 from goodcall.server.problems import Problems
 from goodcall.server.watcher import Watcher
-from goodcall.transcripts.roots import Root, candidate_roots
+from goodcall.transcripts.roots import Root, candidate_roots, hosts_with_transcripts
 
 
 class Pipeline:
@@ -22,6 +22,7 @@ class Pipeline:
         self.backlog = Backlog(space.checkpoints.signatures())
         self.watcher = Watcher(self.notice, self.request_scan)
         self.roots: list[Root] = []
+        self._unagreed_roots: list[Root] = []
         self._wake = threading.Event()
         self._scan_wanted = True
         self._stopping = False
@@ -61,17 +62,31 @@ class Pipeline:
             self._wake.set()
 
     def find_roots(self) -> None:
-        self.roots = candidate_roots(os.environ, self._space.config.last_good.settings.transcripts.extra_folders)
+        """Only the folders of hosts that the user has agreed to are watched and read."""
+        found = candidate_roots(os.environ, self._space.config.last_good.settings.transcripts.extra_folders)
+        agreed = {*self._space.consent.hosts, "custom"}
+        self.roots = [root for root in found if root.host in agreed]
+        self._unagreed_roots = [root for root in found if root.host not in agreed]
+
+    def take_up_new_hosts(self) -> None:
+        """Consent has been widened."""
+        self.find_roots()
+        self.backlog.reconsider_unagreed()
+        self.request_scan()
+
+    def waiting_hosts(self) -> list[str]:
+        """The hosts that have transcripts here, and that the user has not agreed to."""
+        return sorted({*hosts_with_transcripts(self._unagreed_roots), *self.backlog.unagreed.copy().values()})
 
     def poll(self) -> None:
         """The cheap checks: roots that have appeared, and files that grew without an event."""
-        if self.watcher.follow(self._root_paths()):
+        if self.watcher.follow(self.roots):
             self.request_scan()
         if self.backlog.poll_active():
             self._wake.set()
 
     def unread_files(self, *, fresh_look: bool) -> int:
-        unread = self.backlog.unread(self._root_paths() if fresh_look or not self._has_scanned else None)
+        unread = self.backlog.unread(self.roots if fresh_look or not self._has_scanned else None)
         if unread and fresh_look and self._busy_since is None:
             self.request_scan()
         return len(unread)
@@ -97,16 +112,13 @@ class Pipeline:
         since = self._busy_since
         return 0.0 if since is None else time.monotonic() - since
 
-    def _root_paths(self) -> list[str]:
-        return [root.path for root in self.roots]
-
     def _run(self) -> None:
         while not self._stopping:
             self._wake.clear()
             self._busy_since = self._busy_since or time.monotonic()
             if not self._step():
                 self._busy_since = self._busy_since if self._failed else None
-                self._wake.wait()
+                self._wake.wait(None if self._failed else self.backlog.seconds_until_due())
 
     def _step(self) -> bool:
         """Does the most urgent piece of work, and says whether there was any."""
@@ -133,7 +145,7 @@ class Pipeline:
         if not self._scan_wanted:
             return False
         self._scan_wanted = False
-        self.backlog.scan(self._root_paths())
+        self.backlog.scan(self.roots)
         self._has_scanned = True
         return True
 
@@ -142,7 +154,7 @@ class Pipeline:
         if path is None:
             return False
         try:
-            ingest(path, self._space, self.backlog)
+            ingest(path, self._space, self.backlog, self.roots)
         except GoodcallError:
             self.backlog.put_back(path)
             raise

@@ -104,7 +104,7 @@ def _rebuild(space: Workspace) -> None:
             moment = moment_from_lines(line, main.get(id))
             if moment is None or id in dropped:
                 continue
-            item = IndexedTurn(moment.turn, moment.place, consent.is_live(moment.turn.ts))
+            item = IndexedTurn(moment.turn, moment.place, consent.is_live(moment.turn.ts, moment.turn.host))
             if space.may_keep(item, consent, settings):
                 space.turns.add(item)
                 space.moments.save(_resumed(moment, space))

@@ -41,7 +41,7 @@ class Checkpoints:
             *(path, batch.host, batch.cursor.fingerprint, msgspec.json.encode(signature) if signature else None),
             *(msgspec.json.encode(batch.cursor), withheld),
         )
-        if batch.restarted:
+        if batch.restarted or batch.whole:
             self._db.run("DELETE FROM damage WHERE file = ?", path)
         if batch.damage:
             room = _MAX_DAMAGE_PER_FILE - self._db.value("SELECT count(*) FROM damage WHERE file = ?", path)

@@ -2,15 +2,18 @@
 
 import contextlib
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from goodcall import clock
 from goodcall.errors import StoreError
+from goodcall.hosts import HOSTS
 from goodcall.locations import Locations
 from goodcall.store.ledger import Ledger
 
 _STILL_OPEN = "9999"
+_FIRST_HOSTS = ("claude-code", "codex", "gemini-cli", "antigravity")  # what a consent that names none was given to
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,9 @@ class Consent:
 
     declines: tuple[tuple[str, str], ...]
     """The times from a tombstone's arrival until consent was given afresh."""
+
+    hosts: Mapping[str, str]
+    """When each host was agreed to. Its earlier turns are history, and the other hosts are not read."""
 
     @classmethod
     def from_ledger(cls, ledger: Ledger) -> "Consent":
@@ -40,7 +46,10 @@ class Consent:
                 gaps[-1] = (gaps[-1][0], event["ts"])
             elif kind == "pause" and since and not in_gap:
                 gaps.append((event["ts"], _STILL_OPEN))
-        return cls(since, tuple(gaps), tuple(declines))
+        hosts: dict[str, str] = {}
+        for event in ledger.events("consent", "host_consent"):
+            hosts = dict.fromkeys(event.get("hosts", _FIRST_HOSTS), str(event["ts"])) | hosts
+        return cls(since, tuple(gaps), tuple(declines), hosts)
 
     @property
     def is_withdrawn(self) -> bool:
@@ -50,12 +59,19 @@ class Consent:
     def paused_since(self) -> str | None:
         return next((start for start, end in self.gaps if end == _STILL_OPEN), None)
 
-    def is_live(self, ts: str) -> bool:
+    def is_live(self, ts: str, host: str) -> bool:
         # To the second, since some hosts record no finer.
-        return self.since is not None and ts[:19] >= self.since[:19]
+        return host in self.hosts and _latest(ts, host)[:19] >= self.hosts[host][:19]
 
-    def was_withheld(self, ts: str) -> bool:
-        return any(start <= ts < end for start, end in (*self.gaps, *self.declines))
+    def was_withheld(self, ts: str, host: str | None = None) -> bool:
+        latest = _latest(ts, host)
+        return any(start <= latest and ts < end for start, end in (*self.gaps, *self.declines))
+
+
+def _latest(ts: str, host: str | None) -> str:
+    """The latest that a turn may have been typed, where its host gave only the minute."""
+    is_coarse = ts.endswith(":00.000Z") and host in HOSTS and HOSTS[host].coarse_times
+    return f"{ts[:17]}59.999Z" if is_coarse else ts
 
 
 def is_declined(locations: Locations) -> bool:

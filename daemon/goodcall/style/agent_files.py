@@ -6,6 +6,7 @@ import struct
 from collections.abc import Iterable
 from pathlib import Path
 
+from goodcall.hosts import HOSTS, rules_file
 from goodcall.privacy.places import Place
 
 _INSTRUCTION_FILES = (
@@ -22,14 +23,8 @@ def claude_folder(home: Path) -> Path:
 
 def global_instructions(home: Path) -> dict[str, Path]:
     """The file that each host loads into every session, other than Claude Code, which has a folder of rules."""
-    gemini = Path(os.environ.get("GEMINI_CLI_HOME") or home) / ".gemini/GEMINI.md"
-    codex = Path(os.environ.get("CODEX_HOME") or home / ".codex")
-    override = codex / "AGENTS.override.md"
-    return {
-        "codex": override if os.path.isfile(override) else codex / "AGENTS.md",
-        "gemini-cli": gemini,
-        "antigravity": gemini,
-    }
+    files = {name: rules_file(host, str(home), os.environ) for name, host in HOSTS.items() if name != "claude-code"}
+    return {name: Path(file) for name, file in files.items() if file}
 
 
 def claude_project_folder(home: Path, project: str) -> Path:

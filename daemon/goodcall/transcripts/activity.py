@@ -12,7 +12,7 @@ import msgspec
 
 from goodcall.transcripts.cursor import Cursor
 from goodcall.transcripts.events import AgentText, Event, PullRequest, Task, ToolCall, ToolResult
-from goodcall.transcripts.feed import Options
+from goodcall.transcripts.options import Options
 from goodcall.transcripts.read import originals_first, without_replays
 from goodcall.transcripts.records import Damage, as_dict, as_text, parse
 from goodcall.transcripts.tail import read_new
@@ -79,13 +79,15 @@ class _Timeline:
             self.add(PullRequest(url[0]), line)
 
 
-def read_activity(path: str, on_damage: Callable[[Damage], None] = lambda damage: None) -> Iterator[Activity]:
+def read_activity(
+    path: str, on_damage: Callable[[Damage], None] = lambda damage: None, session: str | None = None
+) -> Iterator[Activity]:
     """Everything in the transcript at `path`, by line, and not redacted. Raises OSError.
 
-    Tool output over 20,000 characters keeps its start and its end.
+    Tool output over 20,000 characters keeps its start and its end. Of a database, it reads `session` or the latest.
     """
     timeline = _Timeline()
-    options = Options(final=True, on_event=timeline.add)
+    options = Options(final=True, on_event=timeline.add, session=session)
     turns: list[Turn] = []
     cursor: Cursor | None = None
     more = True
@@ -99,7 +101,9 @@ def read_activity(path: str, on_damage: Callable[[Damage], None] = lambda damage
     return (next(same) for _, same in groupby(items, lambda item: item.text if type(item) is AgentText else id(item)))
 
 
-def read_session(paths: Iterable[str], on_damage: Callable[[Damage], None] = lambda damage: None) -> list[Activity]:
+def read_session(
+    paths: Iterable[str], on_damage: Callable[[Damage], None] = lambda damage: None, session: str | None = None
+) -> list[Activity]:
     """As `read_activity`, for a session that goes on over several files. What a later file replays comes once.
 
     A subagent's edits and commands follow the call that started it.
@@ -108,7 +112,7 @@ def read_session(paths: Iterable[str], on_damage: Callable[[Damage], None] = lam
     for path in originals_first(paths):
         earlier = {_identity(item) for item in items} - {""}
         subagents = _subagent_files(path)
-        for item in read_activity(path, on_damage):
+        for item in read_activity(path, on_damage, session):
             if _identity(item) not in earlier:
                 items.append(item)
                 if isinstance(item, ToolCall) and item.id in subagents:

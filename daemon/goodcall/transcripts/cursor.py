@@ -5,6 +5,7 @@ folders and flags. Text that a later turn needs is remembered by its place, and 
 """
 
 import hashlib
+from typing import Any
 
 import msgspec
 
@@ -55,6 +56,9 @@ class Context(msgspec.Struct, omit_defaults=True):
     fired: str | None = None  # the id of the latest record that announced such a prompt
     driven: bool | None = None  # whether a program opened this session through an SDK; None until its first prompt
     open_questions: list[Place] = []  # the latest tool calls that the user may answer at any time
+    prompted: bool = False  # a prompt has been found, typed or not
+    starting: bool = False  # it is not known yet whether a person started this run
+    held: Place | None = None  # a prompt that waits until that is known
     started: str | None = None  # the session's time, where its records have none
 
 
@@ -66,6 +70,8 @@ class Cursor(msgspec.Struct):
     fingerprint: str | None = None
     in_long_line: bool = False  # `offset` is inside a line that was refused for its size
     messages: int = 0  # how many were read, where the transcript is one JSON document
+    unexplained: int = 0  # the latest records, while none of them is understood: a sign that the format has drifted
+    own: Any = None  # the place that a `Storage` keeps, in a shape of its own
     context: Context = msgspec.field(default_factory=Context)
 
 

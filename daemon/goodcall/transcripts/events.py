@@ -11,6 +11,7 @@ from goodcall.transcripts.records import Json, as_dict, as_list, as_text, dicts_
 ToolKind = Literal["edit", "shell", "read", "search", "plan", "todo", "question", "delegate", "other"]
 
 MOVE_ACTIONS = 8
+PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\\"]{1,1000})")
 _MOVE_CHARACTERS = 1500
 _ACTION_CHARACTERS = 160
 _EXIT_CODE = r'(?:exited with code |[Ee]xit [Cc]ode: |"exit_code": ?)(-?\d{1,5})'
@@ -59,12 +60,13 @@ def tool_call(call_id: object, name: object, arguments: object, kinds: Mapping[s
     kind = kinds.get(as_text(name), "other")
     named = {key.lower().replace("_", ""): value for key, value in as_dict(arguments).items()}
     path = _first_text(named, "filepath", "notebookpath", "targetfile", "absolutepath", "path")
+    patched = PATCHED_FILE.findall(_first_text(named, "patchtext", "patch", "input")) if kind == "edit" else []
     return ToolCall(
         id=as_text(call_id),
         name=as_text(name),
         kind=kind,
         input=as_dict(arguments),
-        paths=(path,) if path and kind in ("edit", "read") else (),
+        paths=(path,) if path and kind in ("edit", "read") else tuple(dict.fromkeys(patched)),
         command=_command(named) if kind == "shell" else "",
         text=(as_text(named.get("plan")) or _questions(named)) if kind in ("plan", "question") else "",
         tasks=_tasks(named) if kind == "todo" else (),
@@ -127,7 +129,7 @@ def _questions(arguments: Json) -> str:
     for question in dicts_in(arguments.get("questions")):
         lines.append(_first_text(question, "question", "title"))
         lines += [f"- {as_text(option.get('label'))}" for option in dicts_in(question.get("options"))]
-    return "\n".join(lines) or as_text(arguments.get("message"))
+    return "\n".join(lines) or _first_text(arguments, "message", "question")
 
 
 def _tasks(arguments: Json) -> tuple[Task, ...]:

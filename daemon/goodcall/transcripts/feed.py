@@ -1,14 +1,12 @@
 """Handing a file's records to its host's reader, and noting those that are damaged."""
 
-from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
 from goodcall.transcripts.cursor import Context, Place
-from goodcall.transcripts.events import Event
-from goodcall.transcripts.hosts import READERS
 from goodcall.transcripts.hosts.base import Reader
+from goodcall.transcripts.options import Options
 from goodcall.transcripts.records import (
     DECODE_ERRORS,
     Damage,
@@ -20,15 +18,8 @@ from goodcall.transcripts.records import (
     reason_for,
     whole_records,
 )
+from goodcall.transcripts.registry import READERS
 from goodcall.transcripts.source import Source
-
-
-class Options(msgspec.Struct, frozen=True, kw_only=True):
-    """For reading a file once, rather than following it."""
-
-    final: bool = False  # the file will not be read again, so nothing should wait for later lines
-    text_only: bool = False  # turns come without the agent's move, and with only the pastes that the host marked
-    on_event: Callable[[Event, int], None] | None = None  # hears all that the agent says and does, with its line
 
 
 class Feed:

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from goodcall.errors import UsageError
-from goodcall.transcripts.feed import Options
+from goodcall.transcripts.options import Options
 from goodcall.transcripts.parallel import map_files
+from goodcall.transcripts.records import ShapeError
+from goodcall.transcripts.registry import storage_owning
 from goodcall.transcripts.replies import Reply, with_replies
 from goodcall.transcripts.roots import walk_transcripts
-from goodcall.transcripts.source import open_source
-from goodcall.transcripts.tail import Batch, Damage, read_new
+from goodcall.transcripts.tail import Batch, Damage, read_head, read_new
 from goodcall.turn import Turn
 
 _HEAD = 32 << 10
@@ -21,12 +22,18 @@ _TIME = re.compile(rb'"(?:timestamp|created_at|startTime)": ?"(\d{4}-[^"]{1,40})
 
 
 def read_turns(
-    paths: Iterable[str], on_damage: Callable[[Damage], None], *, text_only: bool = False, parallel: bool = False
+    paths: Iterable[str],
+    on_damage: Callable[[Damage], None],
+    *,
+    text_only: bool = False,
+    parallel: bool = False,
+    session: str | None = None,
 ) -> Iterator[Turn]:
     """The human turns in files and folders. A turn that was replayed comes once, from its earliest file.
 
     `text_only` is much quicker: it leaves out the agent's move and reply, and pastes that the host did not mark.
     `parallel` shares a large input among processes, with the same result. It is for a caller that has no threads.
+    `session` picks one of the sessions in a database.
     """
     named: set[str] = set()
     files: set[str] = set()
@@ -40,7 +47,7 @@ def read_turns(
         else:
             on_damage(Damage(path, 1, "cannot be read: Permission denied"))
     ordered = originals_first(files | named)
-    options = Options(final=True, text_only=text_only)
+    options = Options(final=True, text_only=text_only, session=session)
     read = partial(_read_file, named=named, options=options)
     return without_replays(_reporting(map_files(read, ordered) if parallel else map(read, ordered), on_damage))
 
@@ -63,6 +70,9 @@ def peek_folders(path: str) -> list[tuple[str, str | None]]:
     """The working folder and recorded git remote at the start of a transcript. Empty if it names none."""
     cursor = None
     try:
+        storage = storage_owning(path, read_head(path, _PEEK_STEP))
+        if storage and (folders := storage.working_folders(path)):
+            return [(folder, None) for folder in folders]
         for _ in range(_PEEK_STEPS):
             batch = read_new(path, cursor, budget=_PEEK_STEP, options=Options(text_only=True))
             cursor = batch.cursor
@@ -101,7 +111,7 @@ def _file_turns(
             on_damage(Damage(path, cursor.line if cursor else 1, f"cannot be read: {error.strerror}"))
             return
         if named and batch.host is None and batch.cursor.offset and not batch.more:
-            on_damage(Damage(path, 1, "not a transcript of Claude Code, Codex, Antigravity or Gemini CLI"))
+            on_damage(Damage(path, 1, "not a transcript of any host that `goodcall hosts` lists"))
             batch.damage = batch.damage[:1]
         for damage in batch.damage:
             on_damage(damage)
@@ -112,9 +122,11 @@ def _file_turns(
 
 def _beginning(path: str) -> tuple[bytes, bool, float, str]:
     try:
-        with open_source(path) as source:
-            head = source.read(0, _HEAD)
-        time = _TIME.search(head)
-        return time[1] if time else b"~", b'"forkedFrom"' in head, os.path.getmtime(path), path
-    except OSError:
+        head = read_head(path, _HEAD)
+        if storage := storage_owning(path, head):
+            began = (storage.began(head) or "~").encode()
+        else:
+            began = time[1] if (time := _TIME.search(head)) else b"~"
+        return began, b'"forkedFrom"' in head, os.path.getmtime(path), path
+    except (OSError, ShapeError):
         return b"~", True, 0, path

@@ -2,7 +2,7 @@
 
 import json
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import msgspec
@@ -15,6 +15,7 @@ _MOST_TRIES = 50
 
 # The first two branches step over escaped backslashes and whole pairs, so that the third sees only lone halves.
 _SURROGATES = rb"(?i)(\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}"
+_LAST_MILLISECOND = 253_402_300_800_000  # of the year 9999
 
 
 class Damage(msgspec.Struct, frozen=True):
@@ -87,6 +88,13 @@ def utc_time(stamp: str | None) -> str:
     except (ValueError, OverflowError):
         raise ShapeError("no valid time") from None
     return moment.replace(tzinfo=None).isoformat(timespec="milliseconds") + "Z"
+
+
+def time_from_milliseconds(stamp: object) -> str:
+    """Milliseconds since 1970, in the form of `Turn.ts`."""
+    if not isinstance(stamp, int | float) or not 0 < stamp < _LAST_MILLISECOND:
+        raise ShapeError("no valid time")
+    return utc_time((datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=int(stamp))).isoformat())
 
 
 def as_dict(value: object) -> Json:

@@ -7,14 +7,16 @@ import os
 import msgspec
 
 from goodcall.transcripts.cursor import CURSOR_VERSION, Context, Cursor, digest
+from goodcall.transcripts.database import DATABASE_SUFFIXES, SQLITE_HEAD
 from goodcall.transcripts.document import is_document, read_document
-from goodcall.transcripts.feed import Feed, Options
+from goodcall.transcripts.feed import Feed
+from goodcall.transcripts.options import Options
 from goodcall.transcripts.records import Damage, parse
-from goodcall.transcripts.replies import Reply
+from goodcall.transcripts.registry import storage_owning
 from goodcall.transcripts.source import Source, open_source
-from goodcall.turn import Turn
+from goodcall.transcripts.storage import Batch
 
-__all__ = ["LONGEST_LINE", "Batch", "Cursor", "Damage", "fingerprint", "read_new"]
+__all__ = ["LONGEST_LINE", "Batch", "Cursor", "Damage", "fingerprint", "read_head", "read_new"]
 
 LONGEST_LINE = 32 << 20
 
@@ -22,17 +24,7 @@ _BLOCK = 256 << 10
 _FOLLOWING = Options()
 _CHECKED = 2048
 _SHORTEST_FINGERPRINT = 32
-
-
-class Batch(msgspec.Struct):
-    turns: list[Turn]
-    damage: list[Damage]
-    cursor: Cursor
-    more: bool  # the budget ran out before the file did
-    restarted: bool  # the file was truncated or replaced, so reading began again at line 1
-    host: str | None  # None until a record shows which host wrote the file
-    session: str | None
-    replies: list[Reply] = []  # to `turns`, or to a turn of an earlier batch
+_SHORTEST_RECOGNIZED = 128
 
 
 def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, options: Options = _FOLLOWING) -> Batch:
@@ -40,6 +32,25 @@ def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, options
 
     A replayed turn comes again with the same `id` or `replay_key`.
     """
+    cursor = msgspec.json.decode(msgspec.json.encode(cursor), type=Cursor) if cursor else None
+    head = read_head(path, _CHECKED)
+    stored = cursor if cursor and cursor.own is not None and cursor.v == CURSOR_VERSION else None
+    if storage := storage_owning(path, head):
+        return storage.read_new(path, stored or Cursor(), budget, options)
+    if stored and len(head) < _SHORTEST_RECOGNIZED:  # caught as its host began to write it again
+        return Batch([], [], stored, False, False, stored.context.host, stored.context.session)
+    return _read_appended(path, cursor, budget, options)
+
+
+def read_head(path: str, size: int) -> bytes:
+    """The start of a file. A database is left to SQLite, whose locks would be lost if another opening were closed."""
+    if path.endswith(DATABASE_SUFFIXES):
+        return SQLITE_HEAD
+    with open_source(path) as source:
+        return source.read(0, size)
+
+
+def _read_appended(path: str, cursor: Cursor | None, budget: int, options: Options) -> Batch:
     with open_source(path) as source:
         head = source.read(0, _CHECKED)
         if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -48,8 +59,7 @@ def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, options
         restarted = cursor is not None and not _continues(cursor, source, head, document)
         if cursor is None or restarted:
             cursor = Cursor()
-        else:
-            cursor = msgspec.json.decode(msgspec.json.encode(cursor), type=Cursor)
+        before = cursor.line + cursor.messages
         if document:
             cursor.context = Context()
         feed = Feed(path, source, cursor.context, options)
@@ -59,15 +69,23 @@ def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, options
         if feed.reader and not more:
             feed.reader.reach_end(options.final)
         cursor.check, cursor.fingerprint = _check(source, head, cursor.offset), _fingerprint(head)
+    context = cursor.context
+    is_explained = (feed.reader and feed.reader.understood) or context.automated or _awaits_a_tool(context)
+    cursor.unexplained = 0 if is_explained else cursor.unexplained + cursor.line + cursor.messages - before
     turns, replies = (feed.reader.turns, feed.reader.replies) if feed.reader else ([], [])
-    return Batch(turns, feed.damage, cursor, more, restarted, cursor.context.host, cursor.context.session, replies)
+    holding = context.starting and context.held is not None
+    return Batch(turns, feed.damage, cursor, more, restarted, context.host, context.session, replies, holding=holding)
+
+
+def _awaits_a_tool(context: Context) -> bool:
+    """A host may write any number of progress records while a tool runs."""
+    return context.prompted and context.move.actions[-1:] >= context.move.words[-1:] and bool(context.move.actions)
 
 
 def fingerprint(path: str) -> str | None:
     """A hash of the file's start that stays the same as it grows or moves. None if it is too short or unreadable."""
     try:
-        with open_source(path) as source:
-            return _fingerprint(source.read(0, _CHECKED))
+        return _fingerprint(read_head(path, _CHECKED))
     except OSError:
         return None
 
@@ -85,7 +103,7 @@ def _check(source: Source, head: bytes, offset: int) -> str:
 
 
 def _continues(cursor: Cursor, source: Source, head: bytes, document: bool) -> bool:
-    if cursor.v != CURSOR_VERSION:
+    if cursor.v != CURSOR_VERSION or cursor.own is not None:
         return False
     if document:
         return cursor.fingerprint in (None, _fingerprint(head))

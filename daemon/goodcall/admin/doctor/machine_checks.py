@@ -13,7 +13,7 @@ from goodcall.store.consent import why_not_set_up
 from goodcall.store.files import explaining
 from goodcall.store.ledger import Ledger
 from goodcall.terminal import counted
-from goodcall.transcripts.roots import candidate_roots, walk_transcripts
+from goodcall.transcripts.roots import candidate_roots
 
 
 def check_config(locations: Locations) -> Iterator[Finding]:
@@ -53,7 +53,7 @@ def check_roots(locations: Locations) -> Iterator[Finding]:
         elif not os.access(root.path, os.R_OK | os.X_OK):
             yield problem(f"{name} cannot be read", "give yourself read access to it")
         else:
-            yield ok(f"{name}: {counted(sum(1 for _ in walk_transcripts(root.path)), 'transcript')}")
+            yield ok(f"{name}: {counted(sum(1 for _ in root.transcripts()), 'transcript')}")
     if not roots:
         yield note("no agent has written transcripts here yet", "if yours are elsewhere, set transcripts.extra_roots")
 

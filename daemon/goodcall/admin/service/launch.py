@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from goodcall.errors import UsageError
+from goodcall.hosts import HOST_VARIABLES
 from goodcall.locations import Locations
 from goodcall.paths import PATH_VARIABLES, is_utf8
 
@@ -24,8 +25,6 @@ def stderr_file(locations: Locations) -> Path:
 
 def service_environment() -> dict[str, str]:
     """What a service must be told, since it inherits nothing from the user's shell."""
-    from goodcall.transcripts.roots import HOST_VARIABLES
-
     folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
     environment = {"PATH": os.pathsep.join(dict.fromkeys([*folders, "/usr/bin", "/bin"]))}
     for name in (*PATH_VARIABLES, *_DOWNLOAD_PATH_VARIABLES, *HOST_VARIABLES):

@@ -9,6 +9,7 @@ import tomlkit
 from goodcall.console.output import say
 from goodcall.console.prompts import ask, choose
 from goodcall.errors import ConfigError
+from goodcall.hosts import HOSTS
 from goodcall.locations import Locations
 from goodcall.paths import STORE_NAME
 from goodcall.store.config_file import edit_config
@@ -27,7 +28,7 @@ def explain(locations: Locations, roots: list[Root]) -> None:
     short = locations.shorten
     found = [f"  {short(root.path)} ({root.host})" for root in roots if os.path.isdir(root.path)]
     say("goodcall reads your coding agents' transcripts as they are written:")
-    say("\n".join(found) or "  none yet; Claude Code, Codex, Antigravity and Gemini CLI are found when they appear")
+    say("\n".join(found) or "  none yet; those that `goodcall hosts` lists are found when they appear")
     say("It keeps, with secrets redacted:")
     say(f"  {short(locations.store)}\n      your good calls, paraphrased and anonymized: made to be shared")
     say(f"  {short(locations.sidecar)}\n      the same moments in your own words: private")
@@ -60,7 +61,7 @@ def create_folders(locations: Locations) -> None:
 
 
 def record_consent(locations: Locations) -> None:
-    Ledger(locations.ledger).record("consent")
+    Ledger(locations.ledger).record("consent", hosts=list(HOSTS))
 
 
 def _customize(locations: Locations) -> Locations:

@@ -28,7 +28,7 @@ from goodcall.models.language.programs import find_program
 from goodcall.settings import HOSTS, ModelSettings
 from goodcall.store.files import explaining, rewrite
 from goodcall.terminal import one_line
-from goodcall.transcripts.roots import candidate_roots, walk_transcripts
+from goodcall.transcripts.roots import candidate_roots
 
 _LISTED_MODELS = 12
 
@@ -99,7 +99,7 @@ def report_trial(locations: Locations) -> None:
 
 def _transcripts_by_host() -> Counter[str]:
     roots = [root for root in candidate_roots(os.environ) if root.host in HOSTS]
-    return Counter(root.host for root in roots for _ in walk_transcripts(root.path))
+    return Counter(root.host for root in roots for _ in root.transcripts())
 
 
 def _options() -> list[_Option]:

@@ -14,7 +14,7 @@ from goodcall.store.known_places import protect_place
 from goodcall.store.ledger import Ledger
 from goodcall.terminal import counted, one_line
 from goodcall.transcripts.read import peek_folders
-from goodcall.transcripts.roots import Root, walk_transcripts
+from goodcall.transcripts.roots import Root
 
 _NUMBERS = re.compile(r"(\d{1,6})(?:-(\d{1,6}))?")
 
@@ -45,7 +45,7 @@ def _survey(roots: list[Root], settings: Settings) -> tuple[Counter[str], dict[s
     finder = Places()
     sessions: Counter[str] = Counter()
     places: defaultdict[str, set[Place]] = defaultdict(set)
-    folders = Counter(folder for root in roots for path in walk_transcripts(root.path) for folder in peek_folders(path))
+    folders = Counter(folder for root in roots for path in root.transcripts() for folder in peek_folders(path))
     # Those with a recorded remote go first, so that they name the folder for the hosts that record none.
     for cwd, remote in sorted(folders, key=lambda folder: folder[1] is None):
         place = finder.find(cwd, remote)

@@ -58,15 +58,15 @@ def integrate_command(args: argparse.Namespace) -> int:
 
 
 def _plan(args: argparse.Namespace, locations: "Locations") -> "Plan":
+    from goodcall.hosts import HOSTS
     from goodcall.integration.agents import AGENTS
     from goodcall.integration.installer import plan_install, plan_removal
     from goodcall.store.consent import why_not_set_up
-    from goodcall.transcripts.hosts import READERS
 
     if args.remove:
         return plan_removal(locations, AGENTS[args.agent])
-    if unknown := set(args.share) - READERS.keys():
-        raise UsageError(f"--share: no such host: {min(unknown)}. The hosts are: {', '.join(READERS)}")
+    if unknown := set(args.share) - HOSTS.keys():
+        raise UsageError(f"--share: no such host: {min(unknown)}. The hosts are: {', '.join(HOSTS)}")
     if reason := why_not_set_up(locations):
         raise GoodcallError(reason)
     return plan_install(locations, AGENTS[args.agent], checks=args.checks, hosts=args.share)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from urllib.parse import unquote
 
 import msgspec
@@ -44,12 +44,6 @@ class AntigravityReader(Reader[_Step]):
     host = "antigravity"
     known_types = frozenset({"USER_INPUT", "PLANNER_RESPONSE"})
     decoder = msgspec.json.Decoder(_Step)
-
-    @staticmethod
-    def folders(home: str, environ: Mapping[str, str]) -> list[str]:
-        # The last is where plugins ported from Claude Code expect transcripts. Their content tells their format.
-        places = ("antigravity/brain", "antigravity-ide/brain", "antigravity-cli/brain", "antigravity/transcripts")
-        return [os.path.join(home, ".gemini", place) for place in places]
 
     @staticmethod
     def recognizes(record: Json) -> bool:

@@ -1,7 +1,7 @@
 """What every host's reader must say, and the bookkeeping that they share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import ClassVar, Generic, TypeVar
 
 import msgspec
@@ -29,7 +29,6 @@ class Reader(ABC, Generic[RecordT]):
     """Follows one transcript, record by record, and collects its human `turns` and the agent's `replies` to them."""
 
     host: ClassVar[str]
-    variable: ClassVar[str | None] = None  # the environment variable that moves the host's folder
     known_types: ClassVar[frozenset[str]]  # records whose `type` is one of these must fit the decoder
     decoder: msgspec.json.Decoder[RecordT]  # names only the fields that `take` needs: skipping the rest is the speed
 
@@ -39,12 +38,8 @@ class Reader(ABC, Generic[RecordT]):
         self.context = context
         self.turns: list[Turn] = []
         self.replies: list[Reply] = []
+        self.understood = False  # some record was a prompt, or the agent's work on one
         self.text_only = False  # leaves out the agent's words and unmarked pastes, which cost more than the rest
-
-    @staticmethod
-    @abstractmethod
-    def folders(home: str, environ: Mapping[str, str]) -> list[str]:
-        """Where the host writes transcripts."""
 
     @staticmethod
     @abstractmethod
@@ -87,6 +82,7 @@ class Reader(ABC, Generic[RecordT]):
 
     def note_other_prompt(self) -> None:
         """A command or a program prompted the agent, so what it says next is no reply to the user's last turn."""
+        self.understood = self.context.prompted = True
         self.context.unanswered = None
 
     def note_provider(self, provider: str | None) -> None:
@@ -95,11 +91,37 @@ class Reader(ABC, Generic[RecordT]):
             self.context.provider = provider
             self.turns[:] = [msgspec.structs.replace(turn, provider=turn.provider or provider) for turn in self.turns]
 
-    def add_turn(
-        self, typed: Typed | None, line: int, stamp: str | None, *, anchor: str | None = None, move: Move | None = None
+    def add_prompt(
+        self,
+        typed: Typed | None,
+        line: int,
+        stamp: str | None,
+        *,
+        anchor: str | None = None,
+        identity: str | None = None,
     ) -> None:
-        """`anchor` names the turn's spot in its conversation: the same words at the same spot are a replay."""
+        """Notes a message that prompts the agent, whether a person typed it or not."""
+        if typed is None:
+            self.note_other_prompt()
+        self.add_turn(typed, line, stamp, anchor=anchor, identity=identity)
+
+    def add_turn(
+        self,
+        typed: Typed | None,
+        line: int,
+        stamp: str | None,
+        *,
+        anchor: str | None = None,
+        identity: str | None = None,
+        move: Move | None = None,
+    ) -> None:
+        """`anchor` names the turn's spot in its conversation: the same words at the same spot are a replay.
+
+        `identity` is what its id is made of, where its time or its words may read differently on another day.
+        """
         context = self.context
+        if typed is not None:
+            self.understood = context.prompted = True
         if typed is None or context.automated or not typed.text.strip():
             return
         if is_job_traffic(typed.text):
@@ -109,8 +131,8 @@ class Reader(ABC, Generic[RecordT]):
         if move is None:
             move, context.move.answered = context.move, True
         turn = Turn(
-            id=digest(ts, typed.id_text or typed.text),
-            host=self.host,
+            id=digest(identity) if identity else digest(ts, typed.id_text or typed.text),
+            host=context.host or self.host,
             session=context.session or self.path.rpartition("/")[2].partition(".")[0],
             file=self.path,
             line=line,
@@ -136,6 +158,7 @@ class Reader(ABC, Generic[RecordT]):
     def _move_for(self, place: Place) -> Move | None:
         """The move that the agent's record at `place` belongs to. None from its use of goodcall to the next turn."""
         context = self.context
+        self.understood = context.prompted
         if context.move.answered:
             context.move = Move()
         if self.text_only or context.move.is_ours:

@@ -1,7 +1,7 @@
 """Claude Code."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import msgspec
 from msgspec import Raw
@@ -103,7 +103,6 @@ class _Record(msgspec.Struct, gc=False, rename="camel"):
 
 class ClaudeCodeReader(Reader[_Record]):
     host = "claude-code"
-    variable = "CLAUDE_CONFIG_DIR"
     known_types = frozenset({"user", "assistant", "attachment", "queue-operation"})
     decoder = msgspec.json.Decoder(_Record)
 
@@ -111,10 +110,6 @@ class ClaudeCodeReader(Reader[_Record]):
         super().__init__(path, source, context)
         self._queue = PromptQueue(self)
         self._agent_finished = False
-
-    @staticmethod
-    def folders(home: str, environ: Mapping[str, str]) -> list[str]:
-        return [os.path.join(environ.get("CLAUDE_CONFIG_DIR") or os.path.join(home, ".claude"), "projects")]
 
     @staticmethod
     def recognizes(record: Json) -> bool:

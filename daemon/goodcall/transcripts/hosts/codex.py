@@ -1,8 +1,7 @@
 """Codex: the terminal client, the editor extension and the desktop app."""
 
-import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import cached_property
 
@@ -11,6 +10,7 @@ from msgspec import Raw
 
 from goodcall.transcripts.cursor import Place
 from goodcall.transcripts.events import (
+    PATCHED_FILE,
     AgentText,
     Event,
     ToolCall,
@@ -38,7 +38,6 @@ _IMPORTED = "external-import-"  # how the ids of turns start that were copied fr
 _FLAT_HEADER = frozenset({"id", "timestamp", "instructions", "git", "cwd"})
 _FLAT_FOLDER = re.compile(r"<cwd>([^<\n]{1,4096})</cwd>|Current working directory: ([^\n]{1,4096})")
 _OPEN_QUESTIONS = 8
-_PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\\"]{1,1000})")
 _SCRIPTED_COMMAND = re.compile(r"""\bcmd"?: ?("(?>[^"\\]|\\.){0,20000}+")""")
 
 
@@ -70,14 +69,8 @@ class _Record(msgspec.Struct, gc=False):
 
 class CodexReader(Reader[_Record]):
     host = "codex"
-    variable = "CODEX_HOME"
     known_types = frozenset({"session_meta", "turn_context", "event_msg", "response_item"})
     decoder = msgspec.json.Decoder(_Record)
-
-    @staticmethod
-    def folders(home: str, environ: Mapping[str, str]) -> list[str]:
-        base = environ.get("CODEX_HOME") or os.path.join(home, ".codex")
-        return [os.path.join(base, "sessions"), os.path.join(base, "archived_sessions")]
 
     @staticmethod
     def recognizes(record: Json) -> bool:
@@ -216,7 +209,7 @@ def _call(payload: Json) -> ToolCall:
     script = as_text(payload.get("input"))
     arguments = {"input": script} if script else parse(as_text(payload.get("arguments")))
     call = tool_call(payload.get("call_id"), payload.get("name"), arguments, _TOOLS)
-    if paths := _PATCHED_FILE.findall(as_text(call.input.get("input")) or call.command):
+    if paths := PATCHED_FILE.findall(as_text(call.input.get("input")) or call.command):
         return msgspec.structs.replace(call, kind="edit", paths=tuple(dict.fromkeys(paths)), command="")
     if call.name == "exec" and (commands := _SCRIPTED_COMMAND.findall(script)):  # JavaScript that calls the tools
         return msgspec.structs.replace(call, kind="shell", command="\n".join(as_text(parse(c)) for c in commands))

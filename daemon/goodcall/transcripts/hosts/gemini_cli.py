@@ -1,7 +1,7 @@
 """Gemini CLI."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 
 import msgspec
@@ -41,13 +41,8 @@ class _Record(msgspec.Struct, gc=False, rename="camel"):
 
 class GeminiCliReader(Reader[_Record]):
     host = "gemini-cli"
-    variable = "GEMINI_CLI_HOME"
     known_types = frozenset({"user", "gemini"})
     decoder = msgspec.json.Decoder(_Record)
-
-    @staticmethod
-    def folders(home: str, environ: Mapping[str, str]) -> list[str]:
-        return [os.path.join(environ.get("GEMINI_CLI_HOME") or home, ".gemini", "tmp")]
 
     @staticmethod
     def recognizes(record: Json) -> bool:
