@@ -1,10 +1,11 @@
 """One function for each measure. Each returns its figures by name."""
 
 import json
+import shutil
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +33,8 @@ _IDLE_SECONDS = 120
 class Scale:
     megabytes: float
     folder: Path | None  # real transcripts for `turns`, in place of invented ones
+    homes: Path | None  # a folder of real home folders, for `first_index`
+    baseline: Sequence[str]  # another goodcall command, for `first_index`
 
 
 def turns(rig: Rig, scale: Scale) -> Figures:
@@ -52,6 +55,18 @@ def indexing(rig: Rig, scale: Scale) -> Figures:
     with rig.transcripts_opened() as opened, rig.daemon():
         rig.catch_up()
     return figures | {"transcripts opened by a restart": len(opened) if _SEES_OPENS else None}
+
+
+def first_index(rig: Rig, scale: Scale) -> Figures:
+    """From the daemon's start until `caught_up`, in turn with the baseline if there is one: the best of two each."""
+    commands = {"ours": rig.command} | ({"baseline": scale.baseline} if scale.baseline else {})
+    rounds = [{name: _first_index(command, scale) for name, command in commands.items()} for _ in range(2)]
+    best = {name: min((each[name] for each in rounds), key=lambda run: run["s"]) for name in commands}
+    figures: Figures = {f"{name} {figure}": value for name, run in best.items() for figure, value in run.items()}
+    if scale.baseline:
+        figures["times faster"] = best["baseline"]["s"] / best["ours"]["s"]
+        figures["times less CPU"] = best["baseline"]["CPU s"] / best["ours"]["CPU s"]
+    return figures
 
 
 def latency(rig: Rig, scale: Scale) -> Figures:
@@ -113,7 +128,7 @@ def audit(rig: Rig, scale: Scale) -> Figures:
 
 
 MEASURES: dict[str, Callable[[Rig, Scale], Figures]] = {
-    measure.__name__: measure for measure in (turns, indexing, latency, idle, commands, append, audit)
+    measure.__name__: measure for measure in (turns, indexing, first_index, latency, idle, commands, append, audit)
 }
 
 
@@ -135,6 +150,31 @@ def _index(rig: Rig, megabytes: float) -> Figures:
             "daemon peak MiB": peak,
             "live p95 ms": 1000 * _p95(live) if len(live) > 1 else None,
         }
+
+
+def _first_index(command: Sequence[str], scale: Scale) -> dict[str, float]:
+    with scratch_rig(command) as rig:
+        if scale.homes:
+            for home in sorted(filter(Path.is_dir, scale.homes.iterdir())):
+                for file in filter(Path.is_file, home.rglob("*")):
+                    copy = rig.home / file.relative_to(home)
+                    copy.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(file, copy)
+        else:
+            write_full_size(rig.home, scale.megabytes)
+        rig.env["GOODCALL_INDEX__RETENTION_DAYS"] = "36500"  # so that old transcripts count
+        with rig.daemon() as daemon:
+            rig.catch_up()
+            seconds, status = time.perf_counter() - rig.started, rig.status()
+            if status["detector"] != "encoder":
+                raise SystemExit(f"{command[0]} ran without the encoder, so its time says little")
+            return {
+                "turns": status["counts"]["turns"],
+                "s": seconds,
+                "CPU s": cpu_seconds(daemon),
+                "daemon MiB": mebibytes(daemon, children=False),
+                "MiB with children": mebibytes(daemon),
+            }
 
 
 def _quick_commands(rig: Rig) -> Figures:

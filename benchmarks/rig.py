@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -26,13 +26,14 @@ _PASSED_ON = ("PATH", "LANG", "HF_", "SSL_", "REQUESTS_CA")
 
 
 class Rig:
-    def __init__(self, home: Path) -> None:
-        self.home = home
+    def __init__(self, home: Path, command: Sequence[str]) -> None:
+        self.home, self.command = home, command
         self.env = {name: value for name, value in os.environ.items() if name.startswith(_PASSED_ON)}
         self.env.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
         self.env["HOME"] = str(home)
         self.store = home / ".agents/judgment-evidence.jsonl"
         self.sidecar = home / ".agents-local/judgment-evidence.jsonl"
+        self.started = 0.0  # when the daemon was, by `time.perf_counter`
         self._captures = 0
         (home / ".claude/projects").mkdir(parents=True)
 
@@ -46,8 +47,9 @@ class Rig:
 
     @contextlib.contextmanager
     def daemon(self) -> Iterator[psutil.Process]:
-        self.run(GOODCALL, "setup", "--yes", "--no-service")
-        with subprocess.Popen([GOODCALL, "run"], env=self.env) as process:
+        self.run(*self.command, "setup", "--yes", "--no-service")
+        self.started = time.perf_counter()
+        with subprocess.Popen([*self.command, "run"], env=self.env) as process:
             try:
                 while not self._answers():
                     if process.poll() is not None:
@@ -83,7 +85,7 @@ class Rig:
 
     def catch_up(self) -> None:
         while not self.status()["caught_up"]:
-            time.sleep(0.5)
+            time.sleep(0.2)
 
     def capture_seconds(self) -> float:
         """From writing a turn's line until its entry is in the main store. The append is synced as it appears."""
@@ -112,9 +114,9 @@ class Rig:
 
 
 @contextlib.contextmanager
-def scratch_rig() -> Iterator[Rig]:
+def scratch_rig(command: Sequence[str] = (GOODCALL,)) -> Iterator[Rig]:
     with tempfile.TemporaryDirectory(prefix="gcbench", dir="/tmp") as folder:  # short, to fit a socket path
-        yield Rig(Path(folder).resolve())
+        yield Rig(Path(folder).resolve(), command)
 
 
 def mebibytes(daemon: psutil.Process, *, children: bool = True) -> float:

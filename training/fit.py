@@ -1,7 +1,7 @@
 """Fits the linear heads to a set of examples."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -39,8 +39,9 @@ class Fitter:
         width, names = self.inputs.centres.shape[1], len(self.inputs.names)
         priors = np.r_[np.full(names, _NAMED), _BIAS, np.full(2 * width, _VECTOR), np.full(_CROSSED_WIDTH, _CROSSED)]
         people = np.array([example.person or "" for example, _ in samples])
-        self._turns = _Turns(np.array([whole for whole, _ in self.rows]), priors, people)
-        self._stretches = np.vstack([rows for _, rows in self.rows])
+        self._turns = _Turns(np.array([rows.whole for rows in self.rows]), priors, people)
+        self._stretches = np.vstack([rows.stretches for rows in self.rows])
+        self._replies = np.array([[*rows.reply, 1] for rows in self.rows], np.float32)
         signals = len(self.inputs.signal_centres)
         self._stretch_priors = np.r_[np.full(signals, _NAMED), _BIAS, np.full(width, _STRETCH_VECTOR)]
 
@@ -53,13 +54,17 @@ class Fitter:
         stretch = fit_logistic(
             self._stretches,
             np.concatenate([_stretch_targets(*sample) for sample in self.samples]),
-            np.repeat(weights, [len(rows) for _, rows in self.rows]),
+            np.repeat(weights, [len(rows.stretches) for rows in self.rows]),
             self._stretch_priors,
         )
+        has_reply = chosen * [bool(example.passage.reply) for example in examples]
+        priors = np.r_[np.full(len(self.inputs.reply_names), _NAMED), _BIAS]
+        reply = fit_logistic(self._replies, (worthy + confirmed) / 2, has_reply, priors)
         return Heads(
             self._turns.fit(worthy, weights),
             self._turns.fit(confirmed / np.maximum(worthy, 0.1), weights * worthy * (worthy > 0.1)),
             stretch,
+            reply[:-1],  # without its bias, so that no reply is no gain
             np.array([self._turns.fit(categories == each, categorised) for each in CONFIRMED_CATEGORIES]),
         )
 
@@ -97,10 +102,8 @@ def fit_logistic(rows: Floats, targets: ArrayLike, weights: ArrayLike, priors: A
 
 
 def _fit_inputs(samples: Sequence[Sample]) -> Inputs:
-    users: dict[str, set[str]] = defaultdict(set)
-    for example, reading in samples:
-        for name in reading.named:
-            users[name].update([example.person] if example.person else [])
+    users = _users((example.person, reading.named) for example, reading in samples)
+    reply_users = _users((example.person, reading.reply_named) for example, reading in samples)
     signals = sorted(name for name in users if not name.startswith("gram:"))
     kinds = [
         np.array([reading.outline for _, reading in samples]),
@@ -112,7 +115,17 @@ def _fit_inputs(samples: Sequence[Sample]) -> Inputs:
         np.array([vectors.std(axis=0) + 0.01 for vectors in kinds]),
         np.array([[reading.named.get(name, 0) for name in signals] for _, reading in samples], np.float32).mean(axis=0),
         np.random.default_rng(0).standard_normal((2, _CROSSED_WIDTH), np.float32),
+        np.array(["concedes", *shared_grams(reply_users)]),
     )
+
+
+def _users(uses: Iterable[tuple[str | None, Iterable[str]]]) -> dict[str, set[str]]:
+    """The people in whose turns each name occurs."""
+    users: dict[str, set[str]] = defaultdict(set)
+    for person, names in uses:
+        for name in names:
+            users[name].update([person] if person else [])
+    return users
 
 
 def _targets(example: Example) -> tuple[float, float]:

@@ -19,20 +19,20 @@ from training.fit import Fitter, Sample, fit_logistic
 FOLDS = 6
 SPLITS = 3
 
-# Of the evidence, for the two scores. Cue phrases pile up in any long turn, so the lexical model discounts length.
-_BLENDS = np.array([[1, 0.4, 0.5, 0, 0], [1, 0.3, 0.1, 0, 0]], np.float32)
-_LEXICAL_BLENDS = np.array([[1, 0.4, 0.25, -0.2, 0], _BLENDS[1]], np.float32)
+# Of the turn's own evidence, for the two scores. Cue phrases pile up in a long turn, which the lexical model discounts.
+_BLENDS = np.array([[1, 0.4, 0.5, 0], [1, 0.3, 0.1, 0]], np.float32)
+_LEXICAL_BLENDS = np.array([[1, 0.4, 0.25, -0.2], _BLENDS[1]], np.float32)
 
 
 class Aims(NamedTuple):
-    """The share of held-out people's confirmed moments that each threshold lets through.
+    """The share of held-out people's confirmed moments that each of the first two thresholds lets through.
 
     Precision falls slowly and unevenly with the score, so a threshold chosen by precision would jump from fold to fold.
     """
 
     capture: float
     review: float
-    ask: float = 0.91
+    ask: float = 0.40  # the share of all scored turns that go to a language model
 
 
 Verdicts = list[tuple[Example, Assessment]]
@@ -52,7 +52,7 @@ class Split:
     def evidence(self, *without: int) -> list[tuple[Floats, int]]:
         """Evidence and grade for each sample of the other folds, from heads that saw neither its fold nor those."""
         return [
-            (self._heads[frozenset({fold, *without})].evidence(*rows), example.grade)
+            (self._heads[frozenset({fold, *without})].evidence(rows), example.grade)
             for fold, rows, (example, _) in zip(self._fold, self._fitter.rows, self._fitter.samples, strict=True)
             if fold >= 0 and fold not in without
         ]
@@ -130,13 +130,17 @@ def _fit_policy(fitter: Fitter, graded: Sequence[tuple[Floats, int]], aims: Aims
     confirmed, worthy = grades == CONFIRMED, grades != NONE
     blends = _BLENDS if fitter.inputs.centres.size else _LEXICAL_BLENDS
     blend = np.array([_calibrated(row, evidence, hits) for row, hits in zip(blends, (confirmed, worthy), strict=True)])
-    first, second = Policy(blend, np.zeros(3, np.float32)).scores(evidence[confirmed]).T
-    thresholds = [np.quantile(scores, 1 - aim) for scores, aim in zip((first, second, second), aims, strict=True)]
+    first, second = Policy(blend, np.zeros(3, np.float32)).scores(evidence).T
+    among = (first[confirmed], second[confirmed], second)
+    thresholds = [np.quantile(scores, 1 - aim) for scores, aim in zip(among, aims, strict=True)]
     return Policy(blend, np.array(thresholds, np.float32))
 
 
 def _calibrated(blend: Floats, evidence: Floats, hits: NDArray[np.bool_]) -> Floats:
-    """`blend`, scaled and shifted so that its score is the chance of a hit."""
-    rows = np.column_stack([evidence @ blend, evidence[:, -1]])
-    slope, shift = fit_logistic(rows, hits, np.ones(len(rows)), [5, 5])
-    return np.array([*slope * blend[:-1], shift], np.float32)
+    """`blend`, scaled and joined by a gain for the reply and a discount for length, to give the chance of a hit."""
+    rows = np.column_stack([evidence[:, : len(blend)] @ blend, evidence[:, len(blend) :]])
+    spreads = np.full(4, 5.0)
+    # Long turns hold what pastes were missed, so length never counts in a turn's favour; nor may a reply count against.
+    while (wrong := (weights := fit_logistic(rows, hits, np.ones(len(rows)), spreads)) * [0, 1, -1, 0] < 0).any():
+        spreads[wrong] = 0
+    return np.array([*weights[0] * blend, *weights[1:]], np.float32)

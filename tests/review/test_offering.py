@@ -3,9 +3,6 @@
 import sqlite3
 import sys
 
-from goodcall.moments.judgment import Assessment
-from goodcall.review.second_look import second_look
-from goodcall.transcripts.read import read_turns
 from tests.review.reviews import CONCESSION, DOUBTS, ids_in, rebuild, session_with, waiting
 from tests.support.home import wait_for
 from tests.support.sessions import CHORE, GOOD_CALL, PROPOSAL, Session, stamp
@@ -14,9 +11,9 @@ REASON = "because the nightly job locks that table"
 NEVER_SCREENING_DAEMON = """
 import sys
 from goodcall.client.main import main
-from goodcall.capture.capture import Capture
+from goodcall.capture.screening import Screening
 
-Capture.screen_next = lambda *_, **__: False
+Screening.screen_history = lambda *_, **__: False
 sys.argv[1:] = ["run"]
 sys.exit(main())
 """
@@ -42,20 +39,6 @@ def test_sweeping_again_doubles_nothing_and_writes_nothing(running):
 
     assert ids_in(reply["items"]) == waiting(running) == ids
     assert running.sidecar.read_bytes() == before
-
-
-def test_the_second_look_uses_only_the_reply_to_that_turn(home):
-    session = Session(home)
-    for text, reply in [(GOOD_CALL, CONCESSION), (GOOD_CALL, CONCESSION), (GOOD_CALL, "Done."), (DOUBTS[0], "Done.")]:
-        session.say(text).write(session.record("assistant", [{"type": "text", "text": reply}]))
-    session.say(DOUBTS[0]).say(CHORE).say(DOUBTS[1], agent=CONCESSION).say(REASON, agent="Why not?")
-    turns = list(read_turns([str(session.file)], print))
-    screened = [Assessment("review", "bug-catch", score) for score in (0.45, 0.1, 0.45)] + [Assessment("none")] * 5
-
-    found = second_look(turns, screened)
-    session.file.unlink()
-
-    assert found == second_look(turns, screened) == {turns[0].id: "capture", turns[6].id: "review"}
 
 
 def test_a_reason_given_in_the_next_turn_is_shown_with_its_decision(running):

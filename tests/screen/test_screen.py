@@ -124,6 +124,23 @@ def test_pasted_words_count_for_nothing(screen):
     assert [found.verdict for found in screen.assess(turns)] == ["none", "none"]
 
 
+def test_a_reply_never_lowers_a_score_and_a_concession_raises_it(screen):
+    texts = ["should the cache live next to the parser instead?", *NOT_MOMENTS[3:]]
+
+    def scores(reply):
+        return np.array([each.score for each in screen.assess([turn(text, reply=reply) for text in texts])])
+
+    alone = scores("")
+    for reply in ("Done.", "I'll commit and push now.", "No, that is wrong.", "語" * 500):
+        assert (scores(reply) >= alone).all()
+    assert scores("You're right, good catch.")[0] > alone[0]
+
+
+def test_a_conceded_objection_is_offered_though_it_gives_no_reason(screen):
+    (found,) = screen.assess([turn("don't use a regex there", reply="Good catch, I'll leave that alone.")])
+    assert (found.verdict, found.worth_asking) == ("review", True)
+
+
 def test_a_result_does_not_depend_on_its_batch(screen):
     turns = [turn(text) for text in (*REASONED, *FOREIGN, *NOT_MOMENTS, *REASONED)]
     assert screen.assess(turns) == [screen.assess([each])[0] for each in turns]

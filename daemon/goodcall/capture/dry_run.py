@@ -4,11 +4,13 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from goodcall.capture.judge.prompt import is_own_request
 from goodcall.capture.screen import Screen
+from goodcall.capture.second_look import second_look
 from goodcall.moments.drafting import draft
 from goodcall.moments.entries import main_line
 from goodcall.moments.judgment import DETECTOR_FAILED, Assessment
-from goodcall.moments.resends import as_resend, is_resend
+from goodcall.moments.resends import NEAR, among_repeats, rank
 from goodcall.privacy.places import Place, Places
 from goodcall.privacy.redaction import redact_turn
 from goodcall.privacy.repo_rules import policy_for
@@ -16,8 +18,6 @@ from goodcall.settings import Settings
 from goodcall.store.jsonl import Record
 from goodcall.transcripts.records import Damage
 from goodcall.turn import Turn
-
-_BATCH = 64
 
 
 @dataclass(frozen=True)
@@ -33,17 +33,26 @@ def dry_run(
     """A finding for each turn outside the skipped repos, whatever its verdict."""
     placed = ((redact_turn(turn), places.find(turn.cwd, turn.remote)) for turn in turns)
     allowed = ((turn, place) for turn, place in placed if not policy_for(place, settings).skipped)
-    last_capture: Turn | None = None
     with Screen(use_encoder=settings.capture.encoder) as screen:
-        while batch := list(itertools.islice(allowed, _BATCH)):
-            for (turn, place), assessment in zip(batch, screen.assess([turn for turn, _ in batch]), strict=True):
-                if assessment.verdict == "capture" and last_capture and is_resend(turn, last_capture):
-                    assessment = as_resend(assessment)
-                elif assessment.verdict == "capture":
-                    last_capture = turn
-                elif assessment.verdict == "failed":
+        for _, together in itertools.groupby(allowed, key=lambda pair: pair[0].session):
+            session = sorted(together, key=lambda pair: pair[0].ts)
+            for (turn, place), assessment in zip(session, _assess([turn for turn, _ in session], screen), strict=True):
+                if assessment.verdict == "failed":
                     on_damage(Damage(turn.file, turn.line, DETECTOR_FAILED))
                 yield Finding(turn, assessment, _entry(turn, place, assessment, settings))
+
+
+def _assess(turns: list[Turn], screen: Screen) -> Iterator[Assessment]:
+    """The verdicts that the daemon has given one session's turns once it has ended."""
+    own = [
+        Assessment("none") if is_own_request(turn) else found
+        for turn, found in zip(turns, screen.assess(turns), strict=True)
+    ]
+    raised = second_look(turns, own)
+    for place, (turn, assessment) in enumerate(zip(turns, own, strict=True)):
+        near = slice(max(0, place - NEAR), place + NEAR)
+        others = zip(turns[near], own[near], strict=True)
+        yield among_repeats(turn, assessment, others) if rank(assessment.verdict) else raised.get(turn.id, assessment)
 
 
 def _entry(turn: Turn, place: Place, assessment: Assessment, settings: Settings) -> Record | None:

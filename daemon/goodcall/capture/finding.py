@@ -33,8 +33,11 @@ def raise_verdict(space: Workspace, item: IndexedTurn, assessment: Assessment, *
         if not (old := space.moments.get(turn.id)):
             if new := moment_for(item, assessment, settings, automatic=automatic):
                 space.moments.save(new)
-        elif assessment.verdict == "capture":
-            space.moments.save(old.raised(assessment.category, at_once=automatic and _needs_no_review(item, settings)))
+        else:
+            if assessment.verdict == "capture":
+                at_once = automatic and _needs_no_review(item, settings)
+                old = old.rescored(assessment.score).raised(assessment.category, at_once=at_once)
+            space.moments.save(old.rescored(assessment.score))
 
 
 def _needs_no_review(item: IndexedTurn, settings: Settings) -> bool:

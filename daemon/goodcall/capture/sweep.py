@@ -5,10 +5,10 @@ import time
 from goodcall import clock
 from goodcall.capture.finding import raise_verdict
 from goodcall.capture.judge.verdicts import ModelVerdicts
+from goodcall.capture.second_look import second_look
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.settling import settle
 from goodcall.moments.workspace import Workspace
-from goodcall.review.second_look import second_look
 from goodcall.turn import Turn
 
 _SECONDS_AT_A_TIME = 5  # a long history is swept a little each minute
@@ -34,17 +34,16 @@ def end_session(space: Workspace, session: str) -> None:
     items = {item.turn.id: item for item in space.turns.of_session(session)}
     screened = {id: assessment for id, item in items.items() if (assessment := _if_still_open(space, item.turn))}
     found = second_look([item.turn for item in items.values()], [screened.get(id) for id in items])
-    for id, verdict in found.items():
+    for id, raised in found.items():
         with space.stores.locked():
             if _if_still_open(space, items[id].turn):
-                raised = Assessment(verdict, screened[id].category, screened[id].score)
                 raise_verdict(space, items[id], raised, automatic=False)
 
 
 def _if_still_open(space: Workspace, turn: Turn) -> Assessment | None:
     """The screen's view of the turn, if neither the user nor a model has had a say."""
     assessment, verdict = space.assessment(turn.id), ModelVerdicts(space).get(turn.id)
-    if assessment is None or assessment.category == "other" or (verdict and verdict.verdict != "unfounded"):
+    if assessment is None or (verdict and verdict.verdict != "unfounded"):
         return None
     moment = space.moments.get(turn.id)
     is_reviewed = turn.ts <= (space.decisions.finished_at(turn.session) or "")

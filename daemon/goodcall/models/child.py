@@ -18,6 +18,7 @@ import msgspec
 from goodcall.errors import GoodcallError
 
 IDLE_SECONDS = 40.0
+_LOW_PRIORITY = 10  # as `nice` gives; on a busy machine, a tenth of a normal process's share
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 Request = TypeVar("Request")
@@ -42,7 +43,7 @@ class _Reply(msgspec.Struct):
 class _Process:
     """One run of the child. Threads do the piping, so that a stuck child never blocks a caller past its timeout."""
 
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], low_priority: bool) -> None:
         self.popen = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -50,6 +51,9 @@ class _Process:
             stderr=subprocess.DEVNULL,  # a traceback could hold a user's text
             env=os.environ | _ONE_THREAD,
         )
+        if low_priority:
+            with contextlib.suppress(OSError):  # it has died, or its priority is lower already
+                os.setpriority(os.PRIO_PROCESS, self.popen.pid, _LOW_PRIORITY)
         self.requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         threading.Thread(target=self._send, args=(self.popen.stdin,), daemon=True).start()
@@ -78,7 +82,10 @@ class _Process:
 class Child(Generic[Answer]):
     """Calls the `serve` loop of `python -m MODULE`. Thread-safe; a request must be safe to repeat."""
 
-    def __init__(self, module: str, answer_type: type[Answer], idle_seconds: float = IDLE_SECONDS) -> None:
+    def __init__(
+        self, module: str, answer_type: type[Answer], idle_seconds: float = IDLE_SECONDS, *, low_priority: bool = False
+    ) -> None:
+        self._low_priority = low_priority
         self._module = module
         self._answer_type = answer_type
         # -P keeps the working folder, which may be anyone's repository, off the import path.
@@ -95,6 +102,7 @@ class Child(Generic[Answer]):
 
     def call(self, request: object, timeout: float = 60.0) -> Answer:
         line = msgspec.json.encode(request) + b"\n"
+        timeout *= 10 if self._low_priority else 1
         with self._lock:
             closings = self._closings
             received = self._exchange(line, timeout)
@@ -120,7 +128,7 @@ class Child(Generic[Answer]):
     def _exchange(self, line: bytes, timeout: float) -> bytes | None:
         if self._process is None or self.pid is None:
             try:
-                self._process = _Process(self._command)
+                self._process = _Process(self._command, self._low_priority)
             except OSError as error:
                 raise ChildError(f"The process of {self._module} could not start: {error.strerror}.") from error
         process = self._process

@@ -3,7 +3,7 @@
 import structlog
 
 from goodcall.moments.judgment import Wording
-from goodcall.moments.writer import write_entry
+from goodcall.moments.writer import is_short_and_own, write_entry
 from goodcall.privacy.leaks import LeakContext
 from goodcall.privacy.places import Place
 from goodcall.privacy.repo_rules import Policy, policy_for
@@ -25,7 +25,7 @@ def leak_context(turn: Turn, place: Place, settings: Settings, *, promoted: bool
 
 def draft(turn: Turn, place: Place, settings: Settings) -> Wording | None:
     """The built-in writer's gated wording, if it has one."""
-    return draft_within(turn, leak_context(turn, place, settings))
+    return draft_within(turn, leak_context(turn, place, settings)) if is_short_and_own(turn) else None
 
 
 def draft_within(turn: Turn, context: LeakContext) -> Wording | None:

@@ -112,6 +112,14 @@ class Moment:
             return replace(self, phase="captured", category=category, source="live", due=True)
         return replace(self, phase="suggested", category=category)
 
+    def rescored(self, score: float) -> Self:
+        """The screen has seen more, such as the reply. A capture keeps the score in its sidecar line."""
+        return self if self.is_captured else replace(self, score=score)
+
+    def doubted(self) -> Self:
+        """What was only suggested turns out to repeat another capture."""
+        return replace(self, phase="candidate") if self.phase == "suggested" else self
+
     def rejected(self) -> Self:
         """A model found nothing in this capture: it loses its wording and is listed as a candidate.
 

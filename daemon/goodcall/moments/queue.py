@@ -11,7 +11,6 @@ from goodcall.moments.judgment import Wording
 from goodcall.moments.moment import Moment, Phase
 from goodcall.store.database import Database
 from goodcall.store.turn_index import TURN_COLUMNS, indexed_turn
-from goodcall.turn import Turn
 
 _COLUMNS = "phase, source, due, moments.category, moments.score, found_at, wording, writer, title"
 
@@ -52,11 +51,6 @@ class MomentQueue:
 
     def of_session(self, session: str) -> list[Moment]:
         return self._select("session = ? ORDER BY ts, turns.rowid", session)
-
-    def live_capture_before(self, turn: Turn) -> Moment | None:
-        """The latest in the turn's session."""
-        condition = "session = ? AND source = 'live' AND id != ? AND ts <= ? ORDER BY ts DESC LIMIT 1"
-        return next(iter(self._select(condition, turn.session, turn.id, turn.ts)), None)
 
     def due(self, limit: int) -> list[Moment]:
         return self._select("due ORDER BY ts LIMIT ?", limit)

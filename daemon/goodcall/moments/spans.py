@@ -47,6 +47,9 @@ _SIGNS = tuple(
     )
 )
 _LEAST_WEIGHT = 2
+_OPENS_WITH_REASON = re.compile(
+    r"(?i)\W{0,5}(?:because|bc|cuz|otherwise|the reason (?:is|being)|that way|it['’]s because)\b,? \S++ \S++ \S"
+)
 
 
 class Spans(msgspec.Struct, frozen=True):
@@ -83,6 +86,11 @@ def mark_spans(turn: Turn) -> Spans:
     nearest_first = sorted((span for span in found if span != reason), key=lambda span: abs(span[0] - reason[0]))
     decision = max(nearest_first, key=lambda span: bool(DECIDING.search(said[span])), default=reason)
     return Spans(_without_link(turn.text, decision), _without_link(turn.text, reason))
+
+
+def gives_a_reason(turn: Turn) -> bool:
+    """Whether the turn opens by explaining the one before it."""
+    return bool(_OPENS_WITH_REASON.match(turn.own_words))
 
 
 def reason_weight(clause: str) -> int:

@@ -9,11 +9,11 @@ from goodcall.moments.episodes import Episodes
 from goodcall.moments.judgment import Category
 from goodcall.moments.lookup import Folder
 from goodcall.moments.moment import Moment
+from goodcall.moments.spans import gives_a_reason
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.protocol.review import Item, SessionSummary
 from goodcall.review.repos import name_of
-from goodcall.review.second_look import gives_a_reason
 from goodcall.store.jsonl import Record
 from goodcall.turn import Turn
 

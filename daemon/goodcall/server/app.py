@@ -8,7 +8,8 @@ from goodcall import clock
 from goodcall.capture.capture import Capture
 from goodcall.capture.judge.intake import Intake
 from goodcall.capture.judge.judge import Judge
-from goodcall.capture.screen import Screen
+from goodcall.capture.screen import Screen, ScreenPool
+from goodcall.capture.screening import Screening
 from goodcall.errors import GoodcallError
 from goodcall.models.jobs.desk import Desk
 from goodcall.models.language.gateway import Gateway
@@ -37,12 +38,15 @@ class App(Stored):
         self.notices = Notices()
         self.model = Gateway(space.locations, space.config)
         self.desk = Desk(space.db)
-        self.screen = Screen(use_encoder=space.config.last_good.settings.capture.encoder)
+        use_encoder = space.config.last_good.settings.capture.encoder
+        self.screen = Screen(use_encoder)
+        self._screen_pool = ScreenPool(use_encoder, on_done=lambda: self.pipeline.wake())
         intake = Intake(space, self.model)
-        self.capture = Capture(space, self.screen, intake, self.notices.announce)
+        self.capture = Capture(space, self.notices.announce)
         self.judge = Judge(space, self.model, intake, self.capture)
         self._model_worker = ModelWorker(self.judge, space.locations, self.problems)
-        self.pipeline = Pipeline(space, self.capture, self.problems)
+        screening = Screening(space, self.screen, self._screen_pool, intake)
+        self.pipeline: Pipeline = Pipeline(space, screening, self.capture, self.problems)
 
     def start(self) -> None:
         self.pipeline.start()
@@ -53,6 +57,7 @@ class App(Stored):
         self._model_worker.stop()
         self.pipeline.stop()
         self.screen.close()
+        self._screen_pool.close()
 
     def wait_until_caught_up(self, while_waiting: Callable[[], None], timeout: float | None = None) -> None:
         """Raises GoodcallError if something is in the way, or time runs out. `while_waiting` may raise to give up."""

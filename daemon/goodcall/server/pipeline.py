@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from goodcall.capture.capture import Capture
+from goodcall.capture.screening import Screening
 from goodcall.errors import GoodcallError, describe
 from goodcall.moments.workspace import Workspace
 from goodcall.server.backlog import Backlog
@@ -17,8 +18,8 @@ from goodcall.transcripts.roots import Root, candidate_roots, hosts_with_transcr
 
 
 class Pipeline:
-    def __init__(self, space: Workspace, capture: Capture, problems: Problems) -> None:
-        self._space, self._capture, self._problems = space, capture, problems
+    def __init__(self, space: Workspace, screening: Screening, capture: Capture, problems: Problems) -> None:
+        self._space, self._screening, self._capture, self._problems = space, screening, capture, problems
         self.backlog = Backlog(space.checkpoints.signatures())
         self.watcher = Watcher(self.notice, self.request_scan)
         self.roots: list[Root] = []
@@ -126,11 +127,12 @@ class Pipeline:
             return False
         steps: list[tuple[str, Callable[[], bool]]] = [
             ("writing", self._capture.write_due),
-            ("screening", partial(self._capture.screen_next, live=True)),
+            ("screening", self._screening.screen_live),
             ("reading", partial(self._read_next, fresh=True)),
             ("scanning", self._scan_if_wanted),
+            ("screening history", self._screening.share_history),
             ("reading history", partial(self._read_next, fresh=False)),
-            ("screening history", partial(self._capture.screen_next, live=False)),
+            ("screening history", self._screening.screen_history),
         ]
         return any(self._attempt(area, step) for area, step in steps)
 

@@ -83,7 +83,20 @@ class TurnIndex:
         return self._select(f"verdict IS NULL AND live = ? ORDER BY ts {order} LIMIT ?", live, limit)
 
     def count_unscreened(self) -> int:
-        return int(self._db.value("SELECT count(*) FROM turns WHERE verdict IS NULL"))
+        """The turns that await the screen, for the first time or with their reply."""
+        sql = "SELECT count(*) + (SELECT count(*) FROM late_replies) FROM turns WHERE verdict IS NULL"
+        return int(self._db.value(sql))
+
+    def notable_near(self, turn: Turn, distance: int) -> list[tuple[Turn, tuple[Any, ...]]]:
+        """Each turn within `distance` of this one that the screen would capture or queue, and its `screened`."""
+        side = "SELECT * FROM (SELECT rowid FROM turns WHERE session = ?1 AND ts {} ?2 ORDER BY ts {} LIMIT ?3)"
+        rows = self._db.rows(
+            "SELECT turn, verdict, category, score FROM turns"
+            f" WHERE rowid IN ({side.format('<', 'DESC')} UNION {side.format('>=', 'ASC')})"
+            " AND +verdict IN ('capture', 'review') AND id != ?4",
+            *(turn.session, turn.ts, distance, turn.id),
+        )
+        return [(_decode_turn(row[0]), row[1:]) for row in rows]
 
     def set_screened(self, id: str, verdict: str, category: str, score: float) -> bool:
         """False if the turn has been removed meanwhile."""
@@ -108,7 +121,10 @@ class TurnIndex:
 
     def with_late_replies(self, limit: int) -> list[IndexedTurn]:
         """Turns that were screened before their reply came, newest first. Each is listed until `clear_late_reply`."""
-        return self._select("id IN (SELECT id FROM late_replies) ORDER BY ts DESC LIMIT ?", limit)
+        newest = (
+            "SELECT id FROM late_replies CROSS JOIN turns INDEXED BY turn_times USING (id) ORDER BY ts DESC LIMIT ?"
+        )
+        return self._select(f"id IN ({newest}) ORDER BY ts DESC", limit)
 
     def clear_late_reply(self, id: str) -> None:
         self._db.run("DELETE FROM late_replies WHERE id = ?", id)

@@ -41,3 +41,14 @@ _CUES = {
     "personal": r"i(?:'m| am| have| need| got|'ll|'ve| will)(?: to| got to| be)? (?:go|going|leave|leaving|heading|busy|tired|away|back|afk|off|out|curious|lost|new|done|in a|on a)|lunch|dinner|meeting|bed|i (?:forgot|forget|lost track|missed)",
 }  # fmt: skip
 CUES = {name: re.compile(rf"(?:\b|(?=\W))(?:{pattern})\b") for name, pattern in _CUES.items()}
+
+CONCESSION = re.compile(
+    r"\b(?:you(?:'re| are| were) (?:\w{1,12}ly )?(?:right|correct)|my mistake|i was wrong|i (?:missed|overlooked)"
+    r"|(?:good|great|nice|excellent|fair|valid) (?:catch|point|call|eye|insight|observation|concern|instinct))\b"
+)
+"""How an agent opens its reply when a call has landed."""
+
+OBJECTION = re.compile(
+    r"\b(?:don'?t(?! (?:know|see|think|understand|worry|care|have|get))|do not|shouldn'?t|instead|rather than|no need"
+    r"|(?:won|wouldn|isn|doesn)'?t (?:that|this|it|we)|why (?:not|do we|are we)|do we (?:really|even|still))\b"
+)

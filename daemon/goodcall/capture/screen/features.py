@@ -2,9 +2,10 @@
 
 import math
 import re
+from functools import lru_cache
 from itertools import pairwise
 
-from goodcall.capture.screen.cues import CUES
+from goodcall.capture.screen.cues import CONCESSION, CUES, OBJECTION
 from goodcall.capture.screen.frames import plain_reasoning
 from goodcall.capture.screen.passage import Passage
 
@@ -13,6 +14,9 @@ _TOKEN = re.compile(r"[a-z]++(?:'[a-z]++)?|\d++|[?,.!:(]")
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s++|\n++")
 _STRETCH_WORDS = 14
 _CODE_WORD = "something"
+_BRIEF = 400  # characters; in a longer turn, one objecting phrase says little
+_REPLY_OPENING = 120  # characters; what follows is about the subject, not about the call
+_REPLY_GRAM_WEIGHT, _CONCESSION_WEIGHT = 2.6, 2.0
 _EXPLAINING = ("because", "since", "purpose", "result", "otherwise")
 _OBJECTING = ("refusal", "opens_no", "instead", "leading", "why", "tag")
 _FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll", "i've", "we", "we're", "we'd", "our", "my", "me", "us", "let's"})
@@ -23,6 +27,7 @@ _ORDER = re.compile(
 )
 
 
+@lru_cache(maxsize=4)
 def plain(text: str) -> str:
     """Lower case, with one word standing for every path, link and identifier."""
     return _CODE.sub(_CODE_WORD, text).lower()
@@ -48,28 +53,45 @@ def tokens(text: str) -> list[str]:
     return ["0" if token.isdigit() else token for token in _TOKEN.findall(text)]
 
 
-def grams(passage: Passage) -> set[str]:
+def grams(text: str) -> set[str]:
+    """The words and word pairs of a plain text."""
     found: set[str] = set()
-    for sentence in sentences(plain(passage.words)):
+    for sentence in sentences(text):
         words = tokens(sentence)
         found.update(words, map(" ".join, pairwise(["^", *words])))
     return found
 
 
 def signals(passage: Passage) -> dict[str, float]:
-    text = plain(passage.words)
+    setting = _setting(passage.agent_words, tokens(plain(passage.words)) if passage.agent_words else [])
+    return _wording(passage.words) | setting | {f"via:{passage.via}": 1.0, "paste": float(passage.has_paste)}
+
+
+def reply_signals(reply: str) -> dict[str, float]:
+    """How the agent's reply opens. There are none until it has come."""
+    text = plain(reply)
+    found = grams(text[:_REPLY_OPENING])
+    named = {f"gram:{gram}": _REPLY_GRAM_WEIGHT / (len(found) + 10) ** 0.5 for gram in found}
+    return named | {"concedes": _CONCESSION_WEIGHT} if CONCESSION.search(text) else named
+
+
+def is_brief_objection(words: str) -> bool:
+    return len(words) <= _BRIEF and bool(OBJECTION.search(words.lower().replace("’", "'")))
+
+
+@lru_cache(maxsize=1)  # a short turn is also its own one stretch
+def _wording(raw: str) -> dict[str, float]:
+    text = plain(raw)
     words = tokens(text)
     counts = {name: len(cue.findall(text)) for name, cue in CUES.items()}
     found = {f"cue:{name}": math.log1p(min(3, count)) for name, count in counts.items()}
     size = math.log1p(len(words))
     found |= {f"length:{knee}": min(0, size - math.log(knee)) for knee in (12, 25, 50, 100, 300)}
-    found[f"via:{passage.via}"] = 1.0
-    found["paste"] = float(passage.has_paste)
     found["frame"] = float(plain_reasoning(text) is not None)
     explains = any(counts[name] for name in _EXPLAINING)
     objects = any(counts[name] for name in _OBJECTING)
     found |= {"explains": explains, "objects": objects, "explains_and_objects": explains and objects}
-    return found | _sentence_kinds(text) | _register(passage.words, words) | _setting(passage.agent_words, words)
+    return found | _sentence_kinds(text) | _register(raw, words)
 
 
 def _sentence_kinds(text: str) -> dict[str, float]:
@@ -85,13 +107,13 @@ def _sentence_kinds(text: str) -> dict[str, float]:
 
 def _register(raw: str, words: list[str]) -> dict[str, float]:
     """Marks of logs and of a review bot's prose, for the pastes that were not recognised as such."""
-    total = len(words) + 5
+    total, visible = len(words) + 5, "".join(raw.split())
     personal = sum(word in _FIRST_PERSON for word in words)
     return {
         "first_person": min(1.0, 10 * personal / total),
         "impersonal_and_long": float(not personal and len(words) > 45),
         "code_share": min(1.0, 6 * words.count(_CODE_WORD) / total),
-        "symbol_share": min(1.0, 4 * sum(not (char.isalpha() or char.isspace()) for char in raw) / (len(raw) + 20)),
+        "symbol_share": min(1.0, 4 * (len(visible) - sum(map(str.isalpha, visible))) / (len(raw) + 20)),
         "glue_share": 3 * sum(word in _GLUE for word in words) / total,
         "lines": math.log(min(raw.count("\n") + 1, 20)) / 2,
     }

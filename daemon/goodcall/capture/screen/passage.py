@@ -8,6 +8,7 @@ from goodcall.turn import Turn
 
 _HEAD, _TAIL = 2400, 800
 _AGENT_TAIL = 800
+_REPLY_HEAD = 240
 _FEWEST_WORDS = 4
 _FEWEST_WORDS_TO_ASK = 6
 
@@ -17,6 +18,7 @@ class Passage(msgspec.Struct, frozen=True):
     via: str = "prompt"
     agent_words: str = ""
     has_paste: bool = False
+    reply: str = ""  # the opening of the agent's answer
 
 
 class Request(msgspec.Struct):
@@ -28,7 +30,8 @@ def passage_of(turn: Turn) -> Passage:
     words = turn.own_words
     if len(words) > _HEAD + _TAIL:
         words = f"{words[:_HEAD]}\n{words[-_TAIL:]}"
-    return Passage(_tidy(words), turn.via, _tidy(turn.agent.words[-_AGENT_TAIL:]), bool(turn.pastes))
+    before, reply = turn.agent.words[-_AGENT_TAIL:], turn.reply[:_REPLY_HEAD]
+    return Passage(_tidy(words), turn.via, _tidy(before), bool(turn.pastes), _tidy(reply))
 
 
 def settled_without_model(passage: Passage) -> Assessment | None:

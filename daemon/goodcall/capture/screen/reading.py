@@ -1,18 +1,19 @@
 """Everything that a model knows about a passage: once for the whole of it, and once for each stretch."""
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from goodcall.capture.screen.features import grams, plain, signals, stretches
+from goodcall.capture.screen.features import grams, is_brief_objection, plain, reply_signals, signals, stretches
 from goodcall.capture.screen.frames import plain_reasoning
 from goodcall.capture.screen.passage import Passage
 from goodcall.moments.judgment import Category
 
 if TYPE_CHECKING:  # the lexical model must work where onnxruntime does not load
-    from goodcall.models.encoder import Encoder
+    from goodcall.models.encoder import InnerEncoder
 
 Floats = NDArray[np.float32]
 
@@ -20,6 +21,7 @@ _MOST_STRETCHES = 8
 _STRETCH_CHARACTERS = 400
 _WHOLE_CHARACTERS = 800
 _COMMON_TOKENS = 5000
+_ONE_POINT_WORDS = 60
 _GRAM_WEIGHT = 2.6  # against the signals, under one shared penalty
 
 
@@ -31,11 +33,14 @@ class Reading:
     outline: Floats  # the passage with its rare words hidden, which shows the argument and not the topic
     stretch_vectors: Floats  # a row for each stretch; like `outline`, of width 0 without the encoder
     frame: Category | None
+    reply_named: dict[str, float]
+    excess_length: float  # the log of how many times longer it is than a turn that makes one point
+    is_conceded_objection: bool
 
 
-def read(passage: Passage, encoder: "Encoder | None") -> Reading:
+def read(passage: Passage, encoder: "InnerEncoder | None") -> Reading:
     text = plain(passage.words)
-    found = grams(passage)
+    found = grams(text)
     named = signals(passage) | {f"gram:{gram}": _GRAM_WEIGHT / (len(found) + 10) ** 0.5 for gram in sorted(found)}
     texts = [stretch[:_STRETCH_CHARACTERS] for stretch in stretches(passage.words)]
     if len(texts) > _MOST_STRETCHES:  # a long turn tends to make its point at one end
@@ -45,4 +50,9 @@ def read(passage: Passage, encoder: "Encoder | None") -> Reading:
     else:
         outline = encoder.inner_states(encoder.token_ids(text[:_WHOLE_CHARACTERS], mask_from=_COMMON_TOKENS))
         vectors = np.array([encoder.inner_states(encoder.token_ids(plain(stretch))) for stretch in texts])
-    return Reading(named, texts, [signals(Passage(each)) for each in texts], outline, vectors, plain_reasoning(text))
+    stretch_named = [signals(Passage(each)) for each in texts]
+    frame = plain_reasoning(text) if named["frame"] else None
+    excess = math.log(max(1, len(text.split()) / _ONE_POINT_WORDS))
+    reply = reply_signals(passage.reply)
+    is_conceded = "concedes" in reply and is_brief_objection(passage.words)
+    return Reading(named, texts, stretch_named, outline, vectors, frame, reply, excess, is_conceded)

@@ -18,9 +18,9 @@ _HARMLESS = Passage("please run the tests once more")
 class Screen:
     """Thread-safe. Holds a process only while there is work, and for a short while after."""
 
-    def __init__(self, use_encoder: bool = True) -> None:
+    def __init__(self, use_encoder: bool = True, *, low_priority: bool = False) -> None:
         self._use_encoder = use_encoder
-        self._child = Child("goodcall.capture.screen.worker", list[Assessment])
+        self._child = Child("goodcall.capture.screen.worker", list[Assessment], low_priority=low_priority)
         self._broken_stamp: tuple[int, ...] | None = None
         self._broken_until = 0.0
 

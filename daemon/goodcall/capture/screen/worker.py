@@ -14,9 +14,9 @@ from goodcall.moments.judgment import Assessment
 def _assessor(use_encoder: bool) -> Callable[[Passage], Assessment]:
     encoder = None
     if use_encoder:
-        from goodcall.models.encoder import Encoder
+        from goodcall.models.encoder import InnerEncoder
 
-        encoder = Encoder()
+        encoder = InnerEncoder()
     model = Model.load(WEIGHTS / ("encoder.npz" if use_encoder else "lexical.npz"))
     return lambda passage: model.assess(read(passage, encoder))
 

@@ -10,10 +10,16 @@ from goodcall.turn import Turn
 _LONGEST_TURN = 300  # characters
 
 
+def is_short_and_own(turn: Turn) -> bool:
+    """Whether the turn could fit a frame at all."""
+    text = turn.text.strip()
+    return not (turn.pastes or len(text) > _LONGEST_TURN or text in turn.agent.words)
+
+
 def write_entry(turn: Turn, context: LeakContext) -> Wording | None:
     """The gated prose of the turn's entry, or None if it cannot be worded faithfully."""
     text = turn.text.strip()
-    if turn.pastes or len(text) > _LONGEST_TURN or text in turn.agent.words:
+    if not is_short_and_own(turn):
         return None
     try:
         return next(filter(None, (gate_wording(each, context).wording for each in wordings(text, context))), None)
