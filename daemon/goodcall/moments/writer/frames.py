@@ -22,7 +22,8 @@ _OPENING = re.compile(r"(?i)(?:(?:no|nope|nah|ok|okay|wait|actually|hm+|and|also
 _PART = r"(?:[^,;:.?!()\"]|\.(?=\w)|\(\)){1,150}?"
 # Without a comma, "since" and "as" may tell a time or a role.
 _LINK = (
-    r"(?:[,;]| -)? because|(?:[,;]| -) (?:since|as)| since(?! [^,]{0,150}\b(?:was|were)\b)| as(?= (?:it|they|we) )"
+    r"(?:[,;]| -)? because|(?:[,;]| -) (?:since|as)"
+    r"| since(?= they | it |(?! [^,]{0,150}\b(?:was|were)\b))| as(?= (?:it|they|we) )"
     r"|(?P<comma>[,;:]| -)(?! (?:because|since|as) )"
 )
 _REASON = rf"(?:{_LINK}) (?P<reason>{_PART}(?:, (?:so|and|but|which) {_PART})?)[.!]?"
@@ -39,6 +40,10 @@ _TWISTS = re.compile(
     r"\n|\b(?:(?:just|only|not|simply|merely) because|because of|never mind|kidding|jk|lol|obviously|apparently|who"
     r"|as (?:\w{1,20} ){1,3}(?:says?|said|agreed|discussed|suggests?|suggested|did|planned))\b|\b(?:there|so)\W?$"
 )
+_IS_OR_HAS = re.compile(
+    r"['’]s (?:\w{1,20} )?(?:\w{1,20}ed|broken|had|made|taken|bitten|become|grown) "
+    r"(?!(?:by|in|into|on|to|for|from|with|at|as|and|so|when|if|across|every\w*|\w+ly|any\w+|now|there|here|up)\b)"
+)
 _NO_DECISION = word_set(
     "worry forget bother panic hesitate think know care understand see like get have want need mind"
 )
@@ -47,6 +52,8 @@ _WHERE = "in|into|to|on|from|inside|at|as|across|between|before|after|during|ove
 
 def wordings(text: str, context: LeakContext) -> Iterator[Wording]:
     """Ways to word the turn, best first. Raises UnclearError if it fits a frame but cannot be read with certainty."""
+    if _IS_OR_HAS.search(text):
+        return
     text = _OPENING.sub("", spelt_out(text), count=1)
     text = text[:1].lower() + text[1:]
     if _TWISTS.search(text) or text.count("because") > 1:
@@ -93,7 +100,8 @@ def _summaries(stance: str, passive: str, act: str) -> list[str]:
     summaries = [f"{stance} {manner}{gerund(verb)} {rest}".strip()]
     # A long object repeats too many of the user's words in a row, so the verb moves into it.
     parts = re.fullmatch(rf"((?:[\w'-]{{1,30}} ){{1,5}}?)((?:{_WHERE}) .+)", rest)
-    if parts and not manner and _is_one_thing(parts[1].split()) and not re.search(r"\b(?:and|or) \w+ing\b", rest):
+    has_passive = not manner and verb not in ("let", "make", "help", "be")
+    if parts and has_passive and _is_one_thing(parts[1].split()) and not re.search(r"\b(?:and|or) \w+ing\b", rest):
         summaries.append(f"Asked that {parts[1]}{passive} {participle(verb)} {parts[2]}")
     return summaries
 

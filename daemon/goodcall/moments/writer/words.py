@@ -2,8 +2,8 @@
 
 import re
 
-from goodcall.privacy.vocabulary import word_list
-from goodcall.privacy.vocabulary.inflection import past, stems, with_s
+from goodcall.privacy.vocabulary import is_everyday, is_generic, word_list
+from goodcall.privacy.vocabulary.inflection import gerund, past, stems, with_s
 
 
 class UnclearError(Exception):
@@ -56,7 +56,10 @@ def spelt_out(text: str) -> str:
 
 
 def is_verb(word: str) -> bool:
-    return word in word_list("verbs")
+    """Whether it is one of our verbs, or a rarer word of which the dictionary has the forms of a verb."""
+    return word in word_list("verbs") or (
+        not is_everyday(word) and all(map(is_generic, (word, past(word), gerund(word))))
+    )
 
 
 def is_noun(word: str) -> bool:
