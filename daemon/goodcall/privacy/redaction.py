@@ -75,9 +75,14 @@ def redact(text: str) -> str:
     return _redact(text, find_secrets)[0]
 
 
+def redact_with_spans(text: str, spans: tuple[Span, ...]) -> tuple[str, tuple[Span, ...]]:
+    """As `redact`, and where the sorted, disjoint `spans` then lie."""
+    return _redact(text, find_secrets, spans)
+
+
 def redact_turn(turn: Turn) -> Turn:
     """`turn` with no secret left in it, and its pastes still marking the same words."""
-    text, pastes = _redact(turn.text, find_secrets, turn.pastes)
+    text, pastes = redact_with_spans(turn.text, turn.pastes)
     # The agent's side is nearly always clean, and one search of all its parts costs far less than one of each.
     is_agent_clean = not find_secrets(_BETWEEN_TEXTS.join((turn.agent.words, *turn.agent.actions, turn.reply)))
     return replace(

@@ -68,6 +68,17 @@ class Problem(TypedDict):
     message: str
 
 
+class RedactedAgain(TypedDict):
+    """What an upgrade changed, because an earlier release had kept secrets there."""
+
+    at: str
+    turns: int
+    captures: int  # in the sidecar
+    entries: int  # in the main store
+    files: int  # saved audits, cards, the rules backlog and torn lines
+    left_in: list[str]  # the user's own rule files that hold one of the secrets
+
+
 class Status(TypedDict):
     pid: int
     version: str
@@ -87,6 +98,7 @@ class Status(TypedDict):
     damage: list[DamagedInput]
     problems: list[Problem]
     warnings: list[str]
+    redacted_again: NotRequired[RedactedAgain | None]
     store: str
     sidecar: str
 

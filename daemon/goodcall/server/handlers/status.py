@@ -17,6 +17,7 @@ from goodcall.protocol.status import (
     LastCapture,
     ModelStatus,
     Problem,
+    RedactedAgain,
     Status,
     StatusParams,
 )
@@ -24,9 +25,12 @@ from goodcall.review.repos import known_places
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import handles
+from goodcall.server.redact_again import last_redaction
 from goodcall.settings import HOSTS, RULE_KEYS
+from goodcall.terminal import counted
 
 _MAX_LISTED_DAMAGE = 100
+_REDACTION_NOTED_DAYS = 30
 
 
 @handles(STATUS)
@@ -41,7 +45,7 @@ def status(app: App, params: StatusParams, caller: Caller) -> Status:
         "unwritten_captures": space.moments.count_due(),
     }
     caught_up = not any(backlog.values())
-    damage = _damage(app)
+    damage, redacted = _damage(app), last_redaction(space)
     return {
         "pid": os.getpid(),
         "version": __version__,
@@ -64,7 +68,8 @@ def status(app: App, params: StatusParams, caller: Caller) -> Status:
         "damaged_files": len({item["file"] for item in damage}),
         "damage": damage[:_MAX_LISTED_DAMAGE],
         "problems": [*app.problems.listed(), *_unreadable_repos(app)],
-        "warnings": [*space.config.last_good.warnings, *_unmatched_rules(app)],
+        "warnings": [*space.config.last_good.warnings, *_unmatched_rules(app), *_redaction_notes(redacted)],
+        "redacted_again": redacted,
         "store": str(space.locations.store),
         "sidecar": str(space.locations.sidecar),
     }
@@ -102,6 +107,19 @@ def _unmatched_rules(app: App) -> list[str]:
     if app.pipeline.has_backlog or not any(getattr(settings, key) for key in RULE_KEYS):
         return []  # with a backlog, the repo may be among the transcripts not yet read
     return list(unmatched_rules(settings, known_places(app.space)))
+
+
+def _redaction_notes(done: RedactedAgain | None) -> list[str]:
+    if not done or done["at"] < clock.ago(days=_REDACTION_NOTED_DAYS):
+        return []
+    notes = [
+        f"the upgrade removed secrets from {counted(done['turns'], 'turn')}, {counted(done['captures'], 'capture')},"
+        f" {counted(done['entries'], 'shareable entry', 'shareable entries')}"
+        f" and {counted(done['files'], 'other file')}"
+    ]
+    if done["entries"]:
+        notes.append("a git history or a copy of the shareable store still holds what was removed from it")
+    return [*notes, *(f"{file} held one of those secrets too; it is yours, so check it" for file in done["left_in"])]
 
 
 def _last_capture(app: App) -> LastCapture | None:

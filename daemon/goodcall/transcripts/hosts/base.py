@@ -12,6 +12,7 @@ from goodcall.transcripts.events import MOVE_ACTIONS, AgentText, Event, ending, 
 from goodcall.transcripts.own_traffic import HINT, is_own_traffic
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, parse, utc_time
 from goodcall.transcripts.replies import Reply, opening
+from goodcall.transcripts.shortening import shortened
 from goodcall.transcripts.source import Source
 from goodcall.transcripts.wrappers import Typed
 from goodcall.turn import AgentMove, Turn
@@ -130,6 +131,7 @@ class Reader(ABC, Generic[RecordT]):
         ts = utc_time(stamp)
         if move is None:
             move, context.move.answered = context.move, True
+        text, pastes = shortened(typed.text, typed.pastes)
         turn = Turn(
             id=digest(identity) if identity else digest(ts, typed.id_text or typed.text),
             host=context.host or self.host,
@@ -137,9 +139,9 @@ class Reader(ABC, Generic[RecordT]):
             file=self.path,
             line=line,
             ts=ts,
-            text=typed.text,
+            text=text,
             via=typed.via,
-            pastes=typed.pastes,
+            pastes=pastes,
             cwd=context.cwd,
             branch=context.branch,
             remote=context.remote,
