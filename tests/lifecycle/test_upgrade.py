@@ -15,7 +15,7 @@ def start_as(home, version):
     home.start([sys.executable, "-P", "-c", code, "run"])
 
 
-@pytest.mark.parametrize("command", ["queue", "pause"])
+@pytest.mark.parametrize("command", ["status", "pause"])
 def test_a_command_replaces_an_older_daemon_before_it_acts(machine, command):
     home = machine.home
     start_as(home, "0.9.0")

@@ -6,12 +6,12 @@ from goodcall import __version__
 from goodcall.console.output import print_json, say
 from goodcall.errors import EXIT_OK
 from goodcall.paths import shorten
-from goodcall.protocol.connection import quick_call
+from goodcall.protocol import connection
 from goodcall.terminal import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from goodcall.protocol.status import ModelStatus, Root, Status
+    from goodcall.protocol.status import ModelStatus, Root, Status, StatusParams
 
 _SHOWN_DAMAGE = 5
 _DETECTORS = {
@@ -21,7 +21,10 @@ _DETECTORS = {
 
 
 def show_status(*, as_json: bool) -> int:
-    status = quick_call("status", {} if as_json else {"fresh_look": False}, timeout=60)
+    params: StatusParams = {} if as_json else {"fresh_look": False}
+    status = connection.quick_call("status", params, timeout=60)
+    if status["version"] != __version__ and connection.on_other_version(status["version"]):
+        status = connection.quick_call("status", params, timeout=60)
     if as_json:
         print_json(status)
         return EXIT_OK

@@ -14,7 +14,7 @@ from goodcall.errors import GoodcallError
 from goodcall.protocol import connection
 from goodcall.protocol.connection import DaemonDownError
 from goodcall.protocol.control import PING, SHUTDOWN
-from goodcall.protocol.method import Method, P, Params, R, ReadingMethod
+from goodcall.protocol.method import Method, P, R, ReadingMethod
 
 _T = TypeVar("_T")
 _PING_SECONDS = 3
@@ -48,7 +48,7 @@ def typed(sent: object, kind: type[_T]) -> _T:
 def _check_version() -> None:
     """Gives `on_other_version` its say before such a daemon can act on a request that it may not understand."""
     with contextlib.suppress(GoodcallError):  # the request itself will meet the same error
-        if (running := call(PING, Params(), timeout=_PING_SECONDS).version) != __version__:
+        if (running := connection.running_version(_PING_SECONDS)) != __version__:
             connection.on_other_version(running)
 
 

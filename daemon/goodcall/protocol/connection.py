@@ -58,6 +58,17 @@ def quick_call(method: str, params: Mapping[str, object], *, timeout: float) -> 
         connection.close()
 
 
+def running_version(timeout: float) -> str:
+    """Returns the daemon's version. Every reply states it, even the refusal that an agent gets."""
+    connection = connect(timeout)
+    try:
+        for reply in _replies(connection, encode("ping", {})):
+            return str(reply["version"])
+    finally:
+        connection.close()
+    raise NotRunningError("the daemon stopped before it answered. See: goodcall logs")
+
+
 def exchange(connection: _socket.socket, request: bytes, on_event: Callable[[object], None] | None = None) -> object:
     """Sends a request and returns its result, or raises its error."""
     for reply in _replies(connection, request):

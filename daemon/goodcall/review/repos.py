@@ -122,9 +122,11 @@ def _identity(rule: str) -> str:
 
 def _entries_by_place(space: Workspace) -> Counter[Place]:
     counts: Counter[Place] = Counter()
-    for line in space.stores.sidecar.entries().values():
+    for id, line in space.stores.sidecar.entries().items():
         try:
-            counts[place_from_line(line)] += 1
+            # The index may since have learnt which repository a deleted worktree belonged to.
+            indexed = None if line.get("repo") else space.turns.get(id)
+            counts[indexed.place if indexed else place_from_line(line)] += 1
         except msgspec.ValidationError:
             continue
     return counts
