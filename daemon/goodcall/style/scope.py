@@ -19,6 +19,7 @@ from goodcall.style.knowledge import Knowledge
 from goodcall.style.prior_mine import find_prior_mine
 from goodcall.style.text_files import modified_at
 from goodcall.terminal import counted
+from goodcall.transcripts.database import damaged_session
 
 _DAYS_TO_SPARE = 2  # a suggested window should still do tomorrow
 
@@ -167,9 +168,9 @@ def _indexed_sessions(space: Workspace, damage: list[DamagedLine]) -> list[Sessi
         session.turns += part.turns
         session.files.add(part.file)
         session.places.add(part.place)
-    damaged = Counter(item.file for item in damage)
+    damaged = Counter((item.file, damaged_session(item.reason)) for item in damage)
     for session in sessions.values():
-        session.damaged_lines = sum(damaged[file] for file in session.files)
+        session.damaged_lines = sum(damaged[file, None] + damaged[file, session.id] for file in session.files)
     return sorted(sessions.values(), key=lambda session: (session.last, session.id))
 
 

@@ -16,7 +16,6 @@ import msgspec
 from goodcall.transcripts.conversation import Conversation, Given, add_to_batch
 from goodcall.transcripts.cursor import Cursor, digest
 from goodcall.transcripts.options import Options
-from goodcall.transcripts.records import Damage
 from goodcall.transcripts.storage import Batch, Signature, Storage, file_signature
 
 if TYPE_CHECKING:
@@ -30,6 +29,7 @@ _BYTES_PER_SECOND = 20 << 20  # turns a budget into time, which also bounds how 
 _FOLLOWED = 8  # the latest sessions are looked at after every change, since their rows change in place
 _OVERLAP = 40  # messages read again, for rows that were unfinished, and for the agent's move
 _ROWS_REUSED = 500
+_IN_SESSION = " in session "
 
 
 class Newest(msgspec.Struct):
@@ -127,7 +127,7 @@ class SessionDatabase(Storage):
         before = progress.followed.get(session, _Followed())
         start = max(before.messages - _OVERLAP, 0) if before.check == digest(*ids[: before.messages]) else 0
         conversation = self.load(db, path, session, list(enumerate(ids, 1))[start:])
-        conversation.damage = [(line, f"{reason} in session {session}") for line, reason in conversation.damage]
+        conversation.damage = [(line, reason + _IN_SESSION + session) for line, reason in conversation.damage]
         now = _Followed(len(ids), digest(*ids), add_to_batch(batch, path, conversation, before.given, options))
         if conversation.automated or not ids:
             progress.followed.pop(session, None)
@@ -141,10 +141,9 @@ class SessionDatabase(Storage):
         progress.followed = dict(list((progress.followed | {session: now}).items())[-_FOLLOWED:])
 
 
-def is_damage_to(damage: Damage, session: str) -> bool:
-    """Whether damage to a file bears on one of the sessions in it. In a database, it bears on one alone."""
-    _, marker, named = damage.reason.rpartition(" in session ")
-    return not marker or named == session
+def damaged_session(reason: str) -> str | None:
+    """The one session that damage in a database bears on. None for damage that bears on all of its file."""
+    return reason.partition(_IN_SESSION)[2] or None
 
 
 def table_names(db: "Connection") -> set[str]:

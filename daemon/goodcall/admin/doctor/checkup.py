@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from goodcall.admin.doctor.finding import Finding, ok, problem
+from goodcall.admin.doctor.host_checks import check_hosts
 from goodcall.admin.doctor.machine_checks import check_config, check_permissions, check_roots
 from goodcall.admin.doctor.service_checks import check_hooks, check_model, check_service
 from goodcall.admin.doctor.store_checks import check_stores
@@ -15,6 +16,7 @@ _CHECKS: dict[str, Check] = {
     "config": check_config,
     "permissions": check_permissions,
     "roots": check_roots,
+    "hosts": check_hosts,
     "service": check_service,
     "model": check_model,
     "hooks": check_hooks,

@@ -7,6 +7,7 @@ from goodcall.admin.model.checking import warn_of_variables
 from goodcall.admin.model.choosing import disclosure, save_choice
 from goodcall.admin.service.control import install_and_start
 from goodcall.admin.setup import consent_step
+from goodcall.admin.setup.hosts_step import offer_hosts
 from goodcall.admin.setup.integrate_step import offer_integration
 from goodcall.admin.setup.model_step import named_choice, offer_model, report_trial
 from goodcall.admin.setup.repos_step import offer_skips
@@ -30,6 +31,7 @@ def set_up(locations: Locations, *, take_defaults: bool, start: bool, model: str
     if not is_first:
         locations.check()
         say(f"Already set up: the store is {locations.shorten(locations.store)}.")
+        offer_hosts(locations, interactive=not take_defaults and has_terminal())
     elif agreed := _agree_on_places(locations, interactive=interactive):
         locations = agreed
     else:

@@ -33,6 +33,7 @@ GROUPS = {
         "forget": "privacy",
     },
     "Agents and models": {
+        "hosts": "hosts",
         "integrate": "agents",
         "model": "model",
         "word": "model",
