@@ -69,8 +69,10 @@ def _rows(status: Status) -> list[tuple[str, list[str]]]:
     to_review = [f"{waiting} (`goodcall review`)" if any(queue.values()) else "nothing"]
     if status["history_held_back"]:
         to_review.append(f"{status['history_held_back']:,} more from your history follow as you decide")
+    nothing_watched = "nothing yet" if status["waiting_hosts"] else "no agent has written transcripts here yet"
     return [
-        ("Watching", [_root(root) for root in status["roots"]] or ["no agent has written transcripts here yet"]),
+        ("Watching", [_root(root) for root in status["roots"]] or [nothing_watched]),
+        ("Not read", _not_read(status)),
         ("Indexed", indexed),
         ("Captured", [_captured(status)]),
         ("To review", to_review),
@@ -85,6 +87,19 @@ def _rows(status: Status) -> list[tuple[str, list[str]]]:
 def _root(root: Root) -> str:
     unwatched = f", by scanning only: {root['unwatched']}" if root["unwatched"] else ""
     return f"{shorten(root['path'])} ({root['host']}){unwatched}"
+
+
+def _not_read(status: Status) -> list[str]:
+    lines = [
+        f"{item['host']}: its files keep growing and yield no turns, so their format may have changed."
+        f" See: goodcall turns {shorten(item['file'])}"
+        for item in status["hosts_without_turns"]
+    ]
+    if hosts := status["waiting_hosts"]:
+        lines.append(
+            f"{', '.join(hosts)}: found, waiting for your agreement (`goodcall hosts allow {' '.join(hosts)}`)"
+        )
+    return lines
 
 
 def _captured(status: Status) -> str:

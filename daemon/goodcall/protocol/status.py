@@ -21,6 +21,13 @@ class Root(TypedDict):
     unwatched: str | None  # why it is only scanned
 
 
+class HostWithoutTurns(TypedDict):
+    """Its files keep growing and yield no turns."""
+
+    host: str
+    file: str  # the latest of them
+
+
 class Budget(TypedDict):
     calls: int
     tokens: int
@@ -88,6 +95,8 @@ class Status(TypedDict):
     backlog: Backlog
     paused_since: str | None
     roots: list[Root]
+    waiting_hosts: list[str]  # found, and not read until the user agrees
+    hosts_without_turns: list[HostWithoutTurns]
     detector: Literal["encoder", "lexical"]
     model: ModelStatus
     last_capture: LastCapture | None

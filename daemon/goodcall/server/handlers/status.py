@@ -27,6 +27,7 @@ from goodcall.server.caller import Caller
 from goodcall.server.handlers import handles
 from goodcall.server.redact_again import last_redaction
 from goodcall.settings import HOSTS, RULE_KEYS
+from goodcall.store.drift import drifting_hosts
 from goodcall.terminal import counted
 
 _MAX_LISTED_DAMAGE = 100
@@ -59,6 +60,8 @@ def status(app: App, params: StatusParams, caller: Caller) -> Status:
             for root in pipeline.roots
             if os.path.isdir(root.path)
         ],
+        "waiting_hosts": pipeline.waiting_hosts(),
+        "hosts_without_turns": [{"host": host, "file": file} for host, file in drifting_hosts(space.db).items()],
         "detector": app.screen.mode,
         "model": _model(app),
         "last_capture": _last_capture(app),
