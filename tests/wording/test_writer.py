@@ -19,6 +19,9 @@ def entry_for(text, *, anonymized=True, never_mention=(), **fields):
 
 
 WORDED = {
+    "don't re-run the import, because it doubles the rows": "Rejected re-running the import. It doubled the rows.",
+    "use a heap instead of a sorted list for the pending timer events, since inserts dominate":
+        "For the pending timer events, chose a heap over a sorted list. Inserts dominated.",
     "don't retry there, the Stripe call isn't idempotent so we'd charge twice":
         "Rejected retrying because the payment provider call was not idempotent. "
         "The payment provider call was not idempotent, so the project would have charged twice.",
@@ -73,6 +76,11 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
         "list the changes since the release was tagged",
         "remove it, it is bad",
         "don't add a cache",
+        "don't be afraid to split the module, because it is huge",
+        "don't split the module, because it's gotten huge",
+        "don't mock the clock, because it's caused flaky tests",
+        "don't restart all the Redis nodes, because the cluster stalls",
+        "don't copy the library, since we'd miss the frobco's security patches",
         "don't worry about the test, it is flaky",
         "don't squash the commits and add a note, because the release needs both",
         "don't mock the clock, run unit tests",

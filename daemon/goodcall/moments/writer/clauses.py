@@ -52,7 +52,11 @@ def order(text: str) -> tuple[str, str]:
     verb, *words = text.split()
     first, *rest = _pieces([verb, *words])
     has_two_words = len(words) > 1 and is_verb(words[0]) and words[1] in OBJECTS  # "copy paste the"
-    if not (is_verb(verb) or is_generic(gerund(verb))) or has_two_words or not _AUXILIARIES.keys().isdisjoint(first):
+    if (
+        not (is_verb(verb) or is_generic(gerund(re.sub("^(?:re|auto|pre)-", "", verb))))
+        or has_two_words
+        or not _AUXILIARIES.keys().isdisjoint(first)
+    ):
         raise UnclearError
     said = first[1:]
     for link, *piece in rest:

@@ -41,11 +41,11 @@ _TWISTS = re.compile(
     r"|as (?:\w{1,20} ){1,3}(?:says?|said|agreed|discussed|suggests?|suggested|did|planned))\b|\b(?:there|so)\W?$"
 )
 _IS_OR_HAS = re.compile(
-    r"['’]s (?:\w{1,20} )?(?:\w{1,20}ed|broken|had|made|taken|bitten|become|grown) "
+    r"['’]s (?:\w{1,20} )?(?:\w{1,20}ed|broken|gotten|had|made|taken|bitten|become|grown) "
     r"(?!(?:by|in|into|on|to|for|from|with|at|as|and|so|when|if|across|every\w*|\w+ly|any\w+|now|there|here|up)\b)"
 )
 _NO_DECISION = word_set(
-    "worry forget bother panic hesitate think know care understand see like get have want need mind"
+    "be worry forget bother panic hesitate think know care understand see like get have want need mind"
 )
 _WHERE = "in|into|to|on|from|inside|at|as|across|between|before|after|during|over"
 
@@ -64,8 +64,7 @@ def wordings(text: str, context: LeakContext) -> Iterator[Wording]:
         yield Wording(f"Raised the case where {case}", f"The concern was that the change{effect.removeprefix('it')}")
         return
     if found := _CHOICE.fullmatch(text):
-        new, old = (order(f"use {side}")[1] for side in names.hide_pair(found["new"], found["old"]))
-        summaries = [f"Chose {new} {'to' if new == 'an alternative' else 'over'} {old}"]
+        summaries = _choice_summaries(*names.hide_choice(found["new"], found["old"]))
     elif found := _REFUSAL.fullmatch(text):
         summaries = _summaries("Rejected", "not be", names.hide(found["act"]))
     elif found := _STOP.fullmatch(text):
@@ -92,17 +91,26 @@ def _would_have(found: re.Match[str]) -> str:
     return f"would have {participle(verb)}" if is_verb(verb) and verb != "have" else found[0]
 
 
+def _choice_summaries(*parts: str) -> list[str]:
+    new, old, purpose = (order(f"use {part}")[1] for part in parts)
+    choice = f"{new} {'to' if new == 'an alternative' else 'over'} {old}"
+    # The second order repeats fewer of the user's words in a row.
+    fronted = [f"{purpose[0].upper()}{purpose[1:]}, chose {choice}"] if purpose.startswith(("for ", "in ")) else []
+    return [f"Chose {choice} {purpose}".strip(), *fronted]
+
+
 def _summaries(stance: str, passive: str, act: str) -> list[str]:
     manner, act = ("just ", act[5:]) if act.startswith("just ") else ("", act)
     verb, rest = order(act.removesuffix(" there"))
     if verb in _NO_DECISION or re.search(r"\b(?:not|instead|never)\b|^(?:it|that|them|those|so|you)\b(?! \w+$)", rest):
         raise UnclearError
-    summaries = [f"{stance} {manner}{gerund(verb)} {rest}".strip()]
+    prefix, hyphen, base = verb.rpartition("-")
+    summaries = [f"{stance} {manner}{prefix}{hyphen}{gerund(base)} {rest}".strip()]
     # A long object repeats too many of the user's words in a row, so the verb moves into it.
     parts = re.fullmatch(rf"((?:[\w'-]{{1,30}} ){{1,5}}?)((?:{_WHERE}) .+)", rest)
-    has_passive = not manner and verb not in ("let", "make", "help", "be")
+    has_passive = not manner and verb not in ("let", "make", "help")
     if parts and has_passive and _is_one_thing(parts[1].split()) and not re.search(r"\b(?:and|or) \w+ing\b", rest):
-        summaries.append(f"Asked that {parts[1]}{passive} {participle(verb)} {parts[2]}")
+        summaries.append(f"Asked that {parts[1]}{passive} {prefix}{hyphen}{participle(base)} {parts[2]}")
     return summaries
 
 

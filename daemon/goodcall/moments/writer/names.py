@@ -1,6 +1,7 @@
 """What an entry says in place of a name that it may not hold."""
 
 import re
+from itertools import takewhile
 
 from goodcall.moments.writer.words import (
     DETERMINERS,
@@ -29,51 +30,46 @@ class Names:
         """`text` with each name told by its kind. Raises UnclearError where the kind is not known."""
         words = text.split()
         said: list[str] = []
-        for word, after in zip(words, [*words[1:], ""], strict=False):
+        for place, word in enumerate(words):
             if not self._is_name(word):
                 said.append(word)
                 continue
             article = said.pop() if said and said[-1] in _ARTICLES else ""
-            is_verb_next = verb_of_s_form(after) or verb_of_past_form(after)
-            if is_noun(after) and after not in word_list("function_words") and (said or article or not is_verb_next):
-                said.append(self._before_noun(word, article, after))
+            before, nouns = said[-1] if said else "", list(takewhile(_is_plain_noun, words[place + 1 :]))
+            if before in DETERMINERS or word.endswith("'s"):
+                raise UnclearError
+            if nouns and (said or article or not (verb_of_s_form(nouns[0]) or verb_of_past_form(nouns[0]))):
+                said.append(_before_nouns(word, article, nouns))
             elif article:
                 raise UnclearError
             else:
-                said.append(self._alone(word, said[-1] if said else ""))
+                said.append(self._alone(word, before))
         return re.sub(r"\ba(?= [aeio])", "an", " ".join(said))
 
-    def hide_pair(self, new: str, old: str) -> tuple[str, str]:
-        """The two sides of a choice. The second may end with what the choice was for."""
+    def hide_choice(self, new: str, old: str) -> tuple[str, str, str]:
+        """The two sides of a choice, and what it was for, with which the second side may end."""
         purpose = next(_PURPOSE.finditer(old))[0]
-        old = old.removesuffix(purpose)
-        kinds = [product_kinds().get(side.lower()) or "option" if self._is_name(side) else None for side in (new, old)]
-        if kinds[0] and kinds[1] and (kinds[0] == kinds[1] or "option" in kinds):
-            kind = kinds[0] if kinds[0] == kinds[1] else "option"
-            if kind == "option" and not purpose.removeprefix(" here"):
-                raise UnclearError  # nothing would be left to say
+        old, purpose = old.removesuffix(purpose), purpose.removeprefix(" here")
+        kind = product_kinds().get(new.lower())
+        if kind and kind == product_kinds().get(old.lower()) and self._is_name(new):
             self._told |= {new.lower(): "the former", old.lower(): "the latter"}
-            return f"one {kind}", f"another {self.hide(purpose)}"
-        sides = [
-            "an alternative" if kind == "option" else self.hide(side)
-            for side, kind in zip((new, old), kinds, strict=True)
-        ]
-        return sides[0], f"{sides[1]} {self.hide(purpose)}"
+            return f"one {kind}", "another", self.hide(purpose)
+        first, second = self._side(new), self._side(old)
+        if first or second:
+            return first or "an alternative", second or "an alternative", self.hide(purpose)
+        if not purpose or self.hide(purpose) != purpose.strip():
+            raise UnclearError  # nothing would be left to say
+        return "one option", "another", self.hide(purpose)
+
+    def _side(self, words: str) -> str | None:
+        try:
+            return self.hide(words)
+        except UnclearError:
+            return None
 
     def _is_name(self, word: str) -> bool:
         leak = " " not in word and find_leak(f"the {word}", self._context)
         return bool(leak and leak.kind in ("name", "identifier", "path", "unknown_word", "never_mention"))
-
-    def _before_noun(self, name: str, article: str, noun: str) -> str:
-        """ "the user_id" before "column" gives "a particular"."""
-        kind = product_kinds().get(name.lower())
-        if kind and article and _SERVICE.search(kind):
-            return f"{'a' if article == 'an' else article} {kind}"
-        if kind and not noun.startswith(kind.split()[-1]):
-            return f"a particular {kind}'s"
-        if not article or (name.isalpha() and name.islower()):
-            raise UnclearError
-        return "certain" if is_plural(noun) else "a particular"
 
     def _alone(self, name: str, before: str) -> str:
         kind = product_kinds().get(name.lower())
@@ -87,12 +83,23 @@ class Names:
             kind = "file"
         elif not kind and before in ("in", "inside") and re.search(r"[a-z][A-Z]|_", name):
             kind = "place"
-        if (
-            not kind
-            or (before and before not in word_list("verbs") | word_list("function_words"))
-            or before in DETERMINERS
-        ):
+        if not kind or (before and before not in word_list("verbs") | word_list("function_words")):
             raise UnclearError
         told = f"another {kind}" if f"that {kind}" in self._told.values() else f"a particular {kind}"
         self._told[name.lower()] = f"that {kind}"
         return told
+
+
+def _is_plain_noun(word: str) -> bool:
+    return is_noun(word) and word not in word_list("function_words")
+
+
+def _before_nouns(name: str, article: str, nouns: list[str]) -> str:
+    """What replaces a name and its article before nouns: "a particular" for "the user_id" before "column"."""
+    kind = product_kinds().get(name.lower())
+    if kind and not any(nouns[0].startswith(word) for word in kind.split()):
+        is_service = article and _SERVICE.search(kind)
+        return f"{'a' if article == 'an' else article} {kind}" if is_service else f"a particular {kind}'s"
+    if kind or not article or (name.isalpha() and name.islower()) or (len(nouns) > 1 and any(map(is_plural, nouns))):
+        raise UnclearError  # with several words, a plural may be the verb
+    return "certain" if is_plural(nouns[0]) else "a particular"
