@@ -1,17 +1,19 @@
 """Prose to outline with a language model. The model proposes a tree; code decides whether it is faithful."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import msgspec
 
 from goodcall.errors import GoodcallError
-from goodcall.outline.fidelity import NEUTRAL_LABELS, Flaw, flaws
+from goodcall.models.language.question import Question
+from goodcall.outline.fidelity import NEUTRAL_LABELS, flaws
+from goodcall.outline.prose import outline_of
 from goodcall.outline.tree import Node, walk
+from goodcall.privacy.redaction import redact
 
 LONGEST_TEXT = 16_000  # characters; the answer is as long again, and has to fit in one reply
-_ATTEMPTS = 2
 _DEEPEST = 6
 _PLACEHOLDER = re.compile(r"\[\[block (\d{1,6})\]\]")
 
@@ -39,23 +41,29 @@ class Draft(msgspec.Struct):
     nodes: list[DraftNode]
 
 
-Ask = Callable[[str, str], Draft]
-"""From instructions and a prompt to the model's answer."""
+class ProseJob:
+    """The question for one text, and the outline that an answer to it gives. The text is redacted first."""
 
+    def __init__(self, text: str) -> None:
+        text = redact(text)
+        self._built_in = outline_of(text)
+        self._blocks = [each for each in walk(self._built_in) if each.role == "verbatim"]
+        shown = redact("".join(_listed(self._built_in, self._blocks))) if self._blocks else f"{text}\n"
+        if len(shown) > LONGEST_TEXT:
+            raise GoodcallError(f"the text is over the {LONGEST_TEXT:,} characters that a model is given")
+        prompt = f"<text>\n{shown}</text>"
+        self.question = Question("outline", _INSTRUCTIONS, prompt, Draft, check=self._flaws, accept_flawed=True)
 
-def drafted_outline(text: str, built_in: Sequence[Node], ask: Ask) -> list[Node]:
-    """`built_in` is the built-in outline of `text`. Raises GoodcallError if the model gives no faithful one."""
-    blocks = [each for each in walk(built_in) if each.role == "verbatim"]
-    prompt = f"<text>\n{''.join(_listed(built_in, blocks))}</text>" if blocks else f"<text>\n{text}\n</text>"
-    if len(prompt) > LONGEST_TEXT:
-        raise GoodcallError(f"the text is over the {LONGEST_TEXT:,} characters that a model is given")
-    found: list[Flaw] = []
-    for _ in range(_ATTEMPTS):
-        advice = "".join(f"\nAn earlier answer had {flaw.kind}: {flaw.detail}" for flaw in found[:20])
-        outline = _tree(ask(_INSTRUCTIONS, prompt + advice).nodes, blocks)
-        if not (found := list(flaws(built_in, outline))):
-            return outline
-    raise GoodcallError(f"the model's outline had {', '.join(sorted({flaw.kind for flaw in found}))}")
+    def outline(self, draft: Draft) -> list[Node]:
+        """Raises GoodcallError if the draft is not faithful."""
+        outline = _tree(draft.nodes, self._blocks)
+        if kinds := sorted({flaw.kind for flaw in flaws(self._built_in, outline)}):
+            raise GoodcallError(f"the model's outline had {', '.join(kinds)}")
+        return outline
+
+    def _flaws(self, draft: Draft) -> Iterator[str]:
+        found = flaws(self._built_in, _tree(draft.nodes, self._blocks))
+        return (f"It has {flaw.kind}: {flaw.detail}" for flaw in found)
 
 
 def _listed(nodes: Sequence[Node], blocks: list[Node], depth: int = 0) -> Iterator[str]:

@@ -3,13 +3,12 @@
 import argparse
 import os
 
-from goodcall.client.folders import working_folder
 from goodcall.client.gist.audit_findings import audit_findings
 from goodcall.client.gist.printing import Printer
 from goodcall.client.gist.text_input import STANDARD_INPUT, read_text
 from goodcall.client.transcript_input import DamageReport
 from goodcall.console.output import warn
-from goodcall.errors import EXIT_OK, GoodcallError, UsageError
+from goodcall.errors import EXIT_OK, UsageError
 from goodcall.outline.findings import text_findings
 from goodcall.outline.prose import outline_of, reason_to_leave
 from goodcall.outline.tree import Node
@@ -27,37 +26,13 @@ def show_prose(path: str | None, printer: Printer, args: argparse.Namespace) -> 
     elif reason := reason_to_leave(text, built_in):
         warn(f"left as it is: the text is {reason}")
         printer.show([Node("verbatim", text.rstrip("\n"))])
+    elif args.no_model:
+        printer.show(built_in)
     else:
-        printer.show((None if args.no_model else _with_model(text, path)) or built_in)
+        from goodcall.client.gist.with_model import model_outline
+
+        printer.show(model_outline(text, path) or built_in)
     return EXIT_OK
-
-
-def _with_model(text: str, path: str | None) -> list[Node] | None:
-    from goodcall.config import LiveConfig
-    from goodcall.locations import locate
-    from goodcall.models.language.gateway import Gateway
-    from goodcall.outline.drafting import Draft, drafted_outline
-    from goodcall.privacy.places import Places
-    from goodcall.privacy.redaction import redact
-
-    locations = locate()
-    gateway = Gateway(locations, LiveConfig(locations))
-    if not gateway.configured:
-        return None
-    folders = [working_folder()]
-    if path and path != STANDARD_INPUT:
-        folders += (os.path.dirname(resolve(path)) for resolve in (os.path.abspath, os.path.realpath))
-    if not all(gateway.may_send(None, Places().find(folder)) for folder in folders):
-        warn("a repo rule keeps this folder's text from the model, so this is the built-in outline")
-        return None
-    text = redact(text)
-    try:
-        return drafted_outline(
-            text, outline_of(text), lambda system, prompt: gateway.ask("outline", system, redact(prompt), Draft)
-        )
-    except GoodcallError as error:
-        warn(f"{error}. This is the built-in outline")
-        return outline_of(text)
 
 
 def show_report(path: str | None, printer: Printer, args: argparse.Namespace) -> int:
@@ -73,16 +48,18 @@ def show_report(path: str | None, printer: Printer, args: argparse.Namespace) ->
 
 def show_summary(target: str | None, printer: Printer, args: argparse.Namespace) -> int:
     from goodcall.client.gist.sessions import read_known_session, read_transcript
+    from goodcall.client.gist.with_model import model_summary
     from goodcall.outline.session.summary import SessionFacts, summarize
 
     damage = DamageReport()
     if target and (os.path.exists(target) or os.sep in target or "." in target):
         if speaks_for_an_agent():  # only the daemon knows what an agent may see
             raise UsageError("an agent names a session by its id, not by a path")
-        activity, decisions = read_transcript(target, damage)
+        session = read_transcript(target, damage)
     else:
-        activity, decisions = read_known_session(target, damage)
-    if not (summary := summarize(SessionFacts(activity), decisions)):
+        session = read_known_session(target, damage)
+    written = model_summary(session.activity, session.id) if session.activity and not args.no_model else None
+    if not (summary := written or summarize(SessionFacts(session.activity), session.stances())):
         warn("the session holds nothing to summarize")
     printer.show(summary)
     return damage.exit_status

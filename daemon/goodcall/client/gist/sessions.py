@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from goodcall.capture.dry_run import dry_run
 from goodcall.client.folders import working_folder
@@ -24,7 +25,14 @@ from goodcall.transcripts.records import Damage
 from goodcall.turn import Turn
 
 
-def read_transcript(path: str, damage: DamageReport) -> tuple[list[Activity], Stances]:
+@dataclass(frozen=True)
+class SessionRecord:
+    id: str | None  # if the daemon knows it
+    activity: list[Activity]
+    stances: Callable[[], Stances]  # may run the detector, which a model's summary does not need
+
+
+def read_transcript(path: str, damage: DamageReport) -> SessionRecord:
     if not os.path.isfile(path):
         raise UsageError(f"{path} is a folder; name one transcript" if os.path.isdir(path) else f"no such file: {path}")
     found: list[Damage] = []
@@ -34,6 +42,10 @@ def read_transcript(path: str, damage: DamageReport) -> tuple[list[Activity], St
             damage(fault)
     else:
         list(read_turns([path], damage))  # this reader also tells a file that is no transcript at all
+    return SessionRecord(None, activity, lambda: _detected(activity, damage))
+
+
+def _detected(activity: list[Activity], damage: DamageReport) -> Stances:
     locations = locate()
     ledger = Ledger(locations.ledger)
     stances = _left_out(activity, ledger)
@@ -42,17 +54,17 @@ def read_transcript(path: str, damage: DamageReport) -> tuple[list[Activity], St
         verdict = each.assessment.verdict
         if verdict in ("capture", "review") and (stance := stance_in(each.turn, verdict == "capture")):
             stances[each.turn.id] = stance
-    return activity, stances
+    return stances
 
 
-def read_known_session(prefix: str | None, damage: DamageReport) -> tuple[list[Activity], Stances]:
+def read_known_session(prefix: str | None, damage: DamageReport) -> SessionRecord:
     session = call(SESSION, SessionParams(session=prefix) if prefix else SessionParams(folder=working_folder()))
     files = [file for file in session.files if os.path.exists(file)]
     if not files:
         warn("this session's transcript is gone, so only its decisions are left")
     activity = _read(files, damage)
     stances = {moment.id: stance for moment in session.moments if (stance := _decided(moment))}
-    return activity, _left_out(activity, Ledger(locate().ledger)) | stances
+    return SessionRecord(session.id, activity, lambda: _left_out(activity, Ledger(locate().ledger)) | stances)
 
 
 def _left_out(activity: list[Activity], ledger: Ledger) -> dict[str, Stance | None]:
