@@ -1,10 +1,10 @@
-"""The real `claude` and `codex` programs, with a dummy key, against loopback mocks of their vendors' APIs.
+"""The real agent programs, with a dummy key, against loopback mocks of their vendors' APIs.
 
 TEST_CLIENTS_BIN names the folder that holds them; PATH is never searched. Run these tests with only loopback:
 
     unshare -rn sh -c 'ip link set lo up && pytest -m clients'
 
-Both mocks are scripted as `MockModel` is. A dict is a structured answer, and a string is plain text.
+The mocks are scripted as `MockModel` is. A dict is a structured answer, and a string is plain text.
 """
 
 import json
@@ -70,6 +70,22 @@ class MockAnthropic(MockModel):
             {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": {"output_tokens": 20}},
             {"type": "message_stop"},
         )
+
+
+class MockChat(MockModel):
+    """Chat completions as agents ask for them: streamed, and in plain text."""
+
+    def wrap(self, answer, call):
+        if not call.body.get("stream"):
+            return super().wrap(answer, call)
+        chunk = {"id": f"chat_{len(self.calls)}", "object": "chat.completion.chunk", "created": 1, "model": "mock"}
+        usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+        chunks = [
+            chunk | {"choices": [{"index": 0, "delta": {"role": "assistant", "content": answer}}]},
+            chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}], "usage": usage},
+        ]
+        body = "".join(f"data: {data}\n\n" for data in (*map(json.dumps, chunks), "[DONE]"))
+        return Http(200, body, {"Content-Type": "text/event-stream"})
 
 
 class MockResponses(MockModel):

@@ -4,7 +4,7 @@ import importlib
 import os
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from goodcall import __version__
@@ -24,7 +24,9 @@ from goodcall.models.language.usage import Usage
 from goodcall.protocol.calls import call
 from goodcall.protocol.status import STATUS, Status, StatusParams
 from goodcall.settings import RULE_KEYS
+from goodcall.store.consent import Consent
 from goodcall.store.files import read_bytes
+from goodcall.store.ledger import Ledger
 from goodcall.terminal import counted
 from goodcall.transcripts.roots import candidate_roots
 
@@ -39,7 +41,7 @@ def check_service(locations: Locations) -> Iterator[Finding]:
             yield problem("the daemon is not running", "goodcall start")
     else:
         if status["version"] == __version__:
-            yield from _daemon_findings(status)
+            yield from _daemon_findings(status, Consent.from_ledger(Ledger(locations.ledger)).hosts)
         else:
             yield problem(f"the daemon is version {status['version']}, not {__version__}", "goodcall restart")
     if service := installed_service(locations):
@@ -73,7 +75,7 @@ def check_hooks(locations: Locations) -> Iterator[Finding]:
                 yield problem(f"{path} does not call this goodcall", f"goodcall integrate {agent.name}")
 
 
-def _daemon_findings(status: Status) -> Iterator[Finding]:
+def _daemon_findings(status: Status, agreed_hosts: Container[str]) -> Iterator[Finding]:
     yield ok(f"the daemon is running (pid {status['pid']})")
     for trouble in status["problems"]:
         yield problem(trouble["message"], "mend that; the daemon then resumes by itself. See also: goodcall logs")
@@ -83,9 +85,12 @@ def _daemon_findings(status: Status) -> Iterator[Finding]:
     if status["damaged_files"]:
         damaged = counted(status["damaged_files"], "transcript")
         yield note(f"damage in {damaged}; capture goes on past it", "`goodcall status` names the lines")
+    for silent in status["hosts_without_turns"]:
+        fix = f"upgrade goodcall, or report it. To see what is read: goodcall turns {silent['file']}"
+        yield note(f"the files of {silent['host']} keep growing and yield no turns", fix)
     watched = {root["path"] for root in status["roots"]}
     for root in candidate_roots(os.environ):
-        if os.path.isdir(root.path) and root.path not in watched:
+        if root.host in agreed_hosts and os.path.isdir(root.path) and root.path not in watched:
             yield problem(f"the daemon does not watch {root.path}", "from this shell, run: goodcall service install")
     for found in status["roots"]:
         if found["unwatched"]:

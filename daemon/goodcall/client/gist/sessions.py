@@ -62,7 +62,7 @@ def read_known_session(prefix: str | None, damage: DamageReport) -> SessionRecor
     files = [file for file in session.files if os.path.exists(file)]
     if not files:
         warn("this session's transcript is gone, so only its decisions are left")
-    activity = _read(files, damage)
+    activity = _read(files, damage, session.id)
     stances = {moment.id: stance for moment in session.moments if (stance := _decided(moment))}
     return SessionRecord(session.id, activity, lambda: _left_out(activity, Ledger(locate().ledger)) | stances)
 
@@ -73,9 +73,9 @@ def _left_out(activity: list[Activity], ledger: Ledger) -> dict[str, Stance | No
     return dict.fromkeys(id for id in ids if id in dropped or ledger.names("forget", id))
 
 
-def _read(files: list[str], damage: Callable[[Damage], None]) -> list[Activity]:
+def _read(files: list[str], damage: Callable[[Damage], None], session: str | None = None) -> list[Activity]:
     try:
-        return read_session(files, damage)
+        return read_session(files, damage, session)
     except OSError as error:
         raise GoodcallError(f"cannot read {error.filename or files[0]}: {error.strerror}") from None
 
