@@ -18,3 +18,14 @@ def ago(*, days: float = 0, minutes: float = 0) -> str:
 
 def seconds_since(then: str) -> float:
     return (now() - datetime.fromisoformat(then)).total_seconds()
+
+
+def came_before(ts: str, noted: str) -> bool:
+    """Whether a turn stamped `ts` was typed before a time that we noted, such as the end of a pause.
+
+    If that time is still to come, the clock has been put back since, and what is typed these days comes after it.
+    """
+    if ts >= noted:
+        return False
+    just_ahead = ago(minutes=-1)
+    return not (noted > just_ahead and ago(days=1) <= ts <= just_ahead)

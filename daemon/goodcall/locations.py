@@ -48,6 +48,10 @@ class Locations:
         return self.state_dir / "index-backup.db"
 
     @property
+    def kept_out(self) -> Path:
+        return self.state_dir / "kept-out.jsonl"
+
+    @property
     def audits(self) -> Path:
         return self.state_dir / "audits"
 

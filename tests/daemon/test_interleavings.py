@@ -6,6 +6,7 @@ import pytest
 
 from goodcall.config import LiveConfig
 from goodcall.errors import StoreError
+from goodcall.evidence import forget
 from goodcall.locations import locate
 from goodcall.server import ingest, upkeep
 from goodcall.server.backlog import Backlog
@@ -30,7 +31,7 @@ def space(home, monkeypatch):
 
 
 def read(space, session):
-    ingest.ingest(str(session.file), space, Backlog({}))
+    ingest.ingest(str(session.file), space, Backlog({}), [])
 
 
 def test_turns_follow_a_moved_transcript_but_not_another_that_opens_with_the_same_line(home, space):
@@ -72,7 +73,7 @@ def test_a_skipped_repo_leaves_every_copy_of_the_index_even_if_the_first_try_fai
         write_backup(space.db, copy)
     home.shared_config.write_text(SKIP)
     with monkeypatch.context() as patch, pytest.raises(StoreError):
-        patch.setattr(upkeep, "erase_copies", fail)
+        patch.setattr(forget, "erase_copies", fail)
         upkeep.apply_rules(space, space.config.current())
     assert home.files_holding("zebrafish")
 
@@ -96,7 +97,7 @@ def test_a_count_that_a_write_overtakes_leaves_the_writers_ids_alone(home, space
 
 def test_a_routine_scan_is_no_backlog_but_a_transcript_not_yet_scanned_is(home, space, monkeypatch):
     monkeypatch.setattr(os, "environ", {"HOME": str(home.path)})
-    pipeline = Pipeline(space, None, Problems())
+    pipeline = Pipeline(space, None, None, Problems())
     pipeline.find_roots()
     pipeline.request_scan()
     assert pipeline.lag_seconds and not pipeline.has_backlog

@@ -87,7 +87,7 @@ class Catalog:
     def _list(self, lines: Iterator[tuple[int, MainLine | SidecarLine]]) -> dict[str, _Listing]:
         listed: dict[str, _Listing] = {}
         for offset, line in lines:
-            if line.id in self._dropped or self._space.ledger.names("forget", line.id):
+            if line.id in self._dropped or line.id in self._space.forgotten.ids:
                 self.hidden.add(line.id)
             elif line.id not in listed or line.rev >= listed[line.id].rev:
                 listed[line.id] = self._listing(offset, line)

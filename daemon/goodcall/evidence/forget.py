@@ -8,98 +8,108 @@ import msgspec
 import structlog
 
 from goodcall.errors import StoreError
-from goodcall.evidence.forget_plan import Plan, plan_forget
-from goodcall.moments.forgotten import Scope
+from goodcall.evidence.forget_plan import Plan, plan_forget, plan_removal
+from goodcall.moments.agent_text import SIDECAR_FIELDS, without_agent_text
+from goodcall.moments.forgotten import Forget, ForgetFinished, Scope
 from goodcall.moments.workspace import Workspace
-from goodcall.store.backup import write_backup
+from goodcall.store.backup import erase_copies
 from goodcall.store.files import explaining, remove_abandoned_copies, rewrite
 from goodcall.store.jsonl import Record, decode_line
 
 log = structlog.get_logger()
 
 _OUR_LINE = re.compile(rb'^\{"v": 1, "id": "(\w{1,64})".*\n?', re.MULTILINE)
-_AGENT_FIELDS = ("agent_verbatim", "agent_actions")
 
 
 def forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Plan:
     """Removes the turns and entries that meet every condition given, and returns what went."""
     with space.stores.locked():
-        with space.db.transaction():  # no turn may enter the index between the plan and the record
-            plan = plan_forget(space, typed_ids, scope)
-            space.ledger.record(
-                "forget",
-                ids=sorted(plan.ids),
-                replay_keys=sorted(turn.replay_key for turn in plan.turns.values() if turn.replay_key),
-                echoes=sorted(plan.echoes),
-                audits=[path.name for path in plan.audits],
-                scope=msgspec.to_builtins(plan.scope),
-            )
-            space.forgotten.reload()
+        plan = record_forget(space, typed_ids, scope)
         try:
-            _remove_copies(space)
+            finish_forgetting(space)
         except StoreError as error:
             raise StoreError(
-                f"{error}. What you asked to forget is hidden, but not yet erased: mend that, then forget it again"
+                f"{error}. What you asked to forget is hidden, but not yet erased: that follows once this is mended"
             ) from None
     return plan
 
 
+def record_forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Plan:
+    """Records what is to be erased, and takes it out of the index. `finish_forgetting` does the rest."""
+    with space.db.transaction():  # no turn may enter the index between the plan and the record
+        plan = plan_forget(space, typed_ids, scope)
+        replay_keys = sorted(
+            {key for turn in plan.turns.values() for key in space.turns.keys_of_copies(turn)} - plan.ids
+        )
+        event = Forget(
+            sorted(plan.ids), replay_keys, sorted(plan.quoting), _names(plan.audits), plan.scope, sorted(plan.preceding)
+        )
+        space.forgotten.record(event)
+        _clear_index(space, [event])
+    return plan
+
+
+def remove_skipped(space: Workspace, ids: set[str]) -> Plan:
+    """Takes these turns out of the index for good. `finish_forgetting` then erases their traces, but no entry."""
+    with space.stores.locked(), space.db.transaction():
+        plan = plan_removal(space, ids)
+        space.forgotten.record(Forget([], quoting=sorted(plan.quoting), audits=_names(plan.audits)))
+        space.admission.keep_out(list(plan.turns.values()))
+        space.turns.remove(ids)
+    return plan
+
+
 def finish_forgetting(space: Workspace) -> None:
-    """Completes a forget that was interrupted. Call it once the database is built."""
+    """Erases every copy of what is forgotten but not yet erased. Raises StoreError."""
     # Before a rebuild, the backup and a set-aside database are the only copies of other turns.
-    if unfinished_forgets(space) and space.db.fact("built"):
-        try:
-            with space.stores.locked():
-                _remove_copies(space)
-        except StoreError as error:
-            log.error("forget_unfinished", error=str(error))  # no reason to stop capturing
+    if not (space.forgotten.unfinished and space.db.fact("built")):
+        return
+    with space.stores.locked():
+        events, locations = space.forgotten.unfinished, space.locations
+        _clear_index(space, events)
+        for name in (name for event in events for name in event.audits):
+            _delete(locations.audits / Path(name).name)
+        for path in (locations.store, locations.sidecar):
+            remove_abandoned_copies(path, older_than=0)
+        for path in locations.audits.glob(".*.goodcall-tmp"):
+            _delete(path)
+        _clear_stores(space)
+        erase_copies(space.db, locations)
+        with space.db.transaction():
+            if space.forgotten.unfinished == events:  # reading may have met a copy of a kept-out turn meanwhile
+                space.forgotten.record(ForgetFinished())
+    log.info("forgot", turns=sum(len(event.ids) for event in events))
 
 
-def unfinished_forgets(space: Workspace) -> list[Record]:
-    finished = max((event["n"] for event in space.ledger.events("forget_finished")), default=0)
-    return [event for event in space.ledger.events("forget") if event["n"] > finished]
+def _names(paths: list[Path]) -> list[str]:
+    return [path.name for path in paths]
 
 
-def _remove_copies(space: Workspace) -> None:
-    events, locations = unfinished_forgets(space), space.locations
-    _clear_index(space, events)
-    for name in (name for event in events for name in event.get("audits", ())):
-        _delete(locations.audits / Path(name).name)
-    for path in (locations.store, locations.sidecar):
-        remove_abandoned_copies(path, older_than=0)
-    for path in (locations.corrupt_database, *locations.audits.glob(".*.goodcall-tmp")):
-        _delete(path)
-    _clear_stores(space)
-    space.db.scrub()
-    write_backup(space.db, locations.index_backup)
-    space.ledger.record("forget_finished")
-    log.info("forgot", turns=sum(len(event.get("ids", ())) for event in events))
-
-
-def _clear_index(space: Workspace, events: list[Record]) -> None:
+def _clear_index(space: Workspace, events: list[Forget]) -> None:
+    ids, quoting = [id for event in events for id in event.ids], [id for event in events for id in event.quoting]
     with space.db.transaction():
-        # Where a file's last turn goes, the agent's answer to it must not be stored with the turn that comes next.
-        for file, id, _ in space.db.rows("SELECT file, id, max(ts) FROM turns GROUP BY file"):
-            if space.ledger.names("forget", id):
-                space.db.run("UPDATE files SET withheld = 1 WHERE path = ?", file)
-        space.turns.remove(id for event in events for id in event.get("ids", ()))
-        for id in (id for event in events for id in event.get("echoes", ())):
-            space.turns.clear_agent_move(id)
-        space.db.run("UPDATE model_work SET correction = NULL")  # a refused answer may quote a neighbouring turn
+        for session in space.sessions.holding(ids):
+            space.sessions.note_kept_out_turn(session)
+        space.turns.remove(ids)
+        for item in filter(None, map(space.turns.get, quoting)):
+            space.turns.erase_agent_text(without_agent_text(item.turn))
+        for item in filter(None, (space.turns.get(id) for event in events for id in event.preceding)):
+            space.turns.erase_agent_text(msgspec.structs.replace(item.turn, reply=""))
+        space.moments.erase_model_text(quoting)
 
 
 def _clear_stores(space: Workspace) -> None:
-    """Of every forget so far, since a merge may have brought an earlier one's line back."""
+    """Erases the lines of every forget so far, since a merge may have brought an earlier one's line back."""
 
     def cleared(line: Record) -> Record | None:
-        if space.ledger.names("forget", line["id"]):
+        if line["id"] in space.forgotten.ids:
             return None
-        if line["id"] in space.forgotten.echoes:
-            return {field: value for field, value in line.items() if field not in _AGENT_FIELDS}
+        if line["id"] in space.forgotten.quoting:
+            return {field: value for field, value in line.items() if field not in SIDECAR_FIELDS}
         return line
 
     def unless_torn(line: re.Match[bytes]) -> bytes:
-        return b"" if space.ledger.names("forget", line[1].decode()) and decode_line(line[0]) is None else line[0]
+        return b"" if line[1].decode() in space.forgotten.ids and decode_line(line[0]) is None else line[0]
 
     for store in (space.stores.main, space.stores.sidecar):  # so that a crash leaves no main line on its own
         if store.path.exists():

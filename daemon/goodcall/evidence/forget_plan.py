@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from goodcall.evidence.forget_traces import quoting, resends
 from goodcall.moments.entries import moment_from_lines
 from goodcall.moments.forgotten import Scope
 from goodcall.moments.ids import complete_id, entry_id
@@ -39,7 +40,8 @@ class Plan:
     ids: set[str]
     turns: dict[str, Turn]  # those of `ids` whose words we hold
     entries: list[Record]  # `id`, `date`, `category` and `summary` of those in either store, newest first
-    echoes: set[str]  # turns that stay, but whose agent's move answers or repeats one that goes
+    quoting: set[str]  # turns that stay, but whose agent text answers or repeats one that goes
+    preceding: set[str]  # turns that stay, but whose reply is the agent's move before one that goes
     passages: Passages
     audits: list[Path]
 
@@ -50,19 +52,31 @@ def plan_forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Pla
         sessions = (item.session for item in known.values() if item.session)
         scope = msgspec.structs.replace(scope, session=complete_id(scope.session, sessions, "session") or scope.session)
     # An id that is forgotten already may be asked for again, to finish the job.
-    before = [id for event in space.ledger.events("forget") for id in event.get("ids", ())]
-    named = {entry_id(typed, itertools.chain(known, before)) for typed in typed_ids}
+    named = {entry_id(typed, itertools.chain(known, space.forgotten.ids)) for typed in typed_ids}
     ids = _within(scope, known, space)
     if named:
         ids &= named
+        for session, held in space.sessions.holding(list(ids)).items():
+            turns = _turns(space, {*held, *space.turns.ids_of_session(session)}).values()
+            ids |= resends(sorted(turns, key=lambda turn: turn.ts), ids)
+    return _plan(space, known, ids, None if named else scope)
+
+
+def plan_removal(space: Workspace, ids: set[str]) -> Plan:
+    """What holds the words of exactly these turns."""
+    return _plan(space, _everything(space), ids, None)
+
+
+def _plan(space: Workspace, known: dict[str, _Known], ids: set[str], scope: Scope | None) -> Plan:
     turns = _turns(space, ids)
     passages = Passages(turn.own_words for turn in turns.values())
     return Plan(
-        scope=None if named else scope,
+        scope=scope,
         ids=ids,
         turns=turns,
         entries=_entries(known[id] for id in ids),
-        echoes=_echoes(space, known.values(), ids, passages) if turns else set(),
+        quoting=_quoting(space, known.values(), ids, turns),
+        preceding={id for turn in turns.values() if (id := space.turns.id_before(turn))} - ids,
         passages=passages,
         audits=[path for path in sorted(space.locations.audits.glob("*.json")) if _audit_quotes(path, ids, passages)],
     )
@@ -73,7 +87,7 @@ def _lines(path: Path) -> Iterator[Record]:
 
 
 def _everything(space: Workspace) -> dict[str, _Known]:
-    """Lines are read leniently: one in an odd shape must still be forgettable."""
+    """Every turn and entry, by id. Lines are read leniently: one in an odd shape must still be forgettable."""
     known: dict[str, _Known] = {}
     place_of = functools.cache(lambda cwd, project, repo: Place(cwd, project, project, (repo,) if repo else ()))
     for line in itertools.chain(_lines(space.locations.sidecar), _lines(space.locations.store)):
@@ -83,10 +97,9 @@ def _everything(space: Workspace) -> dict[str, _Known]:
             place = place_of(text("cwd"), text("project") or text("cwd"), text("repo"))
             known[id] = _Known(id, text("ts") or text("date") or "", place, str(session) if session else None)
         known[id].category, known[id].summary = text("category") or "", text("summary")
-    decode_place = functools.cache(msgspec.json.Decoder(Place).decode)
-    for id, ts, place, session in space.db.rows("SELECT id, ts, place, session FROM turns ORDER BY rowid"):
+    for id, ts, place, session in space.turns.whereabouts():
         item = known.setdefault(id, _Known(id, ts, Place()))
-        item.ts, item.place, item.session = ts, decode_place(place), session
+        item.ts, item.place, item.session = ts, place, session
     return known
 
 
@@ -104,13 +117,16 @@ def _within(scope: Scope, known: dict[str, _Known], space: Workspace) -> set[str
 
 
 def _ids_in_transcripts(space: Workspace, session: str) -> set[str]:
-    """If a fork was read before the session itself, the index has the session's turns under the fork's name."""
-    rows = space.db.rows(
-        "SELECT path FROM files WHERE json_extract(CAST(cursor AS TEXT), '$.context.session') = ?", session
-    )
-    paths = [path for (path,) in rows if Path(path).is_file()]
-    turns = [turn for turn in read_turns(paths, lambda _: None, text_only=True) if turn.session == session]
-    twins = (space.db.value("SELECT id FROM turns WHERE replay_key = ?", turn.replay_key) for turn in turns)
+    """The turns in the session's own files. If a fork was read first, the index has them under the fork's name."""
+    paths = [
+        path
+        for path in {*space.sessions.files_read_as(session), *space.sessions.files_of(session)}
+        if Path(path).is_file()
+    ]
+    turns = [
+        turn for turn in read_turns(paths, lambda _: None, text_only=True, session=session) if turn.session == session
+    ]
+    twins = (space.turns.find_id(turn.id, turn.replay_key) for turn in turns)
     return {turn.id for turn in turns} | set(filter(None, twins))
 
 
@@ -127,22 +143,20 @@ def _entries(items: Iterable[_Known]) -> list[Record]:
     return [{"id": it.id, "date": it.ts[:10], "category": it.category, "summary": it.summary} for it in stored]
 
 
-def _echoes(space: Workspace, known: Iterable[_Known], ids: set[str], passages: Passages) -> set[str]:
-    in_order = sorted((item for item in known if item.session), key=lambda item: (item.session, item.ts))
-    answers, suspects = set(), set()
-    earliest = min((item.ts for item in in_order if item.id in ids), default="")
-    for _, group in itertools.groupby(in_order, key=lambda item: item.session):
-        items = list(group)
-        answers |= {after.id for item, after in itertools.pairwise(items) if item.id in ids}
-        suspects |= {item.id for item in itertools.dropwhile(lambda item: item.id not in ids, items)}
-        if items[0].ts >= earliest:
-            suspects.add(items[0].id)  # it may open a fork, right after a copy of a turn that goes
-    echoes = set()
-    for id, turn in _turns(space, suspects - ids).items():
-        move = "\n".join((turn.agent.words, *turn.agent.actions, turn.reply))
-        if move.strip() and (id in answers or passages.are_quoted_in(move)):
-            echoes.add(id)
-    return echoes
+def _quoting(space: Workspace, known: Iterable[_Known], ids: set[str], going: dict[str, Turn]) -> set[str]:
+    held = space.sessions.holding(going)
+    by_session: dict[str, list[str]] = {}
+    for item in sorted(known, key=lambda item: item.ts):
+        if item.session:
+            by_session.setdefault(item.session, []).append(item.id)
+    found: set[str] = set()
+    for session, in_order in by_session.items():
+        here = [going[id] for id in {*held.get(session, ()), *in_order} & going.keys()]
+        if here and (staying := _turns(space, set(in_order) - ids)):
+            turns = [turn for id in in_order if (turn := staying.get(id) or going.get(id))]
+            titles = {each.id: each.model_title for each in space.moments.of_session(session) if each.model_title}
+            found.update(quoting(turns, here, ids, titles))
+    return found
 
 
 def _audit_quotes(path: Path, ids: set[str], passages: Passages) -> bool:

@@ -73,6 +73,7 @@ def sidecar_line(moment: Moment) -> Record:
         agent_actions=list(turn.agent.actions) or None,
         source=moment.source,
         via=turn.via,
+        replay_key=turn.replay_key,
         pastes=[list(paste) for paste in turn.pastes] or None,
         spans=_present(decision=spans.decision, reason=spans.reason) or None,
         score=round(moment.score, 3),
@@ -88,7 +89,9 @@ def moment_from_lines(sidecar: Record, main: Record | None) -> Moment | None:
     """The stored moment that these lines record; None if the sidecar line is not in our shape."""
     try:
         session = sidecar["session"]
-        fields: Record = {key: sidecar[key] for key in ("id", "ts", "cwd", "branch", "via", "pastes") if key in sidecar}
+        fields: Record = {
+            key: sidecar[key] for key in ("id", "ts", "cwd", "branch", "via", "pastes", "replay_key") if key in sidecar
+        }
         fields |= {key: session[key] for key in ("host", "file", "line")}
         agent = {"words": sidecar.get("agent_verbatim", ""), "actions": sidecar.get("agent_actions", [])}
         turn = msgspec.convert(

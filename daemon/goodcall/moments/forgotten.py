@@ -1,16 +1,15 @@
-"""What the user has had forgotten, as the ledger tells it, and an index that keeps it out."""
+"""What the user has had forgotten, as the ledger tells it."""
 
-import dataclasses
 import os
 
 import msgspec
 
+from goodcall import clock
 from goodcall.privacy.places import Place
 from goodcall.privacy.repo_rules import matches
-from goodcall.store.database import Database
-from goodcall.store.ledger import Ledger
-from goodcall.store.turn_index import IndexedTurn, TurnIndex
-from goodcall.turn import AgentMove
+from goodcall.store.kept_out import keys_of
+from goodcall.store.ledger import Ledger, LedgerEvent
+from goodcall.store.turn_index import IndexedTurn
 
 
 def is_in_repo(repo: str, place: Place) -> bool:
@@ -27,56 +26,67 @@ class Scope(msgspec.Struct, frozen=True, omit_defaults=True):
     until: str | None = None
 
     def covers_time(self, session: str | None, ts: str) -> bool:
-        """Every condition but the repo, which is the dear one."""
+        """Whether every condition holds but the repo, which is the dear one."""
         return self.session in (None, session) and (self.since or "") <= ts[:10] <= (self.until or "9999")
 
     def covers_place(self, place: Place) -> bool:
         return self.repo is None or is_in_repo(self.repo, place)
 
 
+class Forget(LedgerEvent, tag="forget"):
+    """What is to be erased. After a new skip rule it lists no `ids`, since the repo's stored entries stay."""
+
+    ids: list[str]
+    replay_keys: list[str] = msgspec.field(default_factory=list)  # and the ids of replays
+    quoting: list[str] = msgspec.field(default_factory=list, name="echoes")  # turns that lose their agent text
+    audits: list[str] = msgspec.field(default_factory=list)
+    scope: Scope | None = None
+    preceding: list[str] = msgspec.field(default_factory=list)  # turns that lose their reply, which led up to these
+    asked_at: str | None = None  # if not at `ts`, as for one that was restored from a backup
+
+
+class ForgetFinished(LedgerEvent, tag="forget_finished"):
+    """Every copy of what the events before this one list has been erased."""
+
+
 class Forgotten:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self.reload()
+        self.ids: set[str] = set()
+        self.quoting: set[str] = set()
+        self.preceding: set[str] = set()
+        self.unfinished: list[Forget] = []
+        self._replay_keys: set[str] = set()
+        self._scopes: list[tuple[str, Scope]] = []
+        for event in ledger.read(Forget, ForgetFinished):
+            self._fold(event)
 
-    def reload(self) -> None:
-        events = self._ledger.events("forget")
-        self._replay_keys = {key for event in events for key in event.get("replay_keys", ())}
-        self.echoes = {id for event in events for id in event.get("echoes", ())}
-        self._scopes = [(event["ts"], msgspec.convert(event["scope"], Scope)) for event in events if event.get("scope")]
+    def record(self, event: Forget | ForgetFinished) -> None:
+        """Returns once the event is on disk."""
+        self._fold(self._ledger.append(event))
 
     def covers(self, item: IndexedTurn) -> bool:
-        """A scope reaches turns that had not been read yet, but none typed after it was forgotten."""
+        """Whether the turn is forgotten. A scope reaches turns that were still unread, but none typed after it."""
         turn = item.turn
         return (
-            self._ledger.names("forget", turn.id)
-            or turn.replay_key in self._replay_keys
+            turn.id in self.ids
+            or not self._replay_keys.isdisjoint(keys_of(turn))
             or any(
-                turn.ts <= asked_at and scope.covers_time(turn.session, turn.ts) and scope.covers_place(item.place)
+                scope.covers_time(turn.session, turn.ts)
+                and clock.came_before(turn.ts, asked_at)
+                and scope.covers_place(item.place)
                 for asked_at, scope in self._scopes
             )
         )
 
-
-class GuardedIndex(TurnIndex):
-    """Checks under the database's lock, so a forget cannot slip between a reader's own check and its write."""
-
-    def __init__(self, database: Database, forgotten: Forgotten) -> None:
-        super().__init__(database)
-        self._forgotten = forgotten
-
-    def add(self, item: IndexedTurn) -> bool:
-        with self._db.transaction():
-            if item.turn.id in self._forgotten.echoes:
-                item = dataclasses.replace(item, turn=msgspec.structs.replace(item.turn, agent=AgentMove()))
-            return not self._forgotten.covers(item) and super().add(item)
-
-    def set_reply(self, id: str, reply: str, provider: str | None = None) -> None:
-        with self._db.transaction():
-            if id not in self._forgotten.echoes:
-                super().set_reply(id, reply, provider)
-
-    def clear_agent_move(self, id: str) -> None:
-        if (item := self.get(id)) and (item.turn.agent != AgentMove() or item.turn.reply):
-            cleared = msgspec.structs.replace(item.turn, agent=AgentMove(), reply="")
-            self._db.run("UPDATE turns SET turn = ? WHERE id = ?", msgspec.json.encode(cleared), id)
+    def _fold(self, event: Forget | ForgetFinished) -> None:
+        if isinstance(event, ForgetFinished):
+            self.unfinished = []
+            return
+        self.unfinished = [*self.unfinished, event]
+        self.ids.update(event.ids)
+        self.quoting.update(event.quoting)
+        self.preceding.update(event.preceding)
+        self._replay_keys.update(event.replay_keys)
+        if event.scope and event.scope != Scope():
+            self._scopes.append((event.asked_at or event.ts, event.scope))

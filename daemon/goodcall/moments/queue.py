@@ -1,6 +1,7 @@
 """The table of moments, and the questions that are asked of it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -42,6 +43,12 @@ class MomentQueue:
 
     def remove(self, id: str) -> None:
         self._db.run("DELETE FROM moments WHERE id = ?", id)
+
+    def erase_model_text(self, ids: Iterable[str]) -> None:
+        """Deletes a model's titles for these moments, and every refused answer, which may quote any turn."""
+        for id in ids:
+            self._db.run("UPDATE moments SET title = NULL WHERE id = ?", id)
+        self._db.run("UPDATE model_work SET correction = NULL")
 
     def get(self, id: str) -> Moment | None:
         return next(iter(self._select("id = ?", id)), None)

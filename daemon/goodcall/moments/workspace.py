@@ -2,16 +2,16 @@
 
 from goodcall.config import LiveConfig
 from goodcall.locations import Locations
+from goodcall.moments.admission import Admission
 from goodcall.moments.decisions import Decisions
 from goodcall.moments.drafting import leak_context
-from goodcall.moments.forgotten import Forgotten, GuardedIndex
+from goodcall.moments.forgotten import Forgotten
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.moment import Moment
 from goodcall.moments.queue import MomentQueue
 from goodcall.privacy.leaks import LeakContext
 from goodcall.privacy.places import Place
 from goodcall.privacy.repo_rules import policy_for
-from goodcall.settings import Settings
 from goodcall.store.checkpoints import Checkpoints
 from goodcall.store.consent import Consent, has_consent
 from goodcall.store.database import Database
@@ -19,7 +19,7 @@ from goodcall.store.known_places import KnownPlaces
 from goodcall.store.ledger import Ledger
 from goodcall.store.session_index import SessionIndex
 from goodcall.store.stores import Stores
-from goodcall.store.turn_index import IndexedTurn
+from goodcall.store.turn_index import IndexedTurn, TurnIndex
 
 
 class Workspace:
@@ -27,7 +27,8 @@ class Workspace:
         self.locations, self.config, self.ledger, self.db = locations, config, ledger, database
         self.decisions = Decisions(ledger)
         self.forgotten = Forgotten(ledger)
-        self.turns = GuardedIndex(database, self.forgotten)
+        self.turns = TurnIndex(database)
+        self.admission = Admission(locations, config, ledger, database, self.forgotten)
         self.sessions = SessionIndex(database)
         self.moments = MomentQueue(database, config)
         self.checkpoints = Checkpoints(database)
@@ -41,14 +42,6 @@ class Workspace:
 
     def has_consent(self) -> bool:
         return has_consent(self.locations, self.ledger)
-
-    def may_keep(self, item: IndexedTurn, consent: Consent, settings: Settings) -> bool:
-        """Whether the user's decisions allow this turn into the index."""
-        return not (
-            consent.was_withheld(item.turn.ts, item.turn.host)
-            or self.forgotten.covers(item)
-            or policy_for(item.place, settings).skipped
-        )
 
     def is_skipped(self, place: Place) -> bool:
         return policy_for(place, self.config.current()).skipped
@@ -65,7 +58,7 @@ class Workspace:
 
     def is_turned_down(self, id: str) -> bool:
         """Whether the user has dropped or forgotten this moment."""
-        return id in self.decisions.dropped or self.ledger.names("forget", id)
+        return id in self.decisions.dropped or id in self.forgotten.ids
 
     def is_undecided(self, id: str) -> bool:
         """Whether a turn may get a moment: it has none, and the user has not turned one down."""

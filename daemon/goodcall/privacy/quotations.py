@@ -13,16 +13,16 @@ _FEWEST_UNSPACED_CHARACTERS = 8
 
 class Passages:
     def __init__(self, texts: Iterable[str]) -> None:
-        worded = [_words(text) for text in texts]
+        worded = [words_of(text) for text in texts]
         self._runs = {run for words in worded for run in _runs(words)}
         self._text = "\n".join(map(" ".join, worded))
 
     def are_quoted_in(self, text: str) -> bool:
         """A long run of their words counts anywhere; a short one only where it is set off as a quotation."""
-        if not self._runs.isdisjoint(_runs(_words(text))):
+        if not self._runs.isdisjoint(_runs(words_of(text))):
             return True
         fragments = {part for quoted in _QUOTED.findall(text) for part in _CUT.split(quoted)}
-        return any(self._holds(_words(fragment)) for fragment in fragments)
+        return any(self._holds(words_of(fragment)) for fragment in fragments)
 
     def _holds(self, words: list[str]) -> bool:
         fragment = " ".join(words)
@@ -31,7 +31,8 @@ class Passages:
         return len(fragment) >= _FEWEST_UNSPACED_CHARACTERS and fragment in self._text
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
+    """In lower case, without punctuation."""
     return re.findall(r"[^\W_]+", text.casefold())
 
 

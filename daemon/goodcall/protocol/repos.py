@@ -21,6 +21,7 @@ class Repo(msgspec.Struct, omit_defaults=True):
     sessions: int
     entries: int  # in the sidecar
     warning: str | None = None  # for a rule just set, that it matches nothing
+    still_quoted_in: list[str] = []  # for a rule just set, the user's own files that quote the repo's skipped turns
 
 
 REPOS = Method("repos", Params, list[Repo])

@@ -9,18 +9,18 @@ import structlog
 
 from goodcall import clock
 from goodcall.errors import describe
+from goodcall.evidence.forget import record_forget
+from goodcall.moments.forgotten import Scope
 from goodcall.moments.workspace import Workspace
 from goodcall.paths import is_utf8
 from goodcall.privacy.redaction import redact, redact_turn
 from goodcall.server.backlog import Backlog
-from goodcall.settings import Settings
 from goodcall.store.checkpoints import Checkpoint
 from goodcall.store.drift import note_yield
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.transcripts.roots import Root, signature_of, storage_named
 from goodcall.transcripts.storage import Signature
 from goodcall.transcripts.tail import Batch, Cursor, fingerprint, read_new
-from goodcall.turn import AgentMove
 
 log = structlog.get_logger()
 
@@ -84,21 +84,18 @@ def _save(
     is_final: bool,
 ) -> None:
     """The turns and the checkpoint go in one transaction, so no line is ever passed over."""
-    settings = space.config.current()
-    kept, withheld = _admitted(batch, checkpoint.withheld, space, settings)
+    items = _redacted(batch, space)
+    replies = [msgspec.structs.replace(reply, text=redact(reply.text)) for reply in batch.replies]
     with space.db.transaction():
-        # A skip rule saved meanwhile may have cleared the index already, and would never see these turns.
-        if (latest := space.config.current()) is not settings:
-            kept, withheld = _admitted(batch, checkpoint.withheld, space, latest)
-        for item in kept:
-            space.turns.add(item)
-        _save_replies(batch, space)
+        copies = space.admission.take_in(items, replies, appended=checkpoint.was_at_end and not batch.restarted)
+        if copies:
+            record_forget(space, copies, Scope())  # the schedule erases them
         if batch.session:
             written_at = min(datetime.fromtimestamp(signature[2] / 1e9, UTC), clock.now())
             space.turns.note_activity(batch.session, clock.stamp(written_at))
         for session, at in batch.activity.items():
             space.turns.note_activity(session, min(at, clock.stamp()))
-        space.checkpoints.save(path, batch, signature if is_final else None, withheld=withheld)
+        space.checkpoints.save(path, batch, signature if is_final else None)
         note_yield(space.db, host, path, batch)
     if batch.restarted:
         log.info("transcript_replaced", file=path)
@@ -107,29 +104,13 @@ def _save(
         log.warning("damaged_transcript", file=path, line=first.line, reason=first.reason, lines=len(batch.damage))
 
 
-def _admitted(batch: Batch, withheld: bool, space: Workspace, settings: Settings) -> tuple[list[IndexedTurn], bool]:
-    """The turns that may be kept, redacted, and whether the last one was withheld."""
-    consent, kept = space.consent, []
+def _redacted(batch: Batch, space: Workspace) -> list[IndexedTurn]:
+    settings, consent = space.config.current(), space.consent
     places = {key: space.places.find(*key, settings) for key in {(turn.cwd, turn.remote) for turn in batch.turns}}
-    for turn in batch.turns:
-        place, live = places[turn.cwd, turn.remote], consent.is_live(turn.ts, turn.host)
-        # The agent's answer to a withheld turn would give that turn away.
-        item = IndexedTurn(
-            redact_turn(msgspec.structs.replace(turn, agent=AgentMove()) if withheld else turn), place, live
-        )
-        withheld = not space.may_keep(item, consent, settings)
-        if not withheld:
-            kept.append(item)
-    return kept, withheld
-
-
-def _save_replies(batch: Batch, space: Workspace) -> None:
-    """A withheld turn is not in the index, so its reply has nowhere to go."""
-    consent = space.consent
-    for reply in batch.replies:
-        id = space.turns.find_id(reply.turn, reply.replay_key)
-        if id and not (reply.ts and consent.was_withheld(reply.ts)):
-            space.turns.set_reply(id, redact(reply.text), reply.provider)
+    return [
+        IndexedTurn(redact_turn(turn), places[turn.cwd, turn.remote], consent.is_live(turn.ts, turn.host))
+        for turn in batch.turns
+    ]
 
 
 def _moved_checkpoint(path: str, space: Workspace) -> Checkpoint:

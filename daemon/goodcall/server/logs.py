@@ -35,7 +35,6 @@ def start_logging(path: Path) -> None:
         handler.setFormatter(formatter)
     logging.basicConfig(handlers=handlers, level=logging.WARNING, force=True)
     logging.getLogger("goodcall").setLevel(logging.INFO)
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns of every run that overlaps or is late
     logging.raiseExceptions = False  # a full disk must not turn each log line into a traceback
     sys.excepthook = _log_uncaught
     threading.excepthook = lambda hook: _log_uncaught(hook.exc_type, hook.exc_value, hook.exc_traceback)

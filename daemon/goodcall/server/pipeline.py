@@ -86,6 +86,10 @@ class Pipeline:
         if self.backlog.poll_active():
             self._wake.set()
 
+    def unread(self) -> list[str]:
+        """The transcripts that are behind, by a fresh look at the disk."""
+        return self.backlog.unread(self.roots)
+
     def unread_files(self, *, fresh_look: bool) -> int:
         unread = self.backlog.unread(self.roots if fresh_look or not self._has_scanned else None)
         if unread and fresh_look and self._busy_since is None:
@@ -132,6 +136,7 @@ class Pipeline:
             ("scanning", self._scan_if_wanted),
             ("screening history", self._screening.share_history),
             ("reading history", partial(self._read_next, fresh=False)),
+            ("following a pause", self._follow_pause),
             ("screening history", self._screening.screen_history),
         ]
         return any(self._attempt(area, step) for area, step in steps)
@@ -141,6 +146,10 @@ class Pipeline:
             with self._problems.watching(area):
                 return step()
             self._failed.add(area)
+        return False
+
+    def _follow_pause(self) -> bool:
+        self._space.admission.pause.follow(self.unread)
         return False
 
     def _scan_if_wanted(self) -> bool:

@@ -8,7 +8,7 @@ import structlog
 
 from goodcall import __version__, clock
 from goodcall.config import LiveConfig
-from goodcall.errors import GoodcallError
+from goodcall.errors import GoodcallError, StoreError
 from goodcall.evidence.forget import finish_forgetting
 from goodcall.locations import Locations
 from goodcall.moments.drafting import draft
@@ -42,9 +42,13 @@ def open_workspace(locations: Locations, config: LiveConfig, *, check: bool = Tr
 
 
 def _recover(space: Workspace) -> None:
+    space.admission.kept_out.load()
     if not space.db.fact("built"):
         _rebuild(space)
-    finish_forgetting(space)
+    try:
+        finish_forgetting(space)
+    except StoreError as error:
+        log.error("forget_unfinished", error=str(error))  # no reason to stop capturing; the schedule tries again
     restore_decisions(space)
     # Not at every start: a turn that hangs the detector would hold up live ones each time.
     if space.db.fact("detector_version") != __version__:
@@ -94,20 +98,15 @@ def _move_files(database: Path, target: Path | None) -> None:
 
 def _rebuild(space: Workspace) -> None:
     """The transcripts supply the rest: with no checkpoints, each is read again."""
-    settings, consent = space.config.current(), space.consent
+    consent = space.consent
     with space.db.transaction():
-        for item in _salvaged_turns(space):
-            if space.may_keep(item, consent, settings):
-                space.turns.add(item)
-        main, dropped = space.stores.main.entries(), space.decisions.dropped
-        for id, line in space.stores.sidecar.entries().items():
-            moment = moment_from_lines(line, main.get(id))
-            if moment is None or id in dropped:
-                continue
-            item = IndexedTurn(moment.turn, moment.place, consent.is_live(moment.turn.ts, moment.turn.host))
-            if space.may_keep(item, consent, settings):
-                space.turns.add(item)
-                space.moments.save(_resumed(moment, space))
+        space.admission.take_back(_salvaged_turns(space))
+        main, sidecar = space.stores.main.entries(), space.stores.sidecar.entries()
+        found = (moment_from_lines(line, main.get(id)) for id, line in sidecar.items())
+        moments = {moment.id: moment for moment in found if moment and moment.id not in space.decisions.dropped}
+        turns = (IndexedTurn(it.turn, it.place, consent.is_live(it.turn.ts, it.turn.host)) for it in moments.values())
+        for id in space.admission.take_back(turns):
+            space.moments.save(_resumed(moments[id], space))
         space.db.set_fact("built", clock.stamp())
 
 

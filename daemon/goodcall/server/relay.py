@@ -43,19 +43,17 @@ class Relay:
     def check_turns(self, ids: list[str], what: str) -> None:
         self.check_sessions([item.turn.session for id in ids if (item := self.space.turns.get(id))], what)
 
-    def check_transcripts(self, files: list[str]) -> None:
-        if self._holds_unindexed_words(files):
+    def check_transcripts(self, files: list[str], session: str | None = None) -> None:
+        if self._holds_unindexed_words(files, session):
             raise self._refusal("that session holds words that were skipped, paused or forgotten")
 
-    def _holds_unindexed_words(self, files: list[str]) -> bool:
+    def _holds_unindexed_words(self, files: list[str], session: str | None) -> bool:
         """A summary is made from the transcripts themselves, which also hold the turns that the index was denied."""
-        space, settings, consent = self.space, self.space.config.current(), self.space.consent
+        space, settings, may_keep = self.space, self.space.config.current(), self.space.admission.rule()
         present = [file for file in files if os.path.exists(file)]
         return not all(
-            space.may_keep(
-                IndexedTurn(turn, space.places.find(turn.cwd, turn.remote, settings), False), consent, settings
-            )
-            for turn in read_turns(present, lambda _: None, text_only=True)
+            may_keep(IndexedTurn(turn, space.places.find(turn.cwd, turn.remote, settings), False))
+            for turn in read_turns(present, lambda _: None, text_only=True, session=session)
         )
 
     def _refusal(self, reason: str) -> WithheldError:

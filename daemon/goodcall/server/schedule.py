@@ -1,15 +1,18 @@
 """The recurring jobs. The style audit is not among them: it runs only when asked.
 
-Each job is a short tick that compares stored times with the wall clock, so none runs late after the machine sleeps.
+A job is due by whichever clock says so first. The monotonic one is deaf to a wall clock that is put back, and the
+wall clock makes up for a machine's sleep. A job that has missed many turns runs once.
 """
 
+import threading
+import time
 from collections.abc import Callable
-from datetime import UTC
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 
-from apscheduler.executors.pool import ThreadPoolExecutor
-from apscheduler.schedulers.background import BackgroundScheduler
-
+from goodcall import clock
 from goodcall.capture.sweep import end_quiet_sessions
+from goodcall.evidence.forget import finish_forgetting
 from goodcall.server.app import App
 from goodcall.server.new_version import VersionWatch
 from goodcall.server.upkeep import apply_rules, daily_upkeep
@@ -18,34 +21,62 @@ from goodcall.settings import Settings
 _POLL_SECONDS = 2.0
 
 
+@dataclass(frozen=True)
+class _Reading:
+    """Both clocks at one moment."""
+
+    monotonic: float = field(default_factory=time.monotonic)
+    wall: float = field(default_factory=lambda: clock.now().timestamp())
+
+
+@dataclass
+class _Job:
+    name: str
+    seconds: float
+    work: Callable[[], None]
+    started: _Reading = field(default_factory=_Reading)
+    running: Future[None] | None = None
+
+    def is_due(self, now: _Reading) -> bool:
+        waited = max(now.monotonic - self.started.monotonic, now.wall - self.started.wall)
+        return waited >= self.seconds and (self.running is None or self.running.done())
+
+
 class Schedule:
     def __init__(self, app: App, versions: VersionWatch) -> None:
         self._app, self._versions = app, versions
         self._applied: Settings | None = None
-        self._scheduler = BackgroundScheduler(
-            timezone=UTC,
-            executors={"default": ThreadPoolExecutor(3)},
-            job_defaults={"misfire_grace_time": None, "coalesce": True, "max_instances": 1},
-        )
         settings = app.space.config.last_good.settings
-        scan_seconds = settings.transcripts.scan_seconds
-        self._every(min(_POLL_SECONDS, scan_seconds), "polling", self._poll)
-        self._every(scan_seconds, "safety scan", self._safety_scan)
-        self._every(min(60, settings.capture.session_quiet_minutes * 30), "sweeping", self._sweep)
-        self._every(600, "upkeep", self._upkeep)
+        self._jobs = [
+            _Job("polling", min(_POLL_SECONDS, settings.transcripts.scan_seconds), self._poll),
+            _Job("safety scan", settings.transcripts.scan_seconds, self._safety_scan),
+            _Job("sweeping", min(60, settings.capture.session_quiet_minutes * 30), self._sweep),
+            _Job("erasing", 10, lambda: finish_forgetting(app.space)),
+            _Job("upkeep", 600, self._upkeep),
+        ]
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="schedule", daemon=True)
 
     def start(self) -> None:
-        self._scheduler.start()
+        self._thread.start()
 
     def stop(self) -> None:
-        self._scheduler.shutdown(wait=True)
+        """Waits for the jobs that are running."""
+        self._stopping.set()
+        self._thread.join()
 
-    def _every(self, seconds: float, name: str, job: Callable[[], None]) -> None:
-        def guarded() -> None:
-            with self._app.problems.watching(name):
-                job()
+    def _run(self) -> None:
+        tick = min(job.seconds for job in self._jobs)
+        with ThreadPoolExecutor(3) as pool:
+            while not self._stopping.wait(tick):
+                now = _Reading()
+                for job in self._jobs:
+                    if job.is_due(now):
+                        job.started, job.running = now, pool.submit(self._attempt, job.name, job.work)
 
-        self._scheduler.add_job(guarded, "interval", seconds=seconds, id=name)
+    def _attempt(self, name: str, work: Callable[[], None]) -> None:
+        with self._app.problems.watching(name):
+            work()
 
     def _poll(self) -> None:
         app = self._app

@@ -37,8 +37,8 @@ def erase_copies(database: Database, locations: Locations) -> None:
     """Leaves no trace of deleted or changed rows: not in the database's files, the backup or a set-aside database."""
     with explaining("delete", locations.corrupt_database):
         locations.corrupt_database.unlink(missing_ok=True)
-    database.scrub()
     write_backup(database, locations.index_backup)
+    database.scrub()
 
 
 def salvage_turns(path: Path, on_error: Callable[[str], None]) -> Iterator[IndexedTurn]:

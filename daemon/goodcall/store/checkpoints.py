@@ -15,7 +15,7 @@ _MAX_DAMAGE_PER_FILE = 100
 @dataclass(frozen=True)
 class Checkpoint:
     cursor: Cursor | None = None
-    withheld: bool = False  # the file's last turn was not kept
+    was_at_end: bool = False  # the file had been read to its end
 
 
 class Checkpoints:
@@ -28,18 +28,18 @@ class Checkpoints:
         return {path: msgspec.json.decode(text, type=Signature) for path, text in rows}
 
     def get(self, path: str) -> Checkpoint | None:
-        for cursor, withheld in self._db.rows("SELECT cursor, withheld FROM files WHERE path = ?", path):
+        for cursor, signature in self._db.rows("SELECT cursor, signature FROM files WHERE path = ?", path):
             try:
-                return Checkpoint(msgspec.json.decode(cursor, type=Cursor), bool(withheld))
+                return Checkpoint(msgspec.json.decode(cursor, type=Cursor), signature is not None)
             except msgspec.DecodeError:
                 return Checkpoint()  # another release's cursor; reading again is safe, since replays count once
         return None
 
-    def save(self, path: str, batch: Batch, signature: Signature | None, *, withheld: bool) -> None:
+    def save(self, path: str, batch: Batch, signature: Signature | None) -> None:
         self._db.run(
-            "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO files (path, host, fingerprint, signature, cursor) VALUES (?, ?, ?, ?, ?)",
             *(path, batch.host, batch.cursor.fingerprint, msgspec.json.encode(signature) if signature else None),
-            *(msgspec.json.encode(batch.cursor), withheld),
+            msgspec.json.encode(batch.cursor),
         )
         if batch.restarted or batch.whole:
             self._db.run("DELETE FROM damage WHERE file = ?", path)

@@ -65,7 +65,10 @@ class Consent:
 
     def was_withheld(self, ts: str, host: str | None = None) -> bool:
         latest = _latest(ts, host)
-        return any(start <= latest and ts < end for start, end in (*self.gaps, *self.declines))
+        return any(
+            start <= latest and (end == _STILL_OPEN or clock.came_before(ts, end))
+            for start, end in (*self.gaps, *self.declines)
+        )
 
 
 def _latest(ts: str, host: str | None) -> str:

@@ -12,6 +12,9 @@ from goodcall.errors import StoreError
 from goodcall.store.files import explaining
 from goodcall.store.migrations import migrate
 
+_WRITER_WAIT_SECONDS = 10
+_READER_WAIT_SECONDS = 1  # capture waits meanwhile
+
 
 class CorruptDatabaseError(StoreError):
     pass
@@ -27,7 +30,9 @@ class Database:
             if not path.exists():
                 path.touch(0o600)
         with self._explaining():
-            self._connection = sqlite3.connect(path, check_same_thread=False, isolation_level=None, timeout=10)
+            self._connection = sqlite3.connect(
+                path, check_same_thread=False, isolation_level=None, timeout=_WRITER_WAIT_SECONDS
+            )
         try:
             self._prepare()
         except StoreError:
@@ -78,9 +83,10 @@ class Database:
             raise CorruptDatabaseError(f"{self.path} is corrupt")
 
     def scrub(self) -> None:
-        """Leaves no trace of deleted rows in the database's files."""
+        """Leaves no trace of deleted rows in the database's files. Raises StoreError if a reader prevents that."""
+        self._empty_journal()  # first too, or each vain try would add a copy of the database to the journal
         self.run("VACUUM")
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._empty_journal()
 
     @property
     def is_lost(self) -> bool:
@@ -93,6 +99,16 @@ class Database:
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+
+    def _empty_journal(self) -> None:
+        with self._lock:
+            self.rows(f"PRAGMA busy_timeout={_READER_WAIT_SECONDS * 1000}")
+            try:
+                is_blocked = self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                self.rows(f"PRAGMA busy_timeout={_WRITER_WAIT_SECONDS * 1000}")
+        if is_blocked:
+            raise StoreError(f"another program is reading {self.path}, which keeps deleted text in its journal")
 
     def _prepare(self) -> None:
         # Commits need no sync of their own: the transcripts, the stores and the ledger can replay a lost one.

@@ -177,4 +177,23 @@ MIGRATIONS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     """,
     # A model's title. The built-in one is derived from the turn.
     "ALTER TABLE moments ADD COLUMN title TEXT",
+    """
+    -- A copy of kept-out.jsonl.
+    CREATE TABLE kept_out (key TEXT PRIMARY KEY) WITHOUT ROWID;
+
+    -- No more of the agent's text is stored in these. It takes the place of files.withheld.
+    CREATE TABLE sessions_with_kept_out_turns (session TEXT PRIMARY KEY) WITHOUT ROWID;
+    INSERT OR IGNORE INTO sessions_with_kept_out_turns
+    SELECT json_extract(CAST(cursor AS TEXT), '$.context.session') AS session FROM files
+    WHERE withheld AND json_valid(CAST(cursor AS TEXT));
+
+    -- The copies of indexed turns, as in forks and resends: each one's id and replay key, and its session.
+    CREATE TABLE replays (
+        key TEXT NOT NULL,
+        session TEXT NOT NULL,
+        id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,
+        PRIMARY KEY (key, session)
+    ) WITHOUT ROWID;
+    CREATE INDEX replays_by_turn ON replays (id);
+    """,
 )

@@ -1,10 +1,12 @@
 """The sessions of the indexed turns: which have ended, and where they took place."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import msgspec
 
+from goodcall import clock
 from goodcall.privacy.places import Place
 from goodcall.store.database import Database
 
@@ -47,6 +49,11 @@ class SessionIndex:
         )
         return [file for (file,) in rows]
 
+    def files_read_as(self, session: str) -> list[str]:
+        """The transcripts whose reader last found itself in this session, even if their turns are filed elsewhere."""
+        sql = "SELECT path FROM files WHERE json_extract(CAST(cursor AS TEXT), '$.context.session') = ?"
+        return [path for (path,) in self._db.rows(sql, session)]
+
     def parts(self) -> list[SessionPart]:
         decode = functools.cache(msgspec.json.Decoder(Place).decode)
         sql = "SELECT session, file, place, min(ts), max(ts), count(*) FROM turns GROUP BY session, file, place"
@@ -68,9 +75,26 @@ class SessionIndex:
         )
         return session
 
+    def holding(self, ids: Iterable[str]) -> dict[str, list[str]]:
+        """For each session that holds or has replayed one of these turns, which of them."""
+        found: dict[str, list[str]] = {}
+        sql = "SELECT session FROM turns WHERE id = ?1 UNION SELECT session FROM replays WHERE id = ?1"
+        for id in ids:
+            for (session,) in self._db.rows(sql, id):
+                found.setdefault(session, []).append(id)
+        return found
+
+    def note_kept_out_turn(self, session: str) -> None:
+        self._db.run("INSERT OR IGNORE INTO sessions_with_kept_out_turns VALUES (?)", session)
+
+    def has_kept_out_turn(self, session: str) -> bool:
+        """Whether one has been met in it so far. A new database learns this again as it reads, in the same order."""
+        return bool(self._db.value("SELECT 1 FROM sessions_with_kept_out_turns WHERE session = ?", session))
+
     def quiet(self, since: str) -> list[str]:
-        """Those that have not ended, and have not been active since then."""
-        return [id for (id,) in self._db.rows("SELECT id FROM sessions WHERE NOT ended AND active_at < ?", since)]
+        """Those that have not ended, and were last active before `since` or on a clock that was far ahead."""
+        sql = "SELECT id FROM sessions WHERE NOT ended AND active_at NOT BETWEEN ? AND ? ORDER BY active_at"
+        return [id for (id,) in self._db.rows(sql, since, clock.ago(days=-1))]
 
     def mark_ended(self, session: str) -> None:
         self._db.run("UPDATE sessions SET ended = 1 WHERE id = ?", session)

@@ -1,5 +1,6 @@
 """The index of redacted human turns and their sessions. It is the queue that the style audit mines."""
 
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ import msgspec
 
 from goodcall.privacy.places import Place
 from goodcall.store.database import Database
+from goodcall.store.kept_out import keys_of
 from goodcall.turn import Turn
 
 _decode_turn = msgspec.json.Decoder(Turn).decode
@@ -37,7 +39,7 @@ class TurnIndex:
         """False if the turn, or a replay of it, is already here. A new turn reopens its session."""
         turn = item.turn
         with self._db.transaction():
-            added = self._db.run(
+            added = not self.find_id(turn.id, turn.replay_key) and self._db.run(
                 "INSERT OR IGNORE INTO turns (id, replay_key, session, file, ts, live, place, turn)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 *(turn.id, turn.replay_key, turn.session, turn.file, turn.ts, item.live),
@@ -50,6 +52,30 @@ class TurnIndex:
                     *(turn.session, turn.host, turn.ts),
                 )
         return bool(added)
+
+    def note_replay(self, copy: Turn) -> None:
+        """Notes the session and the hashes of a copy of an indexed turn, so that copies of the copy are known too."""
+        item = self.get(self.find_id(copy.id, copy.replay_key) or "")
+        if item is None or (item.turn.session, *keys_of(item.turn)) == (copy.session, *keys_of(copy)):
+            return
+        for key in keys_of(copy):
+            self._db.run("INSERT OR IGNORE INTO replays VALUES (?, ?, ?)", key, copy.session, item.turn.id)
+
+    def keys_of_copies(self, turn: Turn) -> set[str]:
+        """The hashes of the turn and of every copy that has been met."""
+        return {*keys_of(turn), *(key for (key,) in self._db.rows("SELECT key FROM replays WHERE id = ?", turn.id))}
+
+    def erase_agent_text(self, cleared: Turn) -> None:
+        """Stores a turn that has lost its agent text, and deletes the answers that a model gave from that."""
+        with self._db.transaction():
+            self._db.run("UPDATE turns SET turn = ? WHERE id = ?", msgspec.json.encode(cleared), cleared.id)
+            self._db.run("DELETE FROM model_answer_turns WHERE id = ?", cleared.id)
+
+    def whereabouts(self) -> list[tuple[str, str, Place, str]]:
+        """Each turn's id, time, place and session."""
+        decode_place = functools.cache(_decode_place)
+        rows = self._db.rows("SELECT id, ts, place, session FROM turns ORDER BY rowid")
+        return [(id, ts, decode_place(place), session) for id, ts, place, session in rows]
 
     def get(self, id: str) -> IndexedTurn | None:
         return next(iter(self._select("id = ?", id)), None)
@@ -66,6 +92,12 @@ class TurnIndex:
 
     def ids_before(self, ts: str) -> list[str]:
         return [id for (id,) in self._db.rows("SELECT id FROM turns WHERE ts < ?", ts)]
+
+    def id_before(self, turn: Turn) -> str | None:
+        """The previous turn of its session."""
+        sql = "SELECT id FROM turns WHERE session = ? AND ts < ? ORDER BY ts DESC LIMIT 1"
+        id: str | None = self._db.value(sql, turn.session, turn.ts)
+        return id
 
     def following(self, turn: Turn) -> IndexedTurn | None:
         """The next turn of its session."""
@@ -105,7 +137,11 @@ class TurnIndex:
 
     def find_id(self, id: str, replay_key: str | None) -> str | None:
         """The id under which a turn, or a replay of it, is indexed."""
-        found: str | None = self._db.value("SELECT id FROM turns WHERE id = ? OR replay_key = ?", id, replay_key)
+        found: str | None = self._db.value(
+            "SELECT id FROM turns WHERE id = ?1 OR replay_key = ?2"
+            " UNION ALL SELECT id FROM replays WHERE key IN (?1, ?2)",
+            *(id, replay_key),
+        )
         return found
 
     def set_reply(self, id: str, reply: str, provider: str | None = None) -> None:

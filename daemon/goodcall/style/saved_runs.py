@@ -56,7 +56,7 @@ def load_run(space: Workspace, name: str) -> SavedRun:
 def is_withdrawn(space: Workspace, saved: SavedRun) -> bool:
     """Whether it holds words that have since been forgotten, put under a skip rule or aged out."""
     quoted = {receipt.turn_id for receipt in saved.report.receipts}
-    return any(space.ledger.names("forget", id) for id in saved.turn_ids) or not all(map(space.turns.get, quoted))
+    return not space.forgotten.ids.isdisjoint(saved.turn_ids) or not all(map(space.turns.get, quoted))
 
 
 def bring_up_to_date(space: Workspace, run: Run) -> None:

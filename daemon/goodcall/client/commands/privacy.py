@@ -67,6 +67,8 @@ def repos_command(args: argparse.Namespace) -> int:
         say("No repo has been seen yet.")
     for warning in filter(None, (repo.warning for repo in repos)):
         warn(warning)
+    for path in dict.fromkeys(path for repo in repos for path in repo.still_quoted_in):
+        warn(f"this file of yours quotes the repo, and is left for you to edit or delete: {one_line(path)}")
     return EXIT_OK
 
 
@@ -79,13 +81,16 @@ def _set(rule: Setting, typed: list[str]) -> list[Repo]:
 
         from goodcall.config import load_config
         from goodcall.locations import locate
+        from goodcall.moments.skip_history import SkipHistory
         from goodcall.review.repos import describe_rule, full_name, set_rule
         from goodcall.store.consent import has_consent
+        from goodcall.store.ledger import Ledger
 
         if not has_consent(locations := locate()):
             raise
         names = [full_name(name, ()) for name in names]
         set_rule(locations, rule, names)
+        SkipHistory(Ledger(locations.ledger), locations).follow(load_config(locations).settings.skip_repos)
         if rule != "unset" and not all(os.path.exists(os.path.expanduser(name)) for name in names):
             warn("the daemon is stopped. Once it runs, `goodcall status` names any rule that matches no repo")
         return [describe_rule(name, load_config(locations).settings) for name in names]

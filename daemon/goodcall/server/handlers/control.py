@@ -44,6 +44,7 @@ def shutdown(app: App, params: Params, caller: Caller) -> Process:
 def pause(app: App, params: Params, caller: Caller) -> Pause:
     if not app.space.consent.paused_since:
         app.space.ledger.record("pause")
+        app.space.admission.pause.follow(app.pipeline.unread)
     return Pause(app.space.consent.paused_since)
 
 
@@ -53,6 +54,7 @@ def resume(app: App, params: Params, caller: Caller) -> Pause:
         # Pass over what was typed while paused first, in case a host's clock runs ahead of ours.
         with contextlib.suppress(GoodcallError):
             app.wait_until_caught_up(caller.check_present, timeout=_SETTLE_SECONDS)
+        app.space.admission.pause.note_end(app.pipeline.unread())
         app.space.ledger.record("resume")
     return Pause(None)
 

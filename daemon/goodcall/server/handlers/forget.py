@@ -1,17 +1,15 @@
 """Forgetting, and its preview."""
 
-from goodcall.errors import GoodcallError, UsageError
-from goodcall.evidence.forget import forget, unfinished_forgets
+from goodcall.errors import UsageError
+from goodcall.evidence.forget import forget
 from goodcall.evidence.forget_plan import Plan, plan_forget
-from goodcall.markup import unescaped
 from goodcall.moments.forgotten import Scope
 from goodcall.protocol.forget import FORGET, ForgetCounts, ForgetParams, Forgetting, ForgottenEntry, ForgottenTurn
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import handles
 from goodcall.server.handlers.evidence import check_dates
-from goodcall.store.files import read_bytes
-from goodcall.user_text import decode
+from goodcall.server.quoting_files import files_quoting, files_quoting_skipped
 
 _LISTED = 20
 _LISTED_TURNS = 5
@@ -26,14 +24,16 @@ def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> Forgett
         raise UsageError("say what to forget: an entry's id, a session, a repo or dates")
     check_dates(params.since, params.until)
     plan = (forget if params.confirm else plan_forget)(space, params.ids or (), scope)
-    quoting, unchecked = _files_quoting(app, plan)
+    quoting, unchecked = files_quoting(space, plan.passages)
+    if plan.scope and plan.scope.repo:
+        quoting = sorted({*quoting, *files_quoting_skipped(space, plan.scope.covers_place)})
     return Forgetting(
         forgotten=params.confirm,
         counts=ForgetCounts(
             entries=len(plan.entries),
             turns=len(plan.turns),
             sessions=len({turn.session for turn in plan.turns.values()}),
-            echoes=len(plan.echoes),
+            echoes=len(plan.quoting),
             audits=len(plan.audits),
         ),
         entries=[
@@ -42,7 +42,7 @@ def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> Forgett
         ],
         other_turns=_other_turns(plan),
         unread_files=app.pipeline.unread_files(fresh_look=True) if plan.scope else 0,
-        unfinished=bool(unfinished_forgets(space)),
+        unfinished=bool(space.forgotten.unfinished),
         still_quoted_in=quoting,
         unchecked=unchecked,
     )
@@ -57,23 +57,3 @@ def _other_turns(plan: Plan) -> list[ForgottenTurn]:
     turns = [plan.turns[id] for id in plan.turns.keys() - {entry["id"] for entry in plan.entries}]
     turns.sort(key=lambda turn: turn.ts, reverse=True)
     return [ForgottenTurn(turn.id, turn.date, _excerpt(turn.id, plan)) for turn in turns[:_LISTED_TURNS]]
-
-
-def _files_quoting(app: App, plan: Plan) -> tuple[list[str], list[str]]:
-    """The user's own files that quote what goes, and why any could not be checked."""
-    from goodcall.style.knowledge import files_with_receipts
-
-    quoting: list[str] = []
-    unchecked: list[str] = []
-    try:
-        app.space.config.current()  # the knowledge folder may just have been moved
-        paths = files_with_receipts(app.space)
-    except GoodcallError as error:
-        return quoting, [str(error)]
-    for path in paths:
-        try:
-            if plan.passages.are_quoted_in(unescaped(decode(read_bytes(path), errors="replace"))):
-                quoting.append(str(path))
-        except GoodcallError as error:
-            unchecked.append(str(error))
-    return quoting, unchecked

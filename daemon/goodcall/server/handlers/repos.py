@@ -1,7 +1,10 @@
 """The repos that have been seen, and their rules."""
 
+from functools import partial
+
 import msgspec
 
+from goodcall.privacy.repo_rules import matches
 from goodcall.privacy.rule_warnings import unmatched
 from goodcall.protocol.method import Params
 from goodcall.protocol.repos import REPOS, SET_REPO_RULE, Repo, RepoRuleParams
@@ -9,6 +12,7 @@ from goodcall.review import repos as rules
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import handles
+from goodcall.server.quoting_files import files_quoting_skipped
 from goodcall.server.upkeep import apply_rules
 
 
@@ -33,6 +37,7 @@ def set_repo_rule(app: App, params: RepoRuleParams, caller: Caller) -> list[Repo
             seen.get(name.casefold()) or rules.describe_rule(name, settings),
             entries=rules.count_entries(space, name),
             warning=None if params.rule == "unset" else unmatched(name, places, protective=params.rule != "plain"),
+            still_quoted_in=files_quoting_skipped(space, partial(matches, [name])) if params.rule == "skip" else [],
         )
         for name in names
     ]

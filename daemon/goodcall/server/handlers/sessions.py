@@ -34,7 +34,7 @@ def session(app: App, params: SessionParams, caller: Caller) -> Session:
 def session_for_an_agent(relay: Relay, params: SessionParams, handle: Callable[[SessionParams], Session]) -> Session:
     found = handle(params)
     relay.check_sessions([found.id], "that session")
-    relay.check_transcripts(found.files)
+    relay.check_transcripts(found.files, found.id)
     return found
 
 

@@ -1,0 +1,57 @@
+"""The one rule for whether a turn may be kept, or shown to a model or an agent.
+
+A turn is kept out if it was typed during a pause, in a repo that is or was skipped, or has been forgotten; and so is
+every copy of one that was kept out before, whatever time or folder the copy has.
+"""
+
+import functools
+from collections.abc import Callable
+
+from goodcall import clock
+from goodcall.locations import Locations
+from goodcall.moments.forgotten import Forgotten
+from goodcall.moments.skip_history import SkipHistory
+from goodcall.privacy.places import Place
+from goodcall.privacy.repo_rules import policy_for
+from goodcall.settings import Settings
+from goodcall.store.consent import Consent
+from goodcall.store.kept_out import keys_of, read_keys
+from goodcall.store.ledger import Ledger
+from goodcall.store.turn_index import IndexedTurn
+from goodcall.turn import Turn
+
+KeepRule = Callable[[IndexedTurn], bool]
+
+
+def keep_rule(
+    settings: Settings, consent: Consent, forgotten: Forgotten, skips: SkipHistory, was_kept_out: Callable[[Turn], bool]
+) -> KeepRule:
+    """By the decisions made so far. Make a new one for each batch of turns."""
+
+    @functools.cache
+    def skipping(place: Place) -> tuple[bool, str | None]:
+        return policy_for(place, settings).skipped, skips.skipped_until(place)
+
+    def may_keep(item: IndexedTurn) -> bool:
+        turn, (is_skipped, skipped_until) = item.turn, skipping(item.place)
+        return not (
+            is_skipped
+            or (skipped_until and clock.came_before(turn.ts, skipped_until))
+            or consent.was_withheld(turn.ts, turn.host)
+            or forgotten.covers(item)
+            or was_kept_out(turn)
+        )
+
+    return may_keep
+
+
+def keep_rule_from_files(locations: Locations, settings: Settings) -> KeepRule:
+    """The same rule, for a command that runs without the daemon or its database."""
+    ledger, keys = Ledger(locations.ledger), set(read_keys(locations.kept_out))
+    return keep_rule(
+        settings,
+        Consent.from_ledger(ledger),
+        Forgotten(ledger),
+        SkipHistory(ledger, locations),
+        lambda turn: not keys.isdisjoint(keys_of(turn)),
+    )
