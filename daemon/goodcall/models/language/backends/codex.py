@@ -42,7 +42,7 @@ _NO_TOOLS: dict[str, object] = {
     "supports_search_tool": False,
 }
 _LOGIN_HINT = "Run: codex login. A service sees no login or proxy variable of your shell."
-_OLDEST = "0.160.0"  # older ones reject the options above, or keep a tool
+_OLDEST = "0.160.0"  # the oldest seen to keep no tool; 0.150 keeps one, and 0.130 rejects the options above
 _STATUS = re.compile(r'\bstatus"?:? ?([45]\d\d)\b')
 
 
