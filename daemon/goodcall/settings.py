@@ -97,8 +97,8 @@ class ModelSettings(Section):
     review_first: bool = False
     daily_calls: int = Field(default=100, ge=0)
     daily_tokens: int = Field(default=500_000, ge=0)
-    batch_turns: int = Field(default=8, ge=1, le=20)
-    batch_wait_seconds: float = Field(default=180, ge=0, le=86_400)
+    batch_turns: int = Field(default=12, ge=1, le=20)
+    batch_wait_seconds: float = Field(default=1800, ge=0, le=86_400)
     timeout_seconds: float = Field(default=240, gt=0, le=3600)
     retry_seconds: float = Field(default=60, gt=0, le=3600)
 

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from goodcall.capture.judge.prompt import is_own_request
 from goodcall.capture.screen import Screen
 from goodcall.capture.second_look import second_look
+from goodcall.job_mark import is_job_traffic
 from goodcall.moments.drafting import draft
 from goodcall.moments.entries import main_line
 from goodcall.moments.judgment import DETECTOR_FAILED, Assessment
@@ -45,7 +45,7 @@ def dry_run(
 def _assess(turns: list[Turn], screen: Screen) -> Iterator[Assessment]:
     """The verdicts that the daemon has given one session's turns once it has ended."""
     own = [
-        Assessment("none") if is_own_request(turn) else found
+        Assessment("none") if is_job_traffic(turn.text) else found
         for turn, found in zip(turns, screen.assess(turns), strict=True)
     ]
     raised = second_look(turns, own)

@@ -8,8 +8,8 @@ import structlog
 from goodcall import clock
 from goodcall.capture.finding import moment_for, raise_verdict
 from goodcall.capture.judge.intake import Intake, overruled
-from goodcall.capture.judge.prompt import is_own_request
 from goodcall.capture.screen import Screen, ScreenPool
+from goodcall.job_mark import is_job_traffic
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.moment import Moment
 from goodcall.moments.resends import NEAR, among_repeats, rank
@@ -65,7 +65,7 @@ class Screening:
     def _record(self, turn: Turn, own: Assessment) -> None:
         """Stores the screen's view of the turn, and gives it the moment that follows."""
         space = self._space
-        if is_own_request(turn):
+        if is_job_traffic(turn.text):
             own = Assessment("none")
         with space.stores.locked(), space.db.transaction():
             item, before = space.turns.get(turn.id), space.assessment(turn.id)
@@ -97,6 +97,7 @@ class Screening:
                 return Assessment("none", own.category, own.score)
             if left.verdict == "none":
                 space.moments.remove(other.id)
+                self._intake.worklist.withdraw(other.id)
             elif moment:
                 space.moments.save(moment.doubted())
         return among_repeats(turn, own, others)

@@ -10,6 +10,7 @@ import msgspec
 
 from goodcall.client.folders import working_folder
 from goodcall.client.gist import text_input
+from goodcall.client.model.in_conversation import word_waiting
 from goodcall.client.parser import build_parser
 from goodcall.console.output import say
 from goodcall.errors import EXIT_OK, UsageError
@@ -38,12 +39,14 @@ def relay(agent: str, command: list[str], *, as_model: bool, allowed: tuple[str,
             os.chdir(resume.folder)
         text_input.replay_standard_input(resume.input)
         return _run_job(prefix, resume)
-    if as_model:
+    if as_model or command[0] == "word":
         return _run_job(prefix, Resume(command=command, folder=working_folder()))
     return _run(command, as_model=False)
 
 
 def _run(command: list[str], *, as_model: bool) -> int:
+    if command[0] == "word":
+        return word_waiting(command[1:])
     args = build_parser(only=command[0]).parse_args(command)
     if not as_model:
         args.model, args.no_model = False, True

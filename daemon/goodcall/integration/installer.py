@@ -22,8 +22,9 @@ _SKILLS = ("audit", "review-judgment", "gist")
 _SKILL_MARK = "<!-- Installed by `goodcall integrate`, which also replaces and removes this file. -->"
 _SKILL_CAUTION = """\
 The command talks to a local Unix socket; if a sandbox blocks that, ask the user to approve running it outside.
-If it fails otherwise, show its message and stop. Do not read transcripts or goodcall's files, or run goodcall any
-other way: this command leaves out what the user has chosen to keep from you."""
+If it refuses an answer of yours, mend that and send it again. If it fails otherwise, show its message and stop.
+Do not read transcripts or goodcall's files, or run goodcall any other way: this command leaves out what the user has
+chosen to keep from you."""
 
 
 @dataclass(frozen=True)

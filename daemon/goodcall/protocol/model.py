@@ -5,6 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec import UNSET, UnsetType
 
+from goodcall.protocol.judging import Found
 from goodcall.protocol.method import Method, Params
 
 Count = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
@@ -19,6 +20,7 @@ class HistoryParams(Params):
     send: bool = False  # without it, only the estimate
     days: Count | None = None
     limit: Count | None = None
+    wait: bool = False  # for the answers, and then say what was found
 
 
 class PreviewParams(Params):
@@ -58,6 +60,7 @@ class Worded(Spending):
     # A dry run has neither.
     results: list[WordResult] | UnsetType = UNSET
     stuck: str | UnsetType | None = UNSET  # why work is waiting
+    found: Found | UnsetType = UNSET
 
 
 class Progress(msgspec.Struct):
@@ -71,6 +74,9 @@ class WordEvent(msgspec.Struct):
 
 class HistoryPlan(Spending):
     queued: bool
+    # Only after a wait.
+    found: Found | UnsetType = UNSET
+    stuck: str | UnsetType | None = UNSET
 
 
 class Cancelled(msgspec.Struct):
@@ -89,7 +95,7 @@ class Preview(msgspec.Struct):
 
 
 WORD = Method("word", WordParams, Worded, WordEvent)
-MODEL_HISTORY = Method("model_history", HistoryParams, HistoryPlan)
+MODEL_HISTORY = Method("model_history", HistoryParams, HistoryPlan, WordEvent)
 MODEL_CANCEL_HISTORY = Method("model_cancel_history", Params, Cancelled)
 MODEL_RETRY = Method("model_retry", Params, Retried)
 MODEL_PREVIEW = Method("model_preview", PreviewParams, Preview)

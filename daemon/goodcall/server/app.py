@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from goodcall import clock
 from goodcall.capture.capture import Capture
+from goodcall.capture.judge.conversation import ConversationJudge
 from goodcall.capture.judge.intake import Intake
 from goodcall.capture.judge.judge import Judge
 from goodcall.capture.screen import Screen, ScreenPool
@@ -43,7 +44,8 @@ class App(Stored):
         self._screen_pool = ScreenPool(use_encoder, on_done=lambda: self.pipeline.wake())
         intake = Intake(space, self.model)
         self.capture = Capture(space, self.notices.announce)
-        self.judge = Judge(space, self.model, intake, self.capture)
+        self.judge = Judge(space, self.model, intake, self.capture, self.desk)
+        self.conversation_judge = ConversationJudge(space, self.judge, self.desk)
         self._model_worker = ModelWorker(self.judge, space.locations, self.problems)
         screening = Screening(space, self.screen, self._screen_pool, intake)
         self.pipeline: Pipeline = Pipeline(space, screening, self.capture, self.problems)

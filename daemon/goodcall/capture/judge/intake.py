@@ -11,6 +11,8 @@ from goodcall.store.turn_index import IndexedTurn
 
 # An older live turn counts as history, so that choosing a model or rebuilding the database sends no backlog unasked.
 _RECENT_DAYS = 7
+# Every call repeats the instructions, so most turns wait long for others. One that was announced is worded soon.
+_CAPTURE_WAIT_SECONDS = 180
 
 
 class Intake:
@@ -20,8 +22,9 @@ class Intake:
         self.sight = Sight(space.db, space.config, lambda: gateway.viewer)
         self.verdicts.restore()
 
-    def may_send(self, item: IndexedTurn) -> bool:
-        return not self._space.is_turned_down(item.turn.id) and self.sight.sees_session(item.turn.session)
+    def may_send(self, item: IndexedTurn, sight: Sight | None = None) -> bool:
+        """Whether the turn may go to this viewer, or else to the background model."""
+        return not self._space.is_turned_down(item.turn.id) and (sight or self.sight).sees_session(item.turn.session)
 
     def may_send_unasked(self, item: IndexedTurn) -> bool:
         return item.live and item.turn.ts >= clock.ago(days=_RECENT_DAYS) and self.may_send(item)
@@ -32,7 +35,10 @@ class Intake:
     def admit(self, item: IndexedTurn, assessment: Assessment) -> None:
         """Takes note of a newly screened turn."""
         if self.will_ask(item, assessment):
-            self.worklist.add(item.turn.id, "live", self._gateway.settings.batch_wait_seconds)
+            wait = self._gateway.settings.batch_wait_seconds
+            self.worklist.add(
+                item.turn.id, "live", min(wait, _CAPTURE_WAIT_SECONDS) if assessment.verdict == "capture" else wait
+            )
         elif assessment.worth_asking:
             self.worklist.note_worth_asking(item.turn.id)
 

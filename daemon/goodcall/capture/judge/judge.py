@@ -1,7 +1,6 @@
 """Works through the turns that wait for the model, one call at a time."""
 
 import threading
-from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import date
 
@@ -10,28 +9,30 @@ import structlog
 from goodcall import clock
 from goodcall.capture.capture import Capture
 from goodcall.capture.judge.batches import Batch, Batches
-from goodcall.capture.judge.checks import check, widened
 from goodcall.capture.judge.intake import Intake
-from goodcall.capture.judge.outcomes import Outcomes
-from goodcall.capture.judge.prompt import Answer, Judgment, Question, instructions
-from goodcall.capture.judge.worklist import Job, Outcome
+from goodcall.capture.judge.settling import Settler, Source
+from goodcall.capture.judge.worklist import Outcome
+from goodcall.models.jobs.desk import Desk
 from goodcall.models.language.choice import recipient
 from goodcall.models.language.gateway import Gateway, ModelError
 from goodcall.moments.workspace import Workspace
 
 log = structlog.get_logger()
 
+LEASE_KIND = "judge"  # its subject is each turn as TASK:ID, in order
+
 _KEPT_FROM_HISTORY = 0.25  # of the day's budget, for live turns and for what the user asks
 _POLL_SECONDS = 0.05
 
 
 class Judge:
-    def __init__(self, space: Workspace, gateway: Gateway, intake: Intake, capture: Capture) -> None:
-        self._space, self._gateway, self._capture = space, gateway, capture
+    def __init__(self, space: Workspace, gateway: Gateway, intake: Intake, capture: Capture, desk: Desk) -> None:
+        self._space, self._gateway, self._desk = space, gateway, desk
         self.intake, self.worklist = intake, intake.worklist
         self.batches = Batches(space, intake)
         self.has_work = threading.Event()
-        self._outcomes = Outcomes(space, intake)
+        self.settler = Settler(space, intake, capture)
+        self._in_call: list[str] = []
         self._settings = space.config.last_good.settings.model
         self._hurries = self._hurries_served = self._crashes = 0
         self._out_of_budget: tuple[date, str] | None = None  # the day, and what ran out
@@ -43,13 +44,20 @@ class Judge:
             self.follow_settings()
             if not self.worklist.counts() or (self._is_held_up() and hurries == self._hurries_served):
                 return False
-            batch = self.batches.next_due(with_history=self._has_budget_for_history())
+            self.worklist.bring_back_within(self._settings.batch_wait_seconds)
+            with self._desk.lock:
+                batch = self.batches.next_due(with_history=self._has_budget_for_history(), leased=self._leased_ids())
+                self._in_call = [job.id for job in batch.jobs] if batch else []
             return batch is not None and self._ask(batch)
         except Exception:
             self._crashes += 1
             raise
         finally:
-            self._hurries_served = hurries
+            self._hurries_served, self._in_call = hurries, []
+
+    def busy_ids(self) -> set[str]:
+        """The turns that an agent or the background model is judging just now."""
+        return self._leased_ids().union(self._in_call)
 
     def follow_settings(self) -> None:
         """New settings deserve a new try. History was agreed to for one recipient, and goes to no other."""
@@ -74,8 +82,8 @@ class Judge:
         ids = []
         for item in filter(self.intake.may_send_unasked, items):
             is_judged = self.intake.verdicts.get(item.turn.id) is not None
-            # With no neighbour to show, a second look would only repeat the first.
-            if not is_judged or self.batches.has_neighbours(item):
+            # With no reply or neighbour to show, a second look would only repeat the first.
+            if not is_judged or item.turn.reply or self.batches.has_neighbours(item):
                 self.worklist.add(item.turn.id, "again" if is_judged else "live")
                 ids.append(item.turn.id)
         self.has_work.set()
@@ -105,17 +113,21 @@ class Judge:
             return failure.message
         if waiting.keys() == {"history"} and not self._has_budget_for_history():
             return "history has had its share of today's budget, and goes on tomorrow"
-        return self.worklist.problem()
+        return self.worklist.problem() or ("an agent is judging some turns" if self._leased_ids() else None)
+
+    def _leased_ids(self) -> set[str]:
+        return {part.partition(":")[2] for subject in self._desk.leased(LEASE_KIND) for part in subject.split()}
 
     def _has_progress(self, ids: Sequence[str]) -> bool:
         """Whether one of these jobs has yet to be tried, and can be."""
         if self._is_held_up():
             return False
-        return not self.worklist.untried_ids(with_history=self._has_budget_for_history()).isdisjoint(ids)
+        untried = self.worklist.untried_ids(with_history=self._has_budget_for_history())
+        return not (untried - self._leased_ids()).isdisjoint(ids)
 
     def _is_held_up(self) -> bool:
         failure = self._gateway.usage.failure(self._settings)
-        return bool(self._spent_today()) or (failure is not None and failure.retry_at > clock.stamp())
+        return bool(self._spent_today()) or (failure is not None and failure.at <= clock.stamp() < failure.retry_at)
 
     def _spent_today(self) -> str | None:
         spent = self._out_of_budget
@@ -127,20 +139,25 @@ class Judge:
         return day.calls < model.daily_calls * share and day.tokens < model.daily_tokens * share
 
     def _ask(self, batch: Batch) -> bool:
-        purpose = "capture" if batch.jobs[0].task in ("live", "again") else batch.jobs[0].task
         try:
-            answer = self._gateway.ask(purpose, instructions(), batch.prompt, Answer, turn_ids=batch.turn_ids)
+            judgments = self._gateway.ask_checked(batch.question).by_number()
         except ModelError as error:
             self._note_failure(batch, error)
             return False
         self._out_of_budget = None
-        given = Counter(judgment.id for judgment in answer.judgments)
-        by_number = {judgment.id: judgment for judgment in answer.judgments if given[judgment.id] == 1}
-        for number, (job, question) in enumerate(zip(batch.jobs, batch.questions, strict=True), 1):
-            if judgment := by_number.get(str(number)):
-                self._settle(job, judgment, question, batch)
-            else:
+        is_trusted = not self._gateway.settings.review_first
+        source = Source(self.intake.sight, is_trusted, is_awaited=lambda job: self.worklist.is_waiting(job.id))
+        for number, (job, entry) in enumerate(zip(batch.jobs, batch.entries, strict=True), 1):
+            if (judgment := judgments.get(str(number))) is None:
                 self.worklist.postpone(job, "the model's answer left a turn out", self._settings.retry_seconds)
+                continue
+            try:
+                if not self.settler.settle(job, entry, judgment, batch, source) and self.worklist.is_waiting(job.id):
+                    self.worklist.finish(job, "not_sent")
+            except Exception:
+                # Otherwise a full disk would have the same turn sent again and again.
+                self.worklist.postpone(job, "an answer could not be saved", self._settings.retry_seconds)
+                raise
         return True
 
     def _note_failure(self, batch: Batch, error: ModelError) -> None:
@@ -149,31 +166,3 @@ class Judge:
         self._out_of_budget = (self._gateway.usage.today().date, str(error)) if error.cause == "budget" else None
         for job in batch.jobs if error.may_be_the_request else ():
             self.worklist.postpone(job, str(error), self._settings.retry_seconds)
-
-    def _is_still_indexed(self, batch: Batch) -> bool:
-        return all((item := self._space.turns.get(turn.id)) and item.turn == turn for turn in batch.turns)
-
-    def _settle(self, job: Job, judgment: Judgment, question: Question, batch: Batch) -> None:
-        space, item = self._space, job.item
-        try:
-            # The rules and the user's decisions as they are now, not as they were when the call began.
-            with space.stores.locked():
-                if not (self.worklist.is_waiting(job.id) and self.intake.may_send(item)):
-                    self.worklist.finish(job, "not_sent")
-                    return
-                context = widened(space.leak_context(item), batch.turns)
-                checked = check(judgment, question, context)
-                if checked.correction and not job.correction:
-                    # A refused answer may quote any turn of its call. If one has gone, this one is asked afresh.
-                    if self._is_still_indexed(batch):
-                        self.worklist.ask_again(job, checked.correction)
-                    return
-                outcome = self._outcomes.apply(job, checked)
-                try:
-                    self._capture.write(job.id)
-                finally:
-                    self.worklist.finish(job, outcome)
-        except Exception:
-            # Otherwise a full disk would have the same turn sent again and again.
-            self.worklist.postpone(job, "an answer could not be saved", self._settings.retry_seconds)
-            raise

@@ -8,10 +8,12 @@ from goodcall.capture.judge.intake import Intake, overruled
 from goodcall.capture.judge.verdicts import ModelVerdict
 from goodcall.capture.judge.worklist import Job, Outcome
 from goodcall.moments.entries import as_stored
-from goodcall.moments.judgment import Assessment, Wording
+from goodcall.moments.judgment import Assessment
 from goodcall.moments.moment import Moment
 from goodcall.moments.publish import publish
 from goodcall.moments.workspace import Workspace
+
+_CONFIRMED_SCORE = 0.9
 
 
 def may_reword(moment: Moment, *, on_request: bool) -> bool:
@@ -27,12 +29,11 @@ class Outcomes:
     def __init__(self, space: Workspace, intake: Intake) -> None:
         self._space, self._intake = space, intake
 
-    def apply(self, job: Job, checked: Checked) -> Outcome:
+    def apply(self, job: Job, checked: Checked, *, trusted: bool, saw_reply: bool) -> Outcome:
         space = self._space
         moment = space.moments.get(job.id)
         if job.task == "word":
             return self._word(moment, checked)
-        trusted = not space.config.current().model.review_first
         # A model that is not trusted to confirm a moment is not trusted to dismiss one of the screen's either.
         is_overruled = (
             not trusted and checked.verdict == "none" and self._screened(job).verdict in ("capture", "review")
@@ -42,10 +43,10 @@ class Outcomes:
             "unfounded" if is_overruled else checked.verdict or "unfounded",
             checked.category,
             automatic=job.task == "live" and trusted,
-            final=job.task != "live" or checked.verdict != "candidate",
+            final=job.task != "live" or checked.verdict != "candidate" or saw_reply,
         )
         if moment is None or (not moment.is_captured and not self._is_the_users(moment)):
-            self._requeue(job, moment, verdict, checked.wording)
+            self._requeue(job, moment, verdict, checked)
         elif trusted and moment.is_captured:
             self._revise(moment, checked)
         # Last, so that a crash before it only repeats the question.
@@ -56,7 +57,7 @@ class Outcomes:
         """Whether the user has kept or worded it. A keep whose write has failed is only in the ledger so far."""
         return not moment.is_open or moment.writer == "user" or moment.id in self._space.decisions.kept
 
-    def _requeue(self, job: Job, old: Moment | None, verdict: ModelVerdict, wording: Wording | None) -> None:
+    def _requeue(self, job: Job, old: Moment | None, verdict: ModelVerdict, checked: Checked) -> None:
         space = self._space
         if verdict.verdict == "unfounded" or (old is None and not space.is_undecided(job.id)):
             return
@@ -65,10 +66,11 @@ class Outcomes:
         if new is None:
             space.moments.remove(job.id)
             return
-        if wording:
-            new = new.worded(wording, "model")
+        if checked.wording:
+            new = new.worded(checked.wording, "model")
         elif old and old.wording and verdict.verdict != "none":
             new = new.worded(old.wording, old.writer)
+        new = self._described(new, checked)
         space.moments.save(dataclasses.replace(new, found_at=old.found_at) if old else new)
 
     def _screened(self, job: Job) -> Assessment:
@@ -79,18 +81,30 @@ class Outcomes:
             return
         if checked.wording:
             category = checked.category if moment.is_open and checked.category != "other" else moment.category
-            self._replace(moment, moment.reinstated().filed_under(category).worded(checked.wording, "model"))
+            worded = moment.reinstated().filed_under(category).worded(checked.wording, "model")
+            self._replace(moment, self._described(worded, checked))
         elif checked.verdict == "none" and moment.is_open and not self._is_the_users(moment):
             self._replace(moment, moment.rejected())
-        elif checked.verdict == "confirmed" and moment.phase == "rejected":
-            self._replace(moment, moment.reinstated())
+        elif checked.verdict == "confirmed" or checked.title:
+            standing = moment.reinstated() if checked.verdict == "confirmed" else moment
+            self._replace(moment, self._described(standing, checked))
+
+    def _described(self, moment: Moment, checked: Checked) -> Moment:
+        """Takes the model's title. What it confirms ranks by its strength, and then by the screen's score."""
+        titled = moment.titled(checked.title) if checked.title else moment
+        if checked.verdict != "confirmed":
+            return titled
+        screened = self._space.assessment(moment.id) or Assessment("none")
+        return dataclasses.replace(titled, score=_CONFIRMED_SCORE + (checked.strength + screened.score) / 40)
 
     def _word(self, moment: Moment | None, checked: Checked) -> Outcome:
         if moment is None or not may_reword(moment, on_request=True):
             return "unchanged"
         if checked.wording is None:
             return "refused" if checked.correction else "no_reason"
-        is_replaced = self._replace(moment, moment.reinstated().worded(checked.wording, "model"))
+        is_replaced = self._replace(
+            moment, self._described(moment.reinstated().worded(checked.wording, "model"), checked)
+        )
         return "worded" if is_replaced else "unchanged"
 
     def _replace(self, old: Moment, new: Moment) -> bool:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
@@ -9,14 +10,16 @@ from typing import Literal
 
 import msgspec
 
+from goodcall.models.language.question import Question
 from goodcall.moments.judgment import Category
 from goodcall.turn import Turn
 
-ModelVerdict = Literal["confirmed", "candidate", "none"]
+GivenVerdict = Literal["confirmed", "candidate", "none"]
 
-_USER_CHARACTERS, _AGENT_CHARACTERS, _NEIGHBOUR_CHARACTERS = 3600, 1200, 500
-_ACTIONS, _ACTION_CHARACTERS = 4, 120
-_PASTE, _CUT = "[pasted text left out]", "[…]"
+PASTE, CUT = "[pasted text left out]", "[…]"
+
+_USER_CHARACTERS, _AGENT_CHARACTERS, _REPLY_CHARACTERS, _NEIGHBOUR_CHARACTERS = 2400, 600, 280, 400
+_ACTIONS, _ACTION_CHARACTERS = 2, 70
 _ARRIVALS = {
     "question_answer": "as the answer to the agent's question",
     "tool_rejection": "while rejecting the agent's tool call",
@@ -28,12 +31,14 @@ _ARRIVALS = {
 }
 
 
-class Judgment(msgspec.Struct, kw_only=True):
+class Judgment(msgspec.Struct, kw_only=True, omit_defaults=True):
     # Evidence comes first, so that the verdict is written after it.
-    id: str
+    id: str | int
     evidence: str | None = None
-    verdict: ModelVerdict
+    verdict: GivenVerdict
     category: Category = "other"
+    strength: int | None = None
+    title: str | None = None
     summary: str | None = None
     why_it_was_good: str | None = None
     user_signal: str | None = None
@@ -42,6 +47,14 @@ class Judgment(msgspec.Struct, kw_only=True):
 
 class Answer(msgspec.Struct):
     judgments: list[Judgment]
+    none: list[str | int] = []
+
+    def by_number(self) -> dict[str, Judgment]:
+        """Leaves out a turn that is judged twice, unless both times as "none"."""
+        dismissed = {str(id) for id in self.none} - {str(it.id) for it in self.judgments if it.verdict == "none"}
+        judgments = [*self.judgments, *(Judgment(id=id, verdict="none") for id in dismissed)]
+        given = Counter(str(judgment.id) for judgment in judgments)
+        return {str(judgment.id): judgment for judgment in judgments if given[str(judgment.id)] == 1}
 
 
 class Correction(msgspec.Struct):
@@ -49,10 +62,11 @@ class Correction(msgspec.Struct):
 
     answer: Judgment
     refused: dict[str, str]
+    viewer: str | None = None  # who gave it. It may quote other turns, so it is shown to nobody else
 
 
 @dataclass(frozen=True)
-class Question:
+class TurnToJudge:
     turn: Turn
     anonymize: bool
     kept: bool = False
@@ -76,35 +90,34 @@ def example_wordings() -> list[str]:
     return [line[2:] for line in instructions().splitlines() if line.startswith("> ")]
 
 
-def write_prompt(questions: Sequence[Question]) -> str:
-    """Turns are numbered from 1. JSON keeps their text from passing for structure."""
-    turns = [_shown(str(number), question) for number, question in enumerate(questions, 1)]
-    return json.dumps({"turns": turns}, ensure_ascii=False, indent=1)
+def question_about(purpose: str, entries: Sequence[TurnToJudge]) -> Question[Answer]:
+    """Turns are numbered from 1, a line each. JSON keeps their text from passing for structure."""
+    lines = ",\n".join(as_line(entry, number) for number, entry in enumerate(entries, 1))
+    ids = dict.fromkeys(turn.id for entry in entries for turn in entry.turns)
+    return Question(purpose, instructions(), f'{{"turns":[\n{lines}\n]}}', Answer, list(ids))
 
 
-def is_own_request(turn: Turn) -> bool:
-    """Whether a client has saved one of our prompts as if the user had typed it. Judging that would never end."""
-    return '"turns": [\n  {\n   "id": "1",\n   "anonymize":' in turn.text[:100]
-
-
-def _shown(id: str, question: Question) -> dict[str, object]:
-    turn, correction = question.turn, question.correction
-    said = turn.agent.words
+def as_line(entry: TurnToJudge, number: int = 1) -> str:
+    turn, correction, id = entry.turn, entry.correction, str(number)
+    said, replied = " ".join(turn.agent.words.split()), " ".join((turn.reply or "").split())
     optional = {
-        "said_before": [_own_words(other, _NEIGHBOUR_CHARACTERS) for other in question.before],
-        "agent_said": said if len(said) <= _AGENT_CHARACTERS else _CUT + said[-_AGENT_CHARACTERS:],
+        "said_before": [shown_words(other, _NEIGHBOUR_CHARACTERS) for other in entry.before],
+        "agent_said": said if len(said) <= _AGENT_CHARACTERS else CUT + said[-_AGENT_CHARACTERS:],
         "agent_did": [action[:_ACTION_CHARACTERS] for action in turn.agent.actions[-_ACTIONS:]],
         "arrived": _ARRIVALS.get(turn.via),
-        "user": _own_words(turn, _USER_CHARACTERS),
-        "said_after": [_own_words(other, _NEIGHBOUR_CHARACTERS) for other in question.after],
-        "kept": question.kept,
+        "user": shown_words(turn),
+        "agent_replied": replied if len(replied) <= _REPLY_CHARACTERS else replied[:_REPLY_CHARACTERS] + CUT,
+        "said_after": [shown_words(other, _NEIGHBOUR_CHARACTERS) for other in entry.after],
+        "kept": entry.kept,
         "your_answer": correction and msgspec.to_builtins(correction.answer) | {"id": id},
         "refused": correction and correction.refused,
     }
-    return {"id": id, "anonymize": question.anonymize} | {name: value for name, value in optional.items() if value}
+    shown = {"id": id, "anonymize": entry.anonymize} | {name: value for name, value in optional.items() if value}
+    return json.dumps(shown, ensure_ascii=False, separators=(",", ":"))
 
 
-def _own_words(turn: Turn, limit: int) -> str:
-    parts = sorted([*((span, turn.text[slice(*span)]) for span in turn.own_spans), *((p, _PASTE) for p in turn.pastes)])
+def shown_words(turn: Turn, limit: int = _USER_CHARACTERS) -> str:
+    """The user's own words, with a marker for each paste and for the middle of a long turn."""
+    parts = sorted([*((span, turn.text[slice(*span)]) for span in turn.own_spans), *((p, PASTE) for p in turn.pastes)])
     words = " ".join(filter(None, (text.strip() for _, text in parts)))
-    return words if len(words) <= limit else f"{words[: limit * 3 // 4]} {_CUT} {words[-(limit // 4) :]}"
+    return words if len(words) <= limit else f"{words[: limit * 2 // 3]} {CUT} {words[-(limit // 3) :]}"

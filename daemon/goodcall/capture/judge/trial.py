@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from goodcall.capture.judge.checks import check, widened
-from goodcall.capture.judge.prompt import Answer, Question, instructions, write_prompt
+from goodcall.capture.judge.prompt import TurnToJudge, question_about
 from goodcall.models.language.gateway import Gateway
 from goodcall.privacy.leaks import LeakContext
 from goodcall.protocol.trial import Trial
@@ -18,15 +18,15 @@ _CHORE = ("The change is ready.", "ok looks fine, commit it and open a pull requ
 
 
 def run_trial(gateway: Gateway, cancelled: Callable[[], bool] | None = None) -> Trial:
-    questions = [Question(_turn(*exchange), anonymize=True) for exchange in (_GOOD_CALL, _CHORE)]
+    entries = [TurnToJudge(_turn(*exchange), anonymize=True) for exchange in (_GOOD_CALL, _CHORE)]
     started = time.monotonic()
-    answer = gateway.ask("test", instructions(), write_prompt(questions), Answer, cancelled=cancelled)
+    answer = gateway.ask_checked(question_about("test", entries), cancelled=cancelled)
     seconds = round(time.monotonic() - started, 2)
-    given = {judgment.id: judgment for judgment in answer.judgments}
+    given = answer.by_number()
     if not given.keys() >= {"1", "2"}:
         return Trial(gateway.describe(), seconds, judged_well=False, summary=None)
-    context = LeakContext.for_turn(questions[0].turn, anonymized=True, repo=None, never_mention=())
-    checked = check(given["1"], questions[0], widened(context, [question.turn for question in questions]))
+    context = LeakContext.for_turn(entries[0].turn, anonymized=True, repo=None, never_mention=())
+    checked = check(given["1"], entries[0], widened(context, [entry.turn for entry in entries]))
     judged_well = checked.verdict == "confirmed" and given["2"].verdict == "none"
     return Trial(gateway.describe(), seconds, judged_well, checked.wording.summary if checked.wording else None)
 

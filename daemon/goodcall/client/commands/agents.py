@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from goodcall.integration.installer import Change, Plan
     from goodcall.locations import Locations
 
-_RELAYED = ("audit", "review", "gist")
+_RELAYED = ("word", "audit", "review", "gist")
 
 
 def _integrate_arguments(parser: argparse.ArgumentParser) -> None:
@@ -102,7 +102,7 @@ def _relay_arguments(parser: argparse.ArgumentParser) -> None:
 
 @command("relay", _relay_arguments)
 def relay_command(args: argparse.Namespace) -> int:
-    """Run audit, review or gist for a coding agent.
+    """Run word, review, audit or gist for a coding agent.
 
     The skills of `goodcall integrate` use this.
     What it prints reaches the agent's vendor, so it leaves out offline repos and the hosts that you have not shared.

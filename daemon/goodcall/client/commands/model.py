@@ -1,14 +1,14 @@
 """The language model and its work."""
 
 import argparse
-import sys
 
+from goodcall.admin.model.results import progress_line, say_where
 from goodcall.client.parser import add_json_flag, command
 from goodcall.console.output import print_json, say
 from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_OK, GoodcallError
 from goodcall.protocol.calls import call
-from goodcall.protocol.model import WORD, WordEvent, WordParams
+from goodcall.protocol.model import WORD, WordParams
 
 _OUTCOMES = {
     "no_reason": "left unworded: the model found no reason in your words",
@@ -59,6 +59,9 @@ def _model_arguments(parser: argparse.ArgumentParser) -> None:
     history = action("history", "have the model judge older turns, after an estimate")
     history.add_argument("--days", type=_positive, metavar="N", help="only the last N days")
     history.add_argument("--limit", type=_positive, metavar="N", help="only the N likeliest turns")
+    history.add_argument(
+        "--wait", action=argparse.BooleanOptionalAction, help="stay, and show what is found (default: unless --json)"
+    )
     decision = history.add_mutually_exclusive_group()
     decision.add_argument("--yes", "-y", action="store_true", help="send without asking")
     decision.add_argument("--cancel", action="store_true", help="send no more of what was queued")
@@ -101,13 +104,15 @@ def word_command(args: argparse.Namespace) -> int:
         return EXIT_OK
     if not args.json and (args.dry_run or not args.ids) and not _goes_ahead(args):
         return EXIT_OK
-    result = call(WORD, WordParams(args.ids), timeout=None, on_event=_show_progress)
-    _show_progress(None)
+    with progress_line() as on_event:
+        result = call(WORD, WordParams(args.ids), timeout=None, on_event=on_event)
     for item in result.results or ():
         if args.json:
             print_json(item)
         else:
             say(f"{item.id[:8]}  {_OUTCOMES.get(item.outcome) or item.summary}")
+    if result.found and not args.json:
+        say_where(result.found)
     if any(item.outcome == "waiting" for item in result.results or ()):
         raise GoodcallError(f"the work stays queued: {result.stuck or 'see goodcall status'}")
     return EXIT_OK
@@ -121,9 +126,3 @@ def _goes_ahead(args: argparse.Namespace) -> bool:
     if args.dry_run or not plan.turns:
         return False
     return args.yes or not has_terminal() or confirm("Send them?", default=True)
-
-
-def _show_progress(event: WordEvent | None) -> None:
-    if sys.stderr.isatty():
-        text = f"Asking the model: {event.progress.done} of {event.progress.total} done" if event else ""
-        print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)

@@ -7,6 +7,7 @@ import msgspec
 
 from goodcall.admin.model.checking import describe_trial, try_model, warn_of_variables
 from goodcall.admin.model.choosing import agreed_hosts, agreed_recipient, completed, disclosure, save_choice
+from goodcall.admin.model.results import judge_history
 from goodcall.admin.setup.integrate_step import offer_integration
 from goodcall.admin.setup.model_step import choose_model, report_trial
 from goodcall.client.folders import absolute
@@ -151,18 +152,19 @@ def history(args: argparse.Namespace) -> int:
     if args.cancel:
         result = call(MODEL_CANCEL_HISTORY, Params())
         return report(result, f"{counted(result.cancelled, 'turn')} will not be sent.", as_json=args.json)
-    plan = call(MODEL_HISTORY, HistoryParams(args.yes, args.days, args.limit), timeout=None)
     if args.json:
-        print_json(plan)
+        print_json(call(MODEL_HISTORY, HistoryParams(args.yes, args.days, args.limit, bool(args.wait)), timeout=None))
         return EXIT_OK
+    plan = call(MODEL_HISTORY, HistoryParams(days=args.days, limit=args.limit), timeout=None)
     say(describe_plan(plan, "turn"))
     if not plan.turns:
         return EXIT_OK
-    if not args.yes:
-        to = describe(load_config(locate()).settings.model)
-        if not (has_terminal() and confirm(f"Send them to {to}?")):
-            say("Nothing was sent. To send them: goodcall model history --yes")
-            return EXIT_OK
+    to = describe(load_config(locate()).settings.model)
+    if not (args.yes or (has_terminal() and confirm(f"Send them to {to}?"))):
+        say("Nothing was sent. To send them: goodcall model history --yes")
+    elif args.wait is False:
         call(MODEL_HISTORY, HistoryParams(send=True, days=args.days, limit=plan.turns), timeout=None)
-    say("Queued. `goodcall status` shows the progress, and what is found waits in `goodcall review`.")
+        say("Queued. `goodcall status` shows the progress, and what is found waits in `goodcall review`.")
+    else:
+        judge_history(days=args.days, limit=plan.turns)
     return EXIT_OK

@@ -50,8 +50,7 @@ class Model(ABC):
 
     def describe(self) -> str:
         """Says which model, and whose."""
-        viewer = self.sight.viewer
-        return viewer.title if viewer else "no model"
+        return self.sight.title
 
     def may_see(self, item: IndexedTurn) -> bool:
         """Tells whether a question may draw on this turn. It is checked afresh before each request."""

@@ -28,6 +28,11 @@ class Sight:
     def viewer(self) -> Viewer | None:
         return self._viewer()
 
+    @property
+    def title(self) -> str:
+        """Says which model, and whose."""
+        return viewer.title if (viewer := self.viewer) else "no model"
+
     def withheld_sessions(self) -> frozenset[str]:
         return self._withheld(_ORIGINS.format("1"))
 

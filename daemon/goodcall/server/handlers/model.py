@@ -3,9 +3,9 @@
 import functools
 
 from goodcall.capture.judge import requests
-from goodcall.capture.judge.batches import Batch
+from goodcall.capture.judge.found import found_among
 from goodcall.capture.judge.prompt import instructions
-from goodcall.capture.judge.worklist import Job
+from goodcall.capture.judge.worklist import Job, Outcome
 from goodcall.errors import GoodcallError
 from goodcall.protocol.method import Params
 from goodcall.protocol.model import (
@@ -42,32 +42,29 @@ def word(app: App, params: WordParams, caller: Caller[WordEvent]) -> Worded:
     if params.dry_run:
         return result
     requests.submit(app.space, app.judge, selection.jobs)
-
-    @functools.cache
-    def report_progress(done: int) -> None:
-        caller.send_event(WordEvent(Progress(done, len(ids))))
-
-    def while_waiting(done: int) -> None:
-        check_worth_waiting(app, caller)
-        report_progress(done)
-
-    done = app.judge.wait_for(ids, while_waiting)
+    done = _wait_for(app, ids, caller)
     outcomes: dict[str, str] = {id: outcome or "waiting" for id, outcome in done.items()}
     outcomes |= dict.fromkeys(selection.withheld, "not_sent") | dict.fromkeys(selection.unchanged, "unchanged")
     result.results = [WordResult(id, outcome, _summary(app, id)) for id, outcome in outcomes.items()]
     result.stuck = app.judge.why_stuck() if "waiting" in outcomes.values() else None
+    result.found = found_among(app.space, (id for id, outcome in done.items() if outcome == "worded"))
     return result
 
 
 @handles(MODEL_HISTORY)
-def model_history(app: App, params: HistoryParams, caller: Caller) -> HistoryPlan:
+def model_history(app: App, params: HistoryParams, caller: Caller[WordEvent]) -> HistoryPlan:
     app.model.require()
     app.wait_until_caught_up(caller.check_present)
     selection = requests.history(app.space, app.judge, days=params.days, limit=params.limit)
     estimate = _estimate(app, selection.jobs)
     if params.send:
         requests.submit(app.space, app.judge, selection.jobs)
-    return HistoryPlan(len(selection.jobs), estimate, len(selection.withheld), queued=params.send)
+    plan = HistoryPlan(len(selection.jobs), estimate, len(selection.withheld), queued=params.send)
+    if params.send and params.wait:
+        done = _wait_for(app, [job.id for job in selection.jobs], caller)
+        plan.found = found_among(app.space, (id for id, outcome in done.items() if outcome not in (None, "not_sent")))
+        plan.stuck = None if all(done.values()) else app.judge.why_stuck() or "it has not answered yet"
+    return plan
 
 
 @handles(MODEL_CANCEL_HISTORY)
@@ -86,9 +83,9 @@ def model_retry(app: App, params: Params, caller: Caller) -> Retried:
 def model_preview(app: App, params: PreviewParams, caller: Caller) -> Preview:
     """Sends nothing. It works with no model chosen, so that one can look before choosing."""
     is_queued, jobs = requests.to_preview(app.space, app.judge, params.id)
-    batch = next(app.judge.batches.plan(jobs), Batch([], []))
-    prompt = batch.prompt if batch.jobs else None
-    return Preview(is_queued, batch.turn_ids, instructions(), prompt)
+    if batch := next(app.judge.batches.plan(jobs), None):
+        return Preview(is_queued, list(batch.question.turn_ids), instructions(), batch.question.marked_prompt)
+    return Preview(is_queued, [], instructions(), None)
 
 
 def check_worth_waiting(app: App, caller: Caller) -> None:
@@ -99,8 +96,20 @@ def check_worth_waiting(app: App, caller: Caller) -> None:
     caller.check_present()
 
 
+def _wait_for(app: App, ids: list[str], caller: Caller[WordEvent]) -> dict[str, Outcome | None]:
+    @functools.cache
+    def report_progress(done: int) -> None:
+        caller.send_event(WordEvent(Progress(done, len(ids))))
+
+    def while_waiting(done: int) -> None:
+        check_worth_waiting(app, caller)
+        report_progress(done)
+
+    return app.judge.wait_for(ids, while_waiting)
+
+
 def _estimate(app: App, jobs: list[Job]) -> Estimate:
-    return app.model.estimate(instructions() + batch.prompt for batch in app.judge.batches.plan(jobs))
+    return app.model.estimate(instructions() + batch.question.prompt for batch in app.judge.batches.plan(jobs))
 
 
 def _summary(app: App, id: str) -> str | None:
