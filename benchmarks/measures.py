@@ -6,9 +6,11 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.database import OpenCodeDatabase
 from benchmarks.rig import GOODCALL, Rig, cpu_seconds, mebibytes, scratch_rig
 from benchmarks.transcripts import write_full_size, write_short
 
@@ -99,6 +101,37 @@ def idle(rig: Rig, scale: Scale) -> Figures:
         } | _quick_commands(rig)
 
 
+def database(rig: Rig, scale: Scale) -> Figures:
+    """An OpenCode database of eight times the input: idle cost beside a daemon without it, and 30 new turns."""
+    with closing(OpenCodeDatabase(rig.home)) as db, scratch_rig() as bare:
+        db.fill(scale.megabytes * 8)
+        with rig.daemon() as daemon:
+            peak = 0.0
+            while (status := rig.status())["backlog"]["unread_files"]:
+                peak = max(peak, mebibytes(daemon, children=False))
+                time.sleep(0.5)
+            figures: Figures = {
+                "MB": db.file.stat().st_size / 1e6,
+                "sessions": len(db.sessions),
+                "turns": status["counts"]["turns"],
+                "first read s": time.perf_counter() - rig.started,
+                "daemon peak MiB": peak,
+            }
+            rig.catch_up()
+            waits = [_indexed_seconds(rig, db, session) for session in db.sessions[:: len(db.sessions) // 30 + 1]]
+            figures |= {"new turn, median ms": 1000 * statistics.median(waits), "slowest ms": 1000 * max(waits)}
+            with bare.daemon() as other:
+                time.sleep(2 * _SETTLE_SECONDS)
+                before = cpu_seconds(daemon), cpu_seconds(other)
+                with rig.transcripts_opened(db.file.parent) as opened:
+                    time.sleep(_IDLE_SECONDS)
+                return figures | {
+                    "idle % of a core": 100 * (cpu_seconds(daemon) - before[0]) / _IDLE_SECONDS,
+                    "idle % of a core, without it": 100 * (cpu_seconds(other) - before[1]) / _IDLE_SECONDS,
+                    "files opened while idle": len(opened) if _SEES_OPENS else None,
+                }
+
+
 def commands(rig: Rig, scale: Scale) -> Figures:
     """`status` and the hook, as multiples of `python -c pass`, with 50 transcripts."""
     write_short(rig.home, sessions=50, turns=5)
@@ -128,7 +161,8 @@ def audit(rig: Rig, scale: Scale) -> Figures:
 
 
 MEASURES: dict[str, Callable[[Rig, Scale], Figures]] = {
-    measure.__name__: measure for measure in (turns, indexing, first_index, latency, idle, commands, append, audit)
+    measure.__name__: measure
+    for measure in (turns, indexing, first_index, latency, idle, database, commands, append, audit)
 }
 
 
@@ -175,6 +209,19 @@ def _first_index(command: Sequence[str], scale: Scale) -> dict[str, float]:
                 "daemon MiB": mebibytes(daemon, children=False),
                 "MiB with children": mebibytes(daemon),
             }
+
+
+def _indexed_seconds(rig: Rig, db: OpenCodeDatabase, session: str) -> float:
+    """From a turn's commit until `status` counts it. Only the watcher tells the daemon of it."""
+    time.sleep(0.5)
+    before = rig.status(fresh_look=False)["counts"]["turns"]
+    db.say(session, "Now run the tests again, please.")
+    start = time.perf_counter()
+    while rig.status(fresh_look=False)["counts"]["turns"] == before:
+        if time.perf_counter() - start > 90:
+            raise SystemExit("a turn in the database was never indexed")
+        time.sleep(0.01)
+    return time.perf_counter() - start
 
 
 def _quick_commands(rig: Rig) -> Figures:

@@ -60,7 +60,7 @@ class Rig:
                 process.terminate()
 
     @contextlib.contextmanager
-    def transcripts_opened(self) -> Iterator[set[str | bytes]]:
+    def transcripts_opened(self, folder: Path | None = None) -> Iterator[set[str | bytes]]:
         """Collects the transcripts that any process opens meanwhile. Only Linux reports them."""
         opened: set[str | bytes] = set()
 
@@ -69,7 +69,9 @@ class Rig:
                 opened.add(event.src_path)
 
         observer = Observer()
-        observer.schedule(Collector(), str(self.home / ".claude"), recursive=True, event_filter=[FileOpenedEvent])
+        observer.schedule(
+            Collector(), str(folder or self.home / ".claude"), recursive=True, event_filter=[FileOpenedEvent]
+        )
         observer.start()
         try:
             yield opened

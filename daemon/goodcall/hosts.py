@@ -42,6 +42,10 @@ _OPENCODE = "${XDG_DATA_HOME:-~/.local/share}/opencode"
 _OPENCODE_CONFIG = "${XDG_CONFIG_HOME:-~/.config}/opencode"
 _CURSOR_FILES = ("*/agent-transcripts/*/*.jsonl", "*/agent-transcripts/*.jsonl", "*/agent-transcripts/*.txt")
 _VS_CODES = tuple(f"{_APPS}/{app}/User" for app in ("Code", "Code - Insiders", "VSCodium"))
+_QWEN = "${QWEN_HOME:-~/.qwen}"
+_CLINE = "${CLINE_DIR:-~/.cline}"
+_CLINE_SESSIONS = (f"{_CLINE}/data/sessions", "${CLINE_DATA_DIR}/sessions", "${CLINE_SESSION_DATA_DIR}")
+_DROID = "${FACTORY_HOME_OVERRIDE:-~}/.factory"
 
 PI_FOLDER = "${PI_CODING_AGENT_DIR:-~/.pi/agent}"
 CURSOR_FOLDERS = ("~/.cursor", "${CURSOR_CONFIG_DIR}", "${CURSOR_DATA_DIR}")
@@ -141,6 +145,36 @@ _TABLE = (
         elsewhere=("~/.vscode-server*/data/User/workspaceStorage", f"{_APPS}/Code - OSS/User/workspaceStorage"),
         rules=(f"{_VS_CODES[0]}/prompts/goodcall.instructions.md",),
         mcp=f"{_VS_CODES[0]}/mcp.json",
+    ),
+    Host(
+        "qwen-code",
+        "Qwen Code",
+        ("QwenCodeReader",),
+        tuple(Spot(f"{folder}/projects", ("*/chats/*.jsonl",)) for folder in (_QWEN, "${QWEN_RUNTIME_DIR}")),
+        rules=(f"{_QWEN}/QWEN.md",),
+        mcp=f"{_QWEN}/settings.json",
+    ),
+    Host(
+        "cline",
+        "Cline",
+        ("ClineCli", "ClineExtension"),
+        (
+            *(Spot(folder, ("*/*.messages.json",)) for folder in _CLINE_SESSIONS),
+            *(
+                Spot(f"{user}/globalStorage/saoudrizwan.claude-dev/tasks", ("*/ui_messages.json",))
+                for user in (*_VS_CODES, f"{_APPS}/Cursor/User")
+            ),
+        ),
+        rules=(f"{_CLINE}/rules/goodcall.md",),
+        mcp=f"{_CLINE}/data/settings/cline_mcp_settings.json",
+    ),
+    Host(
+        "droid",
+        "Droid",
+        ("DroidReader",),
+        (Spot(f"{_DROID}/sessions"),),
+        rules=(f"{_DROID}/AGENTS.md",),
+        mcp=f"{_DROID}/mcp.json",
     ),
 )
 

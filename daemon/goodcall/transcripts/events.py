@@ -1,12 +1,12 @@
 """What an agent says and does, in terms that hold for every host."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
 import msgspec
 
-from goodcall.transcripts.records import Json, as_dict, as_list, as_text, dicts_in
+from goodcall.transcripts.records import Json, as_dict, as_list, as_text, dicts_in, text_of
 
 ToolKind = Literal["edit", "shell", "read", "search", "plan", "todo", "question", "delegate", "other"]
 
@@ -80,6 +80,20 @@ def option_labels(arguments: object) -> set[str]:
     return {as_text(option) or as_text(as_dict(option).get("label")) for option in options}
 
 
+def block_events(content: object, kinds: Mapping[str, ToolKind], *, by_agent: bool) -> Iterator[Event]:
+    """The events in a message that is made of blocks, as Anthropic's API has them."""
+    if by_agent:
+        yield AgentText(text_of(content))
+    for block in dicts_in(content):
+        if block.get("type") == "tool_use":
+            yield tool_call(block.get("id"), block.get("name"), block.get("input"), kinds)
+        elif block.get("type") == "tool_result":
+            pieces = dicts_in(block.get("content"))
+            ok = not block.get("is_error") and all(piece.get("success", True) for piece in pieces)
+            output = text_of(block.get("content")) or "\n".join(as_text(piece.get("result")) for piece in pieces)
+            yield ToolResult(as_text(block.get("tool_use_id")), ok, output)
+
+
 def succeeded(output: str) -> bool | None:
     """For hosts that give a call's outcome only in the words of its output."""
     if code := re.search(_EXIT_CODE, output):
@@ -121,7 +135,8 @@ def _first_text(arguments: Json, *keys: str) -> str:
 def _command(arguments: Json) -> str:
     if words := [as_text(word) for word in as_list(arguments.get("command"))]:
         return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else " ".join(words)
-    return _first_text(arguments, "command", "cmd", "commandline")
+    several = "\n".join(map(as_text, as_list(arguments.get("commands"))))
+    return several or _first_text(arguments, "command", "cmd", "commandline")
 
 
 def _questions(arguments: Json) -> str:

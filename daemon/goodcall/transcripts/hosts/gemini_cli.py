@@ -113,11 +113,7 @@ class GeminiCliReader(Reader[_Record]):
 
     @cached_property
     def _typed_prompts(self) -> set[str] | None:
-        """The sessions and the prompts in the project's log, or None if there is none to go by."""
-        log = parse(self._project_file("logs.json") or b"")
-        if not isinstance(log, list):
-            return None
-        return {as_text(entry.get(field)).strip() for entry in dicts_in(log) for field in ("sessionId", "message")}
+        return logged_prompts(self._project_file("logs.json"))
 
     def _project_file(self, name: str) -> bytes | None:
         return read_small_file(os.path.join(os.path.dirname(os.path.dirname(self.path)), name))
@@ -135,6 +131,14 @@ def _typed_responses(call: Json) -> Iterator[Typed | None]:
         several = {str(number) for number, question in enumerate(questions) if question.get("multiSelect")}
         for number, answer in as_dict(as_dict(parse(output)).get("answers")).items():
             yield typed_answer(as_text(answer), offered, takes_several=number in several)
+
+
+def logged_prompts(data: bytes | None) -> set[str] | None:
+    """The sessions and the prompts in a project's log of what was typed, or None if there is none to go by."""
+    log = parse(data or b"")
+    if not isinstance(log, list):
+        return None
+    return {as_text(entry.get(field)).strip() for entry in dicts_in(log) for field in ("sessionId", "message")}
 
 
 def _output(call: Json) -> str:
