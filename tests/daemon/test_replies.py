@@ -14,7 +14,8 @@ def reply(session, text):
 def indexed(home):
     database = Database(home.state / "state.db")
     try:
-        return [(item.turn.text, item.turn.reply) for item in TurnIndex(database).select("1 ORDER BY ts")]
+        ids = [id for (id,) in database.rows("SELECT id FROM turns ORDER BY ts")]
+        return [(item.turn.text, item.turn.reply) for item in map(TurnIndex(database).get, ids)]
     finally:
         database.close()
 

@@ -16,6 +16,7 @@ from goodcall.store.checkpoints import Checkpoints
 from goodcall.store.consent import Consent, has_consent
 from goodcall.store.database import Database
 from goodcall.store.known_places import KnownPlaces
+from goodcall.store.later_reads import LaterReads
 from goodcall.store.ledger import Ledger
 from goodcall.store.session_index import SessionIndex
 from goodcall.store.stores import Stores
@@ -32,6 +33,7 @@ class Workspace:
         self.sessions = SessionIndex(database)
         self.moments = MomentQueue(database, config)
         self.checkpoints = Checkpoints(database)
+        self.later_reads = LaterReads(database)
         self.places = KnownPlaces(database, ledger)
         self.stores = Stores(locations, database)
         self.start_problems: dict[str, str] = {}  # by area: what went wrong while the state was opened

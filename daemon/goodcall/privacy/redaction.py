@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from goodcall.outcome import OutcomeCommit, OutcomeRequest
 from goodcall.privacy.loose_secrets import find_loose
 from goodcall.privacy.named_secrets import find_named
 from goodcall.privacy.secret_names import find_names
@@ -20,6 +21,7 @@ REDACTION = re.compile(r"\[REDACTED-[A-Z0-9-]{1,40}\]")
 
 # A marker can uncover a secret that was glued to the one it replaced, so text is searched again until it is clean.
 _MAX_PASSES = 4
+_LONGEST_SUBJECT = 300
 # How much of a rejected match is searched again, for the likes of `secret: password: hunter2`.
 _RESCAN_LENGTH = 32
 _MIN_WORDS_PER_MARKER = 3
@@ -93,6 +95,18 @@ def redact_turn(turn: Turn) -> Turn:
         reply=turn.reply if is_agent_clean else redact(turn.reply),
         branch=turn.branch and _redact_label(turn.branch),
         remote=turn.remote and _redact_remote(turn.remote),
+    )
+
+
+def redact_outcome(
+    commits: Sequence[OutcomeCommit], requests: Sequence[OutcomeRequest]
+) -> tuple[tuple[OutcomeCommit, ...], tuple[OutcomeRequest, ...]]:
+    """Subjects and titles are cut only once redacted, since half a secret would not be found."""
+    return (
+        tuple(replace(it, subject=redact(it.subject)[:_LONGEST_SUBJECT]) for it in commits),
+        tuple(
+            replace(it, url=redact(it.url), title=it.title and redact(it.title)[:_LONGEST_SUBJECT]) for it in requests
+        ),
     )
 
 

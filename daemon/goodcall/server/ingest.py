@@ -95,6 +95,8 @@ def _save(
             space.turns.note_activity(batch.session, clock.stamp(written_at))
         for session, at in batch.activity.items():
             space.turns.note_activity(session, min(at, clock.stamp()))
+        for session in filter(None, {batch.session, *batch.activity}):
+            space.later_reads.note_growth(session)
         space.checkpoints.save(path, batch, signature if is_final else None)
         note_yield(space.db, host, path, batch)
     if batch.restarted:

@@ -12,7 +12,9 @@ from goodcall.errors import GoodcallError, describe
 from goodcall.moments.workspace import Workspace
 from goodcall.server.backlog import Backlog
 from goodcall.server.ingest import ingest
+from goodcall.server.outcomes import OutcomeFinder
 from goodcall.server.problems import Problems
+from goodcall.server.reread import Rereader
 from goodcall.server.watcher import Watcher
 from goodcall.transcripts.roots import Root, candidate_roots, hosts_with_transcripts
 
@@ -22,6 +24,7 @@ class Pipeline:
         self._space, self._screening, self._capture, self._problems = space, screening, capture, problems
         self.backlog = Backlog(space.checkpoints.signatures())
         self.watcher = Watcher(self.notice, self.request_scan)
+        self._rereader, self._outcomes = Rereader(space), OutcomeFinder(space)
         self.roots: list[Root] = []
         self._unagreed_roots: list[Root] = []
         self._wake = threading.Event()
@@ -100,7 +103,11 @@ class Pipeline:
         # In the order that work flows, so that nothing slips between two of the checks.
         space = self._space
         unread = self.unread_files(fresh_look=False) or self.unread_files(fresh_look=True)
-        return not (unread or space.turns.count_unscreened() or space.moments.count_due())
+        if unread or space.turns.count_unscreened() or space.moments.count_due():
+            return False
+        if is_waiting := space.later_reads.are_waiting():
+            self._wake.set()  # a moment may have been found by another thread
+        return not (is_waiting or space.turns.count_unscreened())  # rereading may have left turns to screen again
 
     @property
     def has_backlog(self) -> bool:
@@ -134,10 +141,12 @@ class Pipeline:
             ("screening", self._screening.screen_live),
             ("reading", partial(self._read_next, fresh=True)),
             ("scanning", self._scan_if_wanted),
+            ("rereading", self._rereader.step),
             ("screening history", self._screening.share_history),
             ("reading history", partial(self._read_next, fresh=False)),
             ("following a pause", self._follow_pause),
             ("screening history", self._screening.screen_history),
+            ("finding outcomes", self._outcomes.step),
         ]
         return any(self._attempt(area, step) for area, step in steps)
 

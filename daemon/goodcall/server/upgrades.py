@@ -11,12 +11,13 @@ import structlog
 from goodcall.errors import describe
 from goodcall.moments.workspace import Workspace
 from goodcall.server.redact_again import redact_again
+from goodcall.server.reread import begin_rereading
 from goodcall.store.database import CorruptDatabaseError
 
 log = structlog.get_logger()
 
 # In the order that they run. A released name is never changed, or its step would run again.
-UPGRADES: dict[str, Callable[[Workspace], object]] = {"redaction": redact_again}
+UPGRADES: dict[str, Callable[[Workspace], object]] = {"redaction": redact_again, "rereading": begin_rereading}
 
 
 def run_upgrades(space: Workspace) -> None:

@@ -48,6 +48,12 @@ class Checkpoints:
             for damage in batch.damage[: max(room, 0)]:
                 self._db.run("INSERT OR REPLACE INTO damage VALUES (?, ?, ?)", path, damage.line, damage.reason)
 
+    def rewind_present(self) -> None:
+        """Has every file that is still there read again from its start."""
+        for (path,) in self._db.rows("SELECT path FROM files"):
+            if os.path.exists(path):
+                self._db.run("DELETE FROM files WHERE path = ?", path)
+
     def vanished(self, fingerprint: str) -> list[str]:
         """The known files that began with this content and are no longer there."""
         rows = self._db.rows("SELECT path FROM files WHERE fingerprint = ?", fingerprint)

@@ -70,6 +70,9 @@ class Consent:
             for start, end in (*self.gaps, *self.declines)
         )
 
+    def was_withheld_during(self, since: str, until: str) -> bool:
+        return any(start <= until and since < end for start, end in (*self.gaps, *self.declines))
+
 
 def _latest(ts: str, host: str | None) -> str:
     """The latest that a turn may have been typed, where its host gave only the minute."""

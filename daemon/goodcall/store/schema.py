@@ -196,4 +196,16 @@ MIGRATIONS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     ) WITHOUT ROWID;
     CREATE INDEX replays_by_turn ON replays (id);
     """,
+    """
+    -- The sessions in which to look for what came of their moments.
+    CREATE TABLE outcomes_due (session TEXT PRIMARY KEY);
+    INSERT INTO outcomes_due SELECT session FROM turns JOIN moments USING (id) GROUP BY session ORDER BY max(ts);
+    CREATE TRIGGER new_moment_needs_outcome BEFORE INSERT ON moments
+    WHEN NOT EXISTS (SELECT 1 FROM moments WHERE id = new.id) BEGIN
+        INSERT OR REPLACE INTO outcomes_due SELECT session FROM turns WHERE id = new.id;
+    END;
+
+    -- The transcripts whose indexed turns are to be compared with what today's readers find.
+    CREATE TABLE rereads (file TEXT PRIMARY KEY) WITHOUT ROWID;
+    """,
 )

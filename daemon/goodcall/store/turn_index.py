@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from goodcall.outcome import OutcomeCommit, OutcomeRequest
 from goodcall.privacy.places import Place
 from goodcall.store.database import Database
 from goodcall.store.kept_out import keys_of
@@ -83,6 +84,9 @@ class TurnIndex:
     def of_session(self, session: str) -> list[IndexedTurn]:
         return self._select("session = ? ORDER BY ts, rowid", session)
 
+    def of_file(self, file: str) -> list[IndexedTurn]:
+        return self._select("file = ?", file)
+
     def ids_starting_with(self, prefix: str) -> list[str]:
         return self._db.ids_starting_with("turns", prefix)
 
@@ -150,10 +154,26 @@ class TurnIndex:
             item = self.get(id)
             if item and reply != item.turn.reply and reply.startswith(item.turn.reply):
                 turn = msgspec.structs.replace(item.turn, reply=reply, provider=item.turn.provider or provider)
-                self._db.run("UPDATE turns SET turn = ? WHERE id = ?", msgspec.json.encode(turn), id)
+                self._overwrite(turn)
                 self._db.run(
                     "INSERT OR IGNORE INTO late_replies SELECT id FROM turns WHERE id = ? AND verdict NOTNULL", id
                 )
+
+    def set_outcome(self, turn: Turn, commits: tuple[OutcomeCommit, ...], requests: tuple[OutcomeRequest, ...]) -> None:
+        """`turn` is as indexed, and was fetched in this transaction."""
+        if (commits, requests) != (turn.commits, turn.pull_requests):
+            self._overwrite(msgspec.structs.replace(turn, commits=commits, pull_requests=requests))
+
+    def revise(self, id: str, reading: Turn, *, rescreen: bool) -> None:
+        """Takes the user's words from a new, redacted reading of a turn, and leaves the agent's as they are."""
+        with self._db.transaction():
+            if item := self.get(id):
+                words = {field: getattr(reading, field) for field in ("text", "via", "pastes")}
+                revised = msgspec.structs.replace(item.turn, provider=item.turn.provider or reading.provider, **words)
+                if revised != item.turn:
+                    self._overwrite(revised)
+            if rescreen:
+                self._db.run("UPDATE turns SET verdict = NULL, category = NULL, score = NULL WHERE id = ?", id)
 
     def with_late_replies(self, limit: int) -> list[IndexedTurn]:
         """Turns that were screened before their reply came, newest first. Each is listed until `clear_late_reply`."""
@@ -210,6 +230,9 @@ class TurnIndex:
             "unsupported_language": self._db.value("SELECT count(*) FROM turns WHERE verdict = 'unsupported'"),
             "detector_failures": self._db.value("SELECT count(*) FROM turns WHERE verdict = 'failed'"),
         }
+
+    def _overwrite(self, turn: Turn) -> None:
+        self._db.run("UPDATE turns SET turn = ? WHERE id = ?", msgspec.json.encode(turn), turn.id)
 
     def _select(self, condition: str, *values: object) -> list[IndexedTurn]:
         rows = self._db.rows(f"SELECT {TURN_COLUMNS} FROM turns WHERE {condition}", *values)

@@ -32,7 +32,7 @@ _HANDLE = re.compile(r"\b(session|cell)_id['\"]?: ?['\"]?(\d{1,12})")
 _FETCHES_OUTPUT = ("write_stdin", "wait", "exec")
 
 
-class _Timeline:
+class Timeline:
     """Joins each call to its result, and drops what a host records twice."""
 
     def __init__(self) -> None:
@@ -86,7 +86,7 @@ def read_activity(
 
     Tool output over 20,000 characters keeps its start and its end. Of a database, it reads `session` or the latest.
     """
-    timeline = _Timeline()
+    timeline = Timeline()
     options = Options(final=True, on_event=timeline.add, session=session)
     turns: list[Turn] = []
     cursor: Cursor | None = None
