@@ -52,3 +52,12 @@ def change_entry(home, **fields):
     """Changes the store's only line, as another program would."""
     (entry,) = home.entries()
     home.store.write_text(json.dumps(entry | fields) + "\n")
+
+
+def one_episode(home):
+    """A swept session in which two confirmed moments are about one decision."""
+    session = Session(home, days_ago=1)
+    session.say("Don't cache the invoice totals, because the invoice totals change every minute.")
+    session.say("Don't cache invoice totals anywhere, because totals change with every invoice line.")
+    home.caught_up()
+    return session

@@ -48,12 +48,16 @@ def _whole_period(text: str) -> tuple[date, date]:
     return first, clock.now().date() if _DAYS_AGO.fullmatch(text.lower()) else last
 
 
-def add_scope_arguments(parser: argparse.ArgumentParser) -> None:
+def add_date_arguments(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--since", type=period, metavar="DATE", help="from this UTC date: 2026-03-01, 2026-03, 2026-Q1, 30d"
     )
     parser.add_argument("--until", type=period, metavar="DATE", help="up to and including this date")
     parser.add_argument("--during", type=_whole_period, metavar="DATE", help="in this day, month, quarter or year")
+
+
+def add_scope_arguments(parser: argparse.ArgumentParser) -> None:
+    add_date_arguments(parser)
     parser.add_argument("--repo", help="owner/repo, a project's name, or a folder such as .")
 
 
@@ -63,13 +67,19 @@ def add_filter_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--category", action="append", default=[], help="such as bug-catch; may be repeated")
 
 
-def scope_params(args: argparse.Namespace) -> Query:
+def chosen_days(args: argparse.Namespace) -> tuple[date | None, date | None]:
+    """Returns the first and the last day that the date flags allow."""
     if args.during and (args.since or args.until):
         raise UsageError("give either --during, or --since and --until")
-    since, until, repo = args.during or args.since, args.during or args.until, args.repo
+    since, until = args.during or args.since, args.during or args.until
+    return since and since[0], until and until[1]
+
+
+def scope_params(args: argparse.Namespace) -> Query:
+    (since, until), repo = chosen_days(args), args.repo
     if repo and (repo in (".", "..") or repo.startswith(("./", "../", "~"))):
         repo = absolute(repo)
-    return Query(since=since and since[0], until=until and until[1], repo=repo)
+    return Query(since=since, until=until, repo=repo)
 
 
 def filter_params(args: argparse.Namespace) -> Query:

@@ -7,14 +7,15 @@ from rich.console import Console
 from rich.text import Text
 
 from goodcall.client.colours import CATEGORY_COLOURS
+from goodcall.client.episodes import by_episode
+from goodcall.client.outcome_view import outcome_line, result_lines
 from goodcall.client.review.plain import how_to_word
 from goodcall.evidence.labels import project_name
-from goodcall.protocol.evidence import Entry
+from goodcall.protocol.evidence import Entry, Shown
 from goodcall.terminal import one_line, printable
 
 _WIDEST = 100
 _SHORT_ID = 8
-_EXCERPT_CHARACTERS = 240
 
 
 class Page:
@@ -56,22 +57,28 @@ class Page:
 
 
 def list_entries(page: Page, entries: Iterable[Entry]) -> None:
-    for entry in entries:
+    """Lists an episode once: its first entry in full, and its other turns beneath."""
+    for episode in by_episode(entries):
+        entry, *rest = reversed(episode)  # the list is newest first
         page.heading(entry.id, entry.date, entry.category, project_name(entry))
-        if entry.summary is None:
-            page.write(
-                f"(unworded) “{one_line(entry.private.own_words if entry.private else '', _EXCERPT_CHARACTERS)}”",
-                "italic",
-                2,
-            )
-        else:
-            page.write(one_line(entry.summary), indent=2)
+        if entry.private:
+            page.write(one_line(entry.private.title) + "  (unworded)" * (entry.summary is None), indent=2)
+        if entry.summary is not None:
+            page.write("Entry: " * bool(entry.private) + one_line(entry.summary), indent=2)
             page.write(f"Why: {one_line(entry.why_it_was_good or '')}", "dim", 2)
+        for other in rest:
+            page.write(f"↳ {other.id[:_SHORT_ID]}  {one_line(other.private.title if other.private else '')}", indent=2)
+        outcomes = [each.private.outcome for each in (entry, *rest) if each.private and each.private.outcome]
+        if outcomes:
+            page.write(f"Outcome: {outcome_line(max(outcomes, key=lambda it: len(result_lines(it))))}", "dim", 2)
         page.write("")
 
 
-def show_entry(page: Page, entry: Entry) -> None:
+def show_entry(page: Page, shown: Shown) -> None:
+    entry = shown.entry
     page.heading(entry.id, entry.date, entry.category, project_name(entry), whole_id=True)
+    if entry.private:
+        page.write(one_line(entry.private.title), "bold")
     if entry.summary is None:
         page.section("Not worded yet", "It is private, and no shareable export has it. Either of these words it:")
         page.write(f"goodcall word {entry.id[:_SHORT_ID]}\n{how_to_word(entry.id)}", indent=4)
@@ -89,6 +96,13 @@ def show_entry(page: Page, entry: Entry) -> None:
     page.section("The agent had said (private)", private.agent_verbatim)
     page.section("The agent had done (private)", "\n".join(private.agent_actions))
     page.section("You said (private)", private.user_verbatim)
+    if outcome := private.outcome:
+        page.section("The agent replied (private)", outcome.reply)
+        page.section("What came of it (private)", "\n".join(result_lines(outcome)))
+    others = (
+        f"{it.id[:_SHORT_ID]}  {one_line(it.title)}{'' if it.is_entry else '  (awaits review)'}" for it in shown.episode
+    )
+    page.section("Other turns about this decision (private)", "\n".join(others))
     facts = {
         "Time": f"{private.ts:%Y-%m-%d %H:%M} UTC, {private.source}",
         "Folder": private.cwd,

@@ -98,6 +98,9 @@ class Catalog:
             when, in_repo = line.date.isoformat(), self._is_in_repo(None if line.anonymized else line.repo, None, None)
         else:
             when, in_repo = line.ts.isoformat(), self._is_in_repo(line.repo, line.cwd, line.project or line.cwd)
+            # The index may since have learnt which repository a deleted worktree belonged to.
+            if not (in_repo or line.repo) and (indexed := self._space.turns.get(line.id)):
+                in_repo = self._is_in_repo(indexed.place.repo, line.cwd, indexed.place.project)
         found = 0
         if self._words:
             text = " ".join(" ".join(filter(None, line.texts)).casefold().split())
@@ -136,6 +139,8 @@ class Catalog:
             entry.episode = self._episodes.of(id, capture.session.id) if capture else id
         if entry.private and (indexed := self._space.turns.get(id)):
             entry.private.outcome = indexed.turn.outcome or msgspec.UNSET
+            if not entry.private.repo:
+                entry.private.repo, entry.private.project = indexed.place.repo, indexed.place.project
         return entry
 
 

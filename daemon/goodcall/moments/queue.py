@@ -104,6 +104,11 @@ class MomentQueue:
         """What awaits review, and what has been kept in sessions that are not finished."""
         return self._select(f"phase = 'kept' OR ({_OFFERED}) ORDER BY ts", *self._limits())
 
+    def unfinished_between(self, since: str, until: str, found_after: str) -> list[Moment]:
+        """All in their review window that were typed in this time, the history that is not offered yet included."""
+        condition = f"phase != 'closed' AND {_CURRENT} AND ts BETWEEN ?2 AND ?3 AND found_at > ?4 ORDER BY ts"
+        return self._select(condition, self._limits()[0], since, until, found_after)
+
     def unfinished(self, session: str) -> list[Moment]:
         """All of a session that is still in its review window, however much other history is waiting."""
         condition = f"session = ?2 AND phase != 'closed' AND {_CURRENT} ORDER BY ts, turns.rowid"

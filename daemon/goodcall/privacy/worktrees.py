@@ -7,7 +7,7 @@ the folder stays by itself.
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 import msgspec
@@ -28,7 +28,7 @@ _SHALLOWEST_PROJECT = 4  # parts of a path; a home folder may be a repository, b
 _NO_BRANCH = (None, "", "HEAD")
 
 
-def regrouped(branches: Mapping[Place, str | None], known: Iterable[Place] = ()) -> dict[Place, Place]:
+def regrouped(branches: Mapping[Place, str | None], known: Sequence[Place] = ()) -> dict[Place, Place]:
     """Returns the places that belong to another project, or have a remote, beyond what they say themselves.
 
     `branches` has the latest branch at each place, and `known` has checkouts that git's files have described.
@@ -44,11 +44,14 @@ def regrouped(branches: Mapping[Place, str | None], known: Iterable[Place] = ())
     for place, project in project_of.items():
         if place.repos and not projects.repos.get(project):
             remotes[project].add(place.repos)
+    addresses = {place.repos: place.addresses for place in (*known, *branches) if place.repos and place.addresses}
     moved = {}
     for place, project in project_of.items():
         repos = place.repos or (next(iter(remotes[project])) if len(remotes[project]) == 1 else ())
         if (project, repos) != (place.project, place.repos):
-            moved[place] = msgspec.structs.replace(place, project=project, repos=repos)
+            moved[place] = msgspec.structs.replace(
+                place, project=project, repos=repos, addresses=place.addresses or addresses.get(repos, ())
+            )
     return moved
 
 
@@ -102,7 +105,7 @@ class _Projects:
 
 def _is_lost(place: Place) -> bool:
     """Whether the place is just its folder, which is gone, or still has no better project than its pool."""
-    if not (place.cwd and is_findable(place.cwd)) or place.checkout != place.cwd:
+    if place.unreadable or not (place.cwd and is_findable(place.cwd)) or place.checkout != place.cwd:
         return False
     layout = _layout_of(place)
     in_pool = layout and "pool" in layout.groupdict() and place.project == f"{layout['pool']}/{layout['name']}"

@@ -54,6 +54,7 @@ class PrivateContext(msgspec.Struct, kw_only=True):
     agent_actions: tuple[str, ...]
     source: str
     own_words: str
+    title: str
     outcome: Outcome | UnsetType = UNSET
     transcript_gone: bool | UnsetType = UNSET  # only `show` looks
 
@@ -86,9 +87,16 @@ class Totals(msgspec.Struct, kw_only=True):
     damage: list[Damage]
 
 
+class EpisodeTurn(msgspec.Struct):
+    id: str
+    title: str
+    is_entry: bool  # or else it awaits review
+
+
 class Shown(msgspec.Struct):
     entry: Entry
     damage: list[Damage]
+    episode: list[EpisodeTurn]  # the other moments about the same decision
 
 
 LOG = ReadingMethod("log", LogParams, Totals, Entries)

@@ -1,25 +1,40 @@
 """Showing what awaits review, and deciding on it."""
 
+import datetime
 from typing import Annotated, Literal
 
 import msgspec
 
-from goodcall.outcome import Outcome
+from goodcall.outcome import Outcome, OutcomeCommit, OutcomeRequest
 from goodcall.protocol.agent_view import agent_sees
 from goodcall.protocol.method import Method, Params
 
+_Time = Annotated[datetime.datetime, msgspec.Meta(tz=True)]
 ItemState = Literal["live", "swept", "candidate"]
 RepoAnswer = Literal["plain", "anonymize", "skip", "leave"]
+
+agent_sees("reply commits pull_requests")(Outcome)
+agent_sees("hash subject")(OutcomeCommit)
+agent_sees("url title status")(OutcomeRequest)
 
 
 class FolderParams(Params):
     folder: str | None = None  # the user's; its sessions come first
 
 
+class Period(Params):
+    """What was typed from `since` to `until`, in any session. With nothing given, all that waits."""
+
+    since: _Time | None = None
+    until: _Time | None = None
+    new: bool = False  # only what was found after a review was last finished
+
+
 class ReviewParams(FolderParams):
     # What is under review. Without these, the sessions of the ids below, or else the first in `review_sessions`.
     session: str | None = None
     top: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    period: Period | None = None
     only: list[str] | None = None  # the whole ids of the items that the user has seen
 
     keep: tuple[str, ...] = ()
@@ -29,20 +44,29 @@ class ReviewParams(FolderParams):
     keep_confirmed: bool = False
     drop_candidates: bool = False
     repos: dict[str, RepoAnswer] = msgspec.field(default_factory=dict)
+    keep_best: Annotated[int, msgspec.Meta(ge=1)] | None = None
     finish: bool = False
+
+    @property
+    def is_across_sessions(self) -> bool:
+        return self.top is not None or self.period is not None
 
     @property
     def named_ids(self) -> list[str]:
         return [*self.keep, *self.drop, *self.promote, *self.edit]
 
     @property
+    def acts_on_the_list(self) -> bool:
+        return bool(self.keep_best or self.keep_confirmed or self.drop_candidates or self.repos or self.finish)
+
+    @property
     def has_actions(self) -> bool:
-        return bool(self.named_ids or self.keep_confirmed or self.drop_candidates or self.repos or self.finish)
+        return bool(self.named_ids) or self.acts_on_the_list
 
 
 @agent_sees("""
     id session ts state category promotes_to kept summary why_it_was_good user_signal agent_context anonymized repo
-    branch user_words later_reason agent_words agent_actions follows episode outcome
+    branch user_words later_reason agent_words agent_actions follows episode outcome title
 """)
 class Item(msgspec.Struct, kw_only=True):
     id: str
@@ -66,6 +90,7 @@ class Item(msgspec.Struct, kw_only=True):
     follows: str | None  # the item that says the same, better
     episode: str  # the id of the first moment about the same decision
     outcome: Outcome | None
+    title: str
 
 
 @agent_sees("session last_finished items unknown_repos")
@@ -118,8 +143,20 @@ class QueueItem(msgspec.Struct, kw_only=True):
     summary: str | None
     excerpt: str
     episode: str
+    title: str
+    outcome: Outcome | None
 
 
+class News(msgspec.Struct):
+    """Counts are of episodes."""
+
+    last_finished: str | None
+    new: int  # found since then
+    waiting: int  # new or not
+    best: list[QueueItem]  # of the new
+
+
+REVIEW_NEWS = Method("review_news", Params, News)
 QUEUE = Method("queue", Params, list[QueueItem])
 REVIEW_SESSIONS = Method("review_sessions", FolderParams, WaitingSessions)
 REVIEW = Method("review", ReviewParams, Reviewed)

@@ -76,6 +76,15 @@ class Actions:
             if moment.state != "candidate" and moment.id not in repeats:
                 self.keep(moment.id)
 
+    def keep_best(self, count: int, shown: Sequence[Moment]) -> None:
+        """Keeps the best `count` confirmed moments, but no repeat. Those that are kept already count too."""
+        moments = self._as_decided(shown)
+        repeats = leaders_of(self._space, moments)
+        distinct = [moment for moment in moments if moment.state != "candidate" and moment.id not in repeats]
+        for moment in sorted(distinct, key=lambda moment: moment.rank)[:count]:
+            if moment.is_open:
+                self.keep(moment.id)
+
     def drop_candidates(self, shown: Sequence[Moment]) -> None:
         self.dropped |= {moment.id: moment for moment in self._undecided(shown) if moment.state == "candidate"}
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from goodcall import clock
+from goodcall.errors import UsageError
 from goodcall.moments.drafting import is_anonymized
 from goodcall.moments.entries import as_stored
 from goodcall.moments.episodes import Episodes
@@ -12,12 +14,13 @@ from goodcall.moments.moment import Moment
 from goodcall.moments.spans import gives_a_reason
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
-from goodcall.protocol.review import Item, SessionSummary
+from goodcall.protocol.review import Item, Period, SessionSummary
 from goodcall.review.repos import name_of
 from goodcall.store.jsonl import Record
 from goodcall.turn import Turn
 
 _LONGEST_WORDS = 4000
+_END_OF_TIME = "9999-99"
 
 
 def sessions(space: Workspace, folder: str | None) -> list[SessionSummary]:
@@ -32,22 +35,43 @@ def sessions(space: Workspace, folder: str | None) -> list[SessionSummary]:
     return sorted(summaries, key=lambda summary: (summary.here, summary.ts), reverse=True)
 
 
-def best(space: Workspace, count: int) -> list[Moment]:
-    """The best `count` decisions across sessions, with the turns that repeat them."""
-    waiting = space.moments.awaiting_review()
-    follows = leaders_of(space, waiting)
-    chosen = sorted((moment for moment in waiting if moment.id not in follows), key=lambda moment: moment.rank)[:count]
-    ids = {moment.id for moment in chosen}
-    return chosen + [moment for moment in waiting if follows.get(moment.id) in ids]
+def last_finished(space: Workspace) -> str | None:
+    return max((finish.ts for finish in space.decisions.finishes if finish.sessions), default=None)
+
+
+def in_period(space: Workspace, period: Period) -> list[Moment]:
+    """Returns the period's moments that are in their review window, kept ones too."""
+    if period.since and period.until and period.since > period.until:
+        raise UsageError("the period ends before it starts")
+    return space.moments.unfinished_between(
+        clock.stamp(period.since) if period.since else "",
+        clock.stamp(period.until) if period.until else _END_OF_TIME,
+        (last_finished(space) or "") if period.new else "",
+    )
+
+
+def ranked_episodes(space: Workspace, moments: Sequence[Moment]) -> list[list[Moment]]:
+    """Returns the moments by episode, the best episode first, and in each the best moment first."""
+    episodes, grouped = Episodes(space), defaultdict(list)
+    for moment in sorted(moments, key=lambda moment: moment.rank):
+        grouped[episodes.of(moment.id, moment.turn.session)].append(moment)
+    return list(grouped.values())
+
+
+def best(space: Workspace, moments: Sequence[Moment], count: int | None) -> list[Moment]:
+    """Returns the moments of the best `count` episodes, best first."""
+    return [moment for episode in ranked_episodes(space, moments)[:count] for moment in episode]
 
 
 def items(space: Workspace, moments: Sequence[Moment]) -> list[Item]:
-    """Confirmed moments before candidates, and each repeat after the item that it follows."""
+    """Lists confirmed moments before candidates, and an episode's moments together, with its leader first."""
     episodes = Episodes(space)
     follows = _leaders(moments, episodes)
-    order = {moment.id: (moment.state == "candidate", place) for place, moment in enumerate(moments)}
+    grouped = defaultdict(list)
+    for moment in sorted(moments, key=lambda moment: moment.state == "candidate"):
+        grouped[episodes.of(moment.id, moment.turn.session)].append(moment)
+    ordered = [moment for group in grouped.values() for moment in sorted(group, key=lambda it: it.id in follows)]
     lines = space.stores.main.entries_for(moment.id for moment in moments)
-    ordered = sorted(moments, key=lambda moment: (order[follows.get(moment.id, moment.id)], moment.id in follows))
     return [_item(space, moment, lines.get(moment.id), follows.get(moment.id), episodes) for moment in ordered]
 
 
@@ -111,4 +135,5 @@ def _item(space: Workspace, moment: Moment, line: Record | None, follows: str | 
         follows=follows,
         episode=episodes.of(moment.id, turn.session),
         outcome=turn.outcome,
+        title=moment.title,
     )

@@ -18,16 +18,21 @@ _RECENT_MINUTES = 60
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CarriedOut:
     sessions: list[str]
     shown: list[Moment]  # as they were before the actions
     actions: Actions
 
 
-def carry_out(space: Workspace, request: ReviewParams) -> Outcome:
-    """Takes the request's actions, all or none: those that name ids first, and the finish last."""
+def carry_out(space: Workspace, request: ReviewParams, withheld: frozenset[str] = frozenset()) -> CarriedOut:
+    """Takes the request's actions, all or none: those that name ids first, and the finish last.
+
+    The `withheld` sessions are neither shown nor acted on.
+    """
     if request.top and request.finish:
         raise UsageError("the best items change as they are decided, so name the session to finish")
+    if request.period and (request.session is not None or request.only is not None):
+        raise UsageError("a period covers every session, so give either a period or a session")
     session = None if request.session is None else find_session(space, request.session)
     with space.stores.locked():
         if request.has_actions:
@@ -35,7 +40,9 @@ def carry_out(space: Workspace, request: ReviewParams) -> Outcome:
         actions = Actions(space, session)
         _decide_by_id(actions, request)
         named = [session] if session else actions.sessions
-        sessions, shown = _under_review(space, request, named)
+        sessions, shown = _under_review(space, request, named, withheld)
+        if request.keep_best:
+            actions.keep_best(request.keep_best, shown)
         if request.keep_confirmed:
             actions.keep_confirmed(shown)
         if request.drop_candidates:
@@ -43,10 +50,11 @@ def carry_out(space: Workspace, request: ReviewParams) -> Outcome:
         for name, answer in request.repos.items():
             actions.answer_for_repo(name, answer, shown)
         if request.finish:
-            actions.finish(sessions, shown, None if named or request.only is not None else folder_mark(request.folder))
+            is_named = named or request.period or request.only is not None
+            actions.finish(sessions, shown, None if is_named else folder_mark(request.folder))
         if request.has_actions:
             actions.commit()
-    return Outcome(sessions, shown, actions)
+    return CarriedOut(sessions, shown, actions)
 
 
 def as_they_are_now(space: Workspace, ids: Iterable[str]) -> list[Moment]:
@@ -69,10 +77,16 @@ def _decide_by_id(actions: Actions, request: ReviewParams) -> None:
         actions.keep(id)
 
 
-def _under_review(space: Workspace, request: ReviewParams, sessions: list[str]) -> tuple[list[str], list[Moment]]:
+def _under_review(
+    space: Workspace, request: ReviewParams, sessions: list[str], withheld: frozenset[str]
+) -> tuple[list[str], list[Moment]]:
     """The sessions that the request is about, and their moments. `sessions` are those that it names."""
-    if request.top or request.only is not None:
-        shown = listing.best(space, request.top) if request.top else still_under_review(space, request.only or [])
+    if request.is_across_sessions or request.only is not None:
+        shown = (
+            _best(space, request, withheld)
+            if request.is_across_sessions
+            else still_under_review(space, request.only or [])
+        )
         return list(dict.fromkeys([*sessions, *(moment.turn.session for moment in shown)])), shown
     if not sessions and (request.finish or request.repos):
         # Dropping a session's last item must not turn the finish that follows on some other session.
@@ -82,6 +96,12 @@ def _under_review(space: Workspace, request: ReviewParams, sessions: list[str]) 
             check_not_moving_on(space, waiting[0], request.folder)
         sessions = [waiting[0].id]
     return sessions, [moment for session in sessions for moment in space.moments.unfinished(session)]
+
+
+def _best(space: Workspace, request: ReviewParams, withheld: frozenset[str]) -> list[Moment]:
+    moments = listing.in_period(space, request.period) if request.period else space.moments.awaiting_review()
+    allowed = [moment for moment in moments if moment.turn.session not in withheld]
+    return listing.best(space, [moment for moment in allowed if moment.is_open or not request.top], request.top)
 
 
 def _sessions_being_reviewed(space: Workspace) -> list[str]:

@@ -22,6 +22,7 @@ from goodcall.server.new_version import VersionWatch, become_the_new_version
 from goodcall.server.recovery import open_workspace
 from goodcall.server.schedule import Schedule
 from goodcall.server.socket_server import SocketServer
+from goodcall.server.state_lock import state_lock
 from goodcall.store.clean_close import note_clean_close, take_clean_close
 from goodcall.store.consent import has_consent
 from goodcall.store.database import CorruptDatabaseError
@@ -113,6 +114,7 @@ def _only_instance(locations: Locations) -> Iterator[None]:
         except Timeout:
             raise GoodcallError("the daemon is already running. See: goodcall status") from None
     try:
-        yield
+        with state_lock(locations):
+            yield
     finally:
         lock.release()

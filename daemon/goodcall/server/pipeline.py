@@ -16,6 +16,7 @@ from goodcall.server.outcomes import OutcomeFinder
 from goodcall.server.problems import Problems
 from goodcall.server.reread import Rereader
 from goodcall.server.watcher import Watcher
+from goodcall.server.worktrees import Worktrees
 from goodcall.transcripts.roots import Root, candidate_roots, hosts_with_transcripts
 
 
@@ -25,6 +26,7 @@ class Pipeline:
         self.backlog = Backlog(space.checkpoints.signatures())
         self.watcher = Watcher(self.notice, self.request_scan)
         self._rereader, self._outcomes = Rereader(space), OutcomeFinder(space)
+        self._worktrees = Worktrees(space)
         self.roots: list[Root] = []
         self._unagreed_roots: list[Root] = []
         self._wake = threading.Event()
@@ -140,6 +142,7 @@ class Pipeline:
             ("writing", self._capture.write_due),
             ("screening", self._screening.screen_live),
             ("reading", partial(self._read_next, fresh=True)),
+            ("grouping worktrees", self._worktrees.regroup),
             ("scanning", self._scan_if_wanted),
             ("rereading", self._rereader.step),
             ("screening history", self._screening.share_history),

@@ -24,7 +24,7 @@ _STALL_SECONDS = 30
 _EXAMPLE = f'{{"v": {PROTOCOL_VERSION}, "method": "status"}}'
 
 
-Dispatch = Callable[[Request, Caller], object]
+Dispatch = Callable[[Request, Caller[object]], object]
 
 
 class SocketServer:
@@ -64,7 +64,7 @@ class SocketServer:
                 connection.close()
 
     def _serve(self, connection: socket.socket) -> None:
-        caller: Caller = Caller(connection)
+        caller: Caller[object] = Caller(connection)
         with connection, connection.makefile("rb") as lines, contextlib.suppress(OSError, CallerGoneError):
             connection.settimeout(_STALL_SECONDS)
             if peer_uid(connection) != os.getuid():
@@ -93,7 +93,7 @@ class SocketServer:
                 self._waiting.pop(connection, None)
 
 
-def answer(line: bytes, caller: Caller, dispatch: Dispatch) -> dict[str, object]:
+def answer(line: bytes, caller: Caller[object], dispatch: Dispatch) -> dict[str, object]:
     """Returns the reply to one line: a result or a refusal."""
     try:
         request = _parse(line)

@@ -14,10 +14,9 @@ class Worktrees:
         self._settled: set[Place] = set()
 
     def regroup(self) -> bool:
-        """Says whether any turn was moved. Costs one small query unless a turn has come from a new place."""
+        """A step of the pipeline that never leaves work over. It costs one small query unless a place is new."""
         space = self._space
         places, last_row = places_after(space.db, self._next_row)
-        moves = {}
         if not places <= self._settled:
             branches = {item.place: item.turn.branch for item in space.turns.last_at_each_place()}
             if moves := regrouped(branches, checkouts_seen(space.db)):
@@ -25,4 +24,4 @@ class Worktrees:
                 apply_rules(space, space.config.current())  # the repository may be skipped
             self._settled = {moves.get(place, place) for place in branches}
         self._next_row = last_row
-        return bool(moves)
+        return False

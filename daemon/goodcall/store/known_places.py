@@ -54,6 +54,8 @@ class KnownPlaces:
             if not old.cwd or (old.addresses and not old.unreadable):
                 continue
             new = self.find(old.cwd, None, settings)
+            if not (old.unreadable or new.unreadable or new.is_worth_remembering):
+                continue  # nothing is learnt, and `old` may have been filed under its repository since
             if old.repos and not old.unreadable:
                 new = msgspec.structs.replace(old, addresses=new.addresses) if new.repo == old.repo else old
             if new != old:

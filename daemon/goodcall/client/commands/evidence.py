@@ -110,7 +110,7 @@ def _show_entry(id: str, *, as_json: bool) -> int:
     if as_json:
         print_json(reply.entry)
     else:
-        show_entry(Page(), reply.entry)
+        show_entry(Page(), reply)
     return report_damage(reply.damage)
 
 

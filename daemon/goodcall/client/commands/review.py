@@ -2,8 +2,13 @@
 
 import argparse
 import os
+from datetime import UTC, datetime, time, timedelta
 
+from goodcall import clock
+from goodcall.client.episodes import by_episode
+from goodcall.client.evidence_query import add_date_arguments, chosen_days
 from goodcall.client.folders import current_folder
+from goodcall.client.outcome_view import outcome_line, result_lines
 from goodcall.client.parser import add_json_flag, command
 from goodcall.client.review.plain import (
     NOTHING_FOUND,
@@ -19,7 +24,7 @@ from goodcall.console.prompts import choose, has_terminal
 from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK, GoodcallError, UsageError
 from goodcall.protocol.calls import call
 from goodcall.protocol.method import Params
-from goodcall.protocol.review import QUEUE, REVIEW, REVIEW_SESSIONS, FolderParams, RepoAnswer, ReviewParams
+from goodcall.protocol.review import QUEUE, REVIEW, REVIEW_SESSIONS, FolderParams, Period, RepoAnswer, ReviewParams
 from goodcall.protocol.sweep import MARK, SWEEP, TURNS_TO_MARK, MarkParams, SweepParams, TurnExcerpt, TurnsParams
 from goodcall.terminal import counted, one_line
 
@@ -29,6 +34,7 @@ _MOST_OFFERED = 9
 
 def _review_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("session", nargs="?", metavar="SESSION", help="the session to review")
+    _add_period_arguments(parser)
     parser.add_argument("--top", type=int, metavar="N", help="review the best N items across sessions")
     parser.add_argument("--list", action="store_true", help="print the list, even in a terminal")
     for flag, help in (
@@ -45,6 +51,7 @@ def _review_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("ID", "FIELD=VALUE"),
         help="change summary, why_it_was_good, user_signal, agent_context or category, and keep",
     )
+    parser.add_argument("--keep-best", type=int, metavar="N", help="keep the best N confirmed items")
     parser.add_argument("--keep-confirmed", action="store_true", help="keep all confirmed items")
     parser.add_argument("--drop-candidates", action="store_true", help="drop all undecided candidates")
     parser.add_argument(
@@ -63,11 +70,26 @@ def _review_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
+def _add_period_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("a period, across sessions and with the best first")
+    whole = group.add_mutually_exclusive_group()
+    whole.add_argument("--day", dest="days", action="store_const", const=1, help="the last 24 hours")
+    whole.add_argument("--week", dest="days", action="store_const", const=7, help="the last 7 days")
+    whole.add_argument("--new", action="store_true", help="what was found since you last finished a review")
+    whole.add_argument("--all", action="store_true", help="all that waits")
+    add_date_arguments(group)
+
+
 @command("review", _review_arguments)
 def review_command(args: argparse.Namespace) -> int:
     """Keep, drop or edit what was found.
 
-    In a terminal, this opens the current folder's latest unreviewed session. Elsewhere it prints the list.
+    In a terminal, this opens the current folder's latest unreviewed session, or all that waits if that is more
+    than three sessions. Elsewhere it prints the list.
+
+      goodcall review --week                           across sessions, best first; also --day, --new and --all
+      goodcall review --all --keep-best 20 --finish    a backlog in one step
+
     With flags, in any mix, it checks them all and then carries them out:
 
       goodcall review --keep 3f9a --drop 77c1 --finish
@@ -80,6 +102,8 @@ def review_command(args: argparse.Namespace) -> int:
         folder=current_folder(),
         session=args.session,
         top=args.top,
+        period=_period(args),
+        keep_best=args.keep_best,
         keep=args.keep,
         drop=args.drop,
         promote=args.promote,
@@ -91,15 +115,27 @@ def review_command(args: argparse.Namespace) -> int:
     )
     if args.top is not None and (args.top < 1 or args.session is not None):
         raise UsageError("--top takes a number from 1 up, and no session")
+    if args.keep_best is not None and args.keep_best < 1:
+        raise UsageError("--keep-best takes a number from 1 up")
     is_acting = params.has_actions
     if not (is_acting or args.json or args.list) and has_terminal() and os.environ.get("TERM") != "dumb":
-        from goodcall.client.review.screen import review_on_screen
+        from goodcall.client.review.sitting import review_on_screen
 
-        review_on_screen(args.session, args.top)
+        review_on_screen(params)
         return EXIT_OK
     reply = call(REVIEW, params, timeout=300)
-    text = outcome(reply) if is_acting else unified_list(reply, across_sessions=bool(args.top))
+    text = outcome(reply) if is_acting else unified_list(reply, params)
     return report(reply, text if is_acting or reply.caught_up else f"{text}\n{STILL_READING}", as_json=args.json)
+
+
+def _period(args: argparse.Namespace) -> Period | None:
+    first, last = chosen_days(args)
+    if args.days and first:
+        raise UsageError("give either --day or --week, or a date to start from")
+    since = datetime.combine(first, time.min, UTC) if first else None
+    until = datetime.combine(last, time.max, UTC) if last else None
+    period = Period(clock.now() - timedelta(days=args.days) if args.days else since, until, args.new)
+    return period if args.all or period != Period() else None
 
 
 def _edits(args: argparse.Namespace) -> dict[str, dict[str, str]]:
@@ -128,12 +164,16 @@ def queue_command(args: argparse.Namespace) -> int:
     items = call(QUEUE, Params())
     if not items and not args.json:
         say(NOTHING_WAITS)
-    for item in items:
-        if args.json:
+    if args.json:
+        for item in items:
             print_json(item)
-        else:
-            words = item.summary or f"(unworded) “{one_line(item.excerpt, 70)}”"
-            say(f"{item.id[:8]}  {item.ts[:10]}  {item.state:9}  [{item.category}] {words}")
+    else:
+        for first, *rest in by_episode(items):
+            say(f"{first.id[:8]}  {first.ts[:10]}  {first.state:9}  [{first.category}] {one_line(first.title)}")
+            for item in rest:
+                say(f"{item.id[:8]}  {'':10}  {item.state:9}  ↳ {one_line(item.title)}")
+            if led_to := next((item.outcome for item in (first, *rest) if result_lines(item.outcome)), None):
+                say(f"{'':33}→ {outcome_line(led_to)}")
     if overview and overview.held_back:
         say(f"{overview.held_back:,} more from your history will be offered as you review these.")
     if overview and not overview.caught_up:

@@ -7,7 +7,8 @@ from rich.console import Console
 from rich.text import Text
 
 from goodcall.client.colours import CATEGORY_COLOURS
-from goodcall.client.review.form import LABELS, Form
+from goodcall.client.outcome_view import reply_opening, result_count, result_lines
+from goodcall.client.review.form import LABELS, wording_of
 from goodcall.protocol.review import Item
 from goodcall.terminal import one_line, printable
 
@@ -16,7 +17,7 @@ _GUTTER = 3
 _FEWEST_AGENT_LINES = 3
 _MOST_AGENT_LINES = 8
 _MOST_ACTIONS = 2
-_BLANK = "\N{BRAILLE PATTERN BLANK}"  # for the cursor to stand on; wrapping would trim a space
+_MOST_RESULTS = 2
 
 _MEASURER = Console(color_system=None)
 
@@ -27,15 +28,14 @@ def wrapped(text: Text, width: int, margin: Text | None = None) -> list[Text]:
     return [Text.assemble(margin, line) for line in lines]
 
 
-def details(item: Item, form: Form | None, width: int, height: int, *, whole: bool = False) -> list[Text]:
-    """May be taller than `height`. Unless it is wanted `whole`, the agent's words give way first."""
+def details(item: Item, width: int, height: int, *, whole: bool = False) -> list[Text]:
+    """Returns lines that may be more than `height`. Unless it is wanted `whole`, the agent's words give way first."""
     if width < _SIDE_BY_SIDE_COLUMNS:
-        user, entry = _user(item, width), _entry(item, form, width, height)
-        first, second = (entry, user) if form else (user, entry)
-        return [*first, Text(), *second, Text(), *_agent(item, width, None if whole else _FEWEST_AGENT_LINES)]
+        agent = _agent(item, width, None if whole else _FEWEST_AGENT_LINES)
+        return [*user_words(item, width), Text(), *_outcome(item, width, whole), *_entry(item, width), Text(), *agent]
     left_width = (width - _GUTTER) * 11 // 20
     right_width = width - left_width - _GUTTER
-    left, right = _user(item, left_width), _entry(item, form, right_width, height)
+    left, right = user_words(item, left_width), [*_outcome(item, right_width, whole), *_entry(item, right_width)]
     if whole:
         left += [Text(), *_agent(item, left_width, None)]
     elif (room := height - len(left) - 2) >= _FEWEST_AGENT_LINES:
@@ -52,7 +52,7 @@ def _prose(text: str) -> str:
     return re.sub(r"\n\s*+", "\n", printable(text).strip())
 
 
-def _user(item: Item, width: int) -> list[Text]:
+def user_words(item: Item, width: int) -> list[Text]:
     lines = []
     for heading, words in (("YOU", item.user_words), ("YOU, NEXT", item.later_reason)):
         if words:
@@ -74,35 +74,26 @@ def _agent(item: Item, width: int, room: int | None) -> list[Text]:
     return [heading, *(lines or [Text("│ nothing recorded before this turn", "dim")])]
 
 
-def _entry(item: Item, form: Form | None, width: int, height: int) -> list[Text]:
+def _outcome(item: Item, width: int, whole: bool) -> list[Text]:
+    margin, results = Text("│ ", "yellow"), result_lines(item.outcome)
+    lines = [
+        line for result in results[: None if whole else _MOST_RESULTS] for line in wrapped(Text(result), width, margin)
+    ]
+    if item.outcome and item.outcome.reply:
+        reply = item.outcome.reply if whole else reply_opening(item.outcome.reply, (width - 8) * (2 if results else 4))
+        lines += wrapped(Text(_prose(reply), "dim"), width, margin)
+    count = result_count(item.outcome)
+    return [Text.assemble(("OUTCOME  ", "bold yellow"), (count, "dim")), *lines, Text()] if lines else []
+
+
+def _entry(item: Item, width: int) -> list[Text]:
     heading = Text.assemble(("ENTRY  ", "bold green"), (item.category, CATEGORY_COLOURS[item.category]))
     rule = " · anonymized" if item.anonymized else " · plain"
     heading.append(rule if heading.cell_len + len(rule) <= width else "", "dim")
-    if form:
-        return [heading, *_form(form, width, height - 2)]
-    lines = [heading]
     if item.summary is None:
-        note = "Not worded yet. If you keep it, it stays private until you word it (e) or your model does (w)."
-        lines += wrapped(Text(note, "italic dim"), width)
-    else:
-        lines += wrapped(Text(one_line(item.summary), "bold"), width)
-    for name in list(LABELS)[1:]:
-        if getattr(item, name):
-            lines += [Text(), Text(LABELS[name], "dim"), *wrapped(Text(one_line(getattr(item, name))), width)]
-    if item.follows:
-        lines += [Text(), *wrapped(Text("↳ Seems to be about the same decision as the item above.", "dim"), width)]
+        return [heading, *wrapped(Text("Private until you word it (e) or your model does (w).", "italic dim"), width)]
+    lines = [heading, *wrapped(Text(one_line(item.summary), "bold"), width)]
+    for name, text in list(wording_of(item).items())[1:]:
+        if text:
+            lines += [Text(), Text(LABELS[name], "dim"), *wrapped(Text(one_line(text)), width)]
     return lines
-
-
-def _form(form: Form, width: int, height: int) -> list[Text]:
-    """Scrolled to keep the cursor in view."""
-    lines = []
-    for field in form.fields:
-        text, is_active = Text(field.text + _BLANK), field is form.active
-        if is_active:
-            text.stylize("reverse", field.cursor, field.cursor + 1)
-        margin = Text("┃ ", "green") if is_active else Text("│ ", "dim")
-        lines += [Text(LABELS[field.name], "bold" if is_active else "dim"), *wrapped(text, width, margin)]
-    at = next((place for place, line in enumerate(lines) if any(span.style == "reverse" for span in line.spans)), 0)
-    start = max(at - height + 1, 0)
-    return lines[start : start + max(height, 1)]

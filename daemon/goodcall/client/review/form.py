@@ -1,8 +1,8 @@
-"""Editing an entry's fields in place."""
+"""Editing an entry's fields."""
 
-from dataclasses import dataclass
+from prompt_toolkit.layout import Dimension, HSplit
+from prompt_toolkit.widgets import Label, TextArea
 
-from goodcall.client.review.display import Key
 from goodcall.protocol.review import Item
 from goodcall.terminal import one_line
 
@@ -13,54 +13,46 @@ LABELS = {
     "agent_context": "What the agent was doing",
 }
 _REQUIRED = ("summary", "why_it_was_good")
-_LONGEST = 1000
+_MOST_LINES = 4
 
 
-@dataclass
-class Field:
-    name: str
-    text: str
-    cursor: int
-
-    def press(self, key: Key) -> None:
-        text, at = self.text, self.cursor
-        word_start = text[:at].rstrip().rfind(" ") + 1
-        word_end = (text + " ").find(" ", len(text) - len(text[at:].lstrip()))
-        moves = {"left": at - 1, "right": at + 1, "home": 0, "end": len(text)}
-        moves |= {"word-left": word_start, "word-right": word_end}
-        cuts = {"backspace": (max(at - 1, 0), at), "delete": (at, at + 1), "erase-word": (word_start, at)}
-        cuts |= {"erase-line": (0, at), "erase-rest": (at, len(text))}
-        if key.name in moves:
-            self.cursor = min(max(moves[key.name], 0), len(text))
-        else:
-            start, end = cuts.get(key.name, (at, at))
-            typed = key.text[: max(_LONGEST - len(text), 0)]
-            self.text, self.cursor = text[:start] + typed + text[end:], start + len(typed)
+def wording_of(item: Item) -> dict[str, str | None]:
+    return dict(zip(LABELS, (item.summary, item.why_it_was_good, item.user_signal, item.agent_context), strict=True))
 
 
 class Form:
     def __init__(self, item: Item) -> None:
+        self.item = item
         self._before = {
-            name: one_line(getattr(item, name) or "") for name in LABELS if name in _REQUIRED or getattr(item, name)
+            name: one_line(text or "") for name, text in wording_of(item).items() if text or name in _REQUIRED
         }
-        self.fields = [Field(name, text, len(text)) for name, text in self._before.items()]
-        self.active = self.fields[0]
+        self._fields = {name: _field(text) for name, text in self._before.items()}
+        self.active = self._fields["summary"]
+        self.container = HSplit(
+            [part for name, field in self._fields.items() for part in (Label(f" {LABELS[name]}", "bold"), field)]
+        )
 
     @property
     def changes(self) -> dict[str, str]:
-        return {field.name: field.text for field in self.fields if field.text != self._before[field.name]}
+        return {name: field.text for name, field in self._fields.items() if field.text != self._before[name]}
 
-    def press(self, key: Key) -> bool:
-        """Says whether the user wants to save. Enter first goes to a field that must still be filled."""
-        if key.name == "enter":
-            empty = next((field.name for field in self.fields if field.name in _REQUIRED and not field.text), None)
-            self.focus(empty)
-            return empty is None
-        if step := {"tab": 1, "down": 1, "up": -1}.get(key.name):
-            self.active = self.fields[(self.fields.index(self.active) + step) % len(self.fields)]
-        else:
-            self.active.press(key)
-        return False
+    def first_missing(self) -> str | None:
+        """Returns the name of a field that must still be filled."""
+        return next((name for name in _REQUIRED if not self._fields[name].text.strip()), None)
 
     def focus(self, name: str | None) -> None:
-        self.active = next((field for field in self.fields if field.name == name), self.active)
+        self.active = self._fields.get(name or "", self.active)
+
+    def step(self, step: int) -> None:
+        fields = list(self._fields.values())
+        self.active = fields[(fields.index(self.active) + step) % len(fields)]
+
+    def paste(self, text: str) -> None:
+        self.active.buffer.insert_text("".join(filter(str.isprintable, " ".join(text.split()))))
+
+
+def _field(text: str) -> TextArea:
+    field = TextArea(text, multiline=False, dont_extend_height=True, get_line_prefix=lambda *_: [("ansigreen", " ┃ ")])
+    field.window.height = Dimension(min=1, max=_MOST_LINES)  # one line of text, wrapped over several
+    field.buffer.cursor_position = len(text)
+    return field

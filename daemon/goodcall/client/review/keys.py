@@ -11,6 +11,7 @@ _SESSION_HINT_COLUMNS = 90
 _HELP = {
     "↑ ↓": "choose an item (or k j)",
     "← →": "another session (or h l)",
+    "s": "this item's session, or all sessions with the best first",
     "space": "read the whole exchange",
     "enter": "keep (or y)",
     "d": "drop; a captured entry leaves both stores",
@@ -19,6 +20,7 @@ _HELP = {
     "c": "choose a category, and keep",
     "p": "promote a candidate to confirmed, and keep",
     "w": "have your model word it",
+    "b": "keep the best: all confirmed from the top down to here",
     "a": "keep all confirmed",
     "x": "drop all candidates",
     "f": "finish: entries become final, and undecided swept items are discarded",
@@ -27,7 +29,7 @@ _HELP = {
 _LEGEND = (
     "✓ live: captured as you worked, and in the stores unless you drop it.",
     "(swept): found afterwards, and written only if you keep it.",
-    "“In quotes”: your own words, since it has no shareable wording yet.",
+    "↳ another turn about the same decision. A mere repeat is dropped with the first.",
 )
 
 
@@ -39,6 +41,7 @@ def help_page() -> list[Text]:
 def hints_for(review: Review, columns: int) -> Hints:
     """The keys for the item, then those for the session. A narrow window gets fewer."""
     item, is_roomy = review.selected, columns >= _ALL_HINTS_COLUMNS
+    is_across = review.scope.is_across_sessions
     promotion = f"promote to {item.promotes_to}" if item and item.promotes_to and is_roomy else "promote"
     hints = [
         ("enter", "keep", item),
@@ -48,10 +51,11 @@ def hints_for(review: Review, columns: int) -> Hints:
         ("p", promotion, item and item.state == "candidate"),
         ("u", "undo", review.can_undo),
         (*NEW_LINE, is_roomy),
+        ("b", "keep down to here", is_roomy and is_across),
         ("a", "keep all confirmed", is_roomy),
-        ("x", "drop all candidates", is_roomy),
-        ("←→", "sessions", columns >= _SESSION_HINT_COLUMNS and not review.top and len(review.sessions) > 1),
-        ("f", "finish", True),
+        ("x", "drop all candidates", is_roomy and not is_across),
+        ("←→", "sessions", columns >= _SESSION_HINT_COLUMNS and not is_across and len(review.sessions) > 1),
+        ("f", "finish the rest" if is_across and is_roomy else "finish", True),
         ("q", "quit", True),
         ("?", "help", True),
     ]

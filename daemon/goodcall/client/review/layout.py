@@ -1,15 +1,15 @@
-"""One frame of the review screen, as exactly as many lines as the window has."""
+"""The lines of the review screen, above and below the form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 
 from rich.text import Text
 
 from goodcall.client.colours import CATEGORY_COLOURS
-from goodcall.client.review.details import details, wrapped
-from goodcall.client.review.form import Form
-from goodcall.client.review.plain import origin, section_of
+from goodcall.client.outcome_view import result_count
+from goodcall.client.review.details import details, user_words, wrapped
+from goodcall.client.review.plain import origin, scope_name
 from goodcall.client.review.state import Review
 from goodcall.protocol.review import Item
 from goodcall.terminal import one_line
@@ -25,39 +25,53 @@ _FEWEST_LIST_LINES = 3
 
 
 @dataclass
+class Reading:
+    page: list[Text] | None  # or else all of the selected item
+    first_line: int = 0
+
+
+@dataclass
 class Overlay:
     """What the screen shows besides the review itself."""
 
-    message: Text = field(default_factory=Text)
-    hints: Hints = ()
-    form: Form | None = None
-    page: list[Text] | None = None  # in place of the list and the details
-    reading: int | None = None  # the first line shown, while the details have the whole window
+    message: Text
+    hints: Hints
+    reading: Reading | None = None  # in place of the list and the details
+    is_editing: bool = False
 
 
-def frame(review: Review, overlay: Overlay, columns: int, rows: int) -> list[Text]:
+def top(review: Review, overlay: Overlay, columns: int, rows: int) -> list[Text]:
+    width, room = max(columns - 2, 8), max(rows - 2, 0)
+    return _indented([_header(review, width), _rule(width), *_body(review, overlay, width, room)[:room]], columns)
+
+
+def foot(overlay: Overlay, columns: int) -> list[Text]:
     width = max(columns - 2, 8)
-    foot = [_rule(width), *wrapped(overlay.message, width), *_hint_lines(overlay.hints, width)]
-    room = max(rows - len(foot) - 2, 0)
-    body = _body(review, overlay, width, room)[:room]
-    lines = [_header(review, width), _rule(width), *body, *[Text()] * (room - len(body)), *foot]
-    return [_fitted(Text.assemble(" ", line), columns) for line in lines[-rows:]]
+    return _indented([_rule(width), *wrapped(overlay.message, width), *_hint_lines(overlay.hints, width)], columns)
+
+
+def _indented(lines: list[Text], columns: int) -> list[Text]:
+    return [_fitted(Text.assemble(" ", line), columns) for line in lines]
 
 
 def _body(review: Review, overlay: Overlay, width: int, room: int) -> list[Text]:
-    item = review.selected
-    if overlay.page is not None:
-        lines = [line for text in overlay.page for line in wrapped(text, width)]
-    elif item is None:
+    item, reading = review.selected, overlay.reading
+    if reading and reading.page:
+        return _scrolled([line for text in reading.page for line in wrapped(text, width)], reading, room)
+    if item is None:
         return [Text(), Text("Nothing is left in this review.", "dim")]
-    elif overlay.reading is not None:
-        lines = details(item, None, width, room, whole=True)
-    else:
-        listed = _list(review, width, 1 if overlay.form and room < 20 else max(room * 2 // 5, _FEWEST_LIST_LINES))
-        room, advice = room - len(listed) - 1, "" if overlay.form else "space shows all"
-        return [*listed, _rule(width), *_cut(details(item, overlay.form, width, room), room, advice)]
-    overlay.reading = start = min(max(overlay.reading or 0, 0), max(len(lines) - room, 0))
-    return _cut(lines[start:], room, "↓ scrolls")
+    if reading:
+        return _scrolled(details(item, width, room, whole=True), reading, room)
+    if overlay.is_editing:
+        return [_row(review, item, width, is_selected=True), _rule(width), *user_words(item, width)]
+    listed = _list(review, width, max(room * 9 // 20, _FEWEST_LIST_LINES))
+    room -= len(listed) + 1
+    return [*listed, _rule(width), *_cut(details(item, width, room), room, "space shows all")]
+
+
+def _scrolled(lines: list[Text], reading: Reading, room: int) -> list[Text]:
+    reading.first_line = min(max(reading.first_line, 0), max(len(lines) - room, 0))
+    return _cut(lines[reading.first_line :], room, "↓ scrolls")
 
 
 def _cut(lines: list[Text], room: int, advice: str) -> list[Text]:
@@ -66,7 +80,7 @@ def _cut(lines: list[Text], room: int, advice: str) -> list[Text]:
 
 def _header(review: Review, width: int) -> Text:
     item, place = review.selected, review.position
-    count = f"best {review.top}" if review.top else ""
+    count = scope_name(review.scope) if review.scope.is_across_sessions else ""
     if place is not None:
         count = f"{'session ' if width >= _ROOMY_COLUMNS else ''}{place + 1} of {len(review.sessions)}"
         count = f"← {count} →" if len(review.sessions) > 1 else count
@@ -81,33 +95,45 @@ def _header(review: Review, width: int) -> Text:
 
 
 def _list(review: Review, width: int, room: int) -> list[Text]:
+    """Returns the rows around the selected one. Only those are drawn, however long the list is."""
     items, selected = review.items, review.selected
-    lines: list[Text] = []
-    section, at = None, 0
+    rows: list[Item | str] = []
+    section = None
     for item in items:
-        if section != (section := section_of(item, items)):
-            lines.append(Text(section, "bold dim"))
-        at = len(lines) if item is selected else at
-        lines.append(_row(item, width, is_selected=item is selected))
-    if len(lines) <= room or room == 1:
-        return lines if room > 1 else [lines[at]]
-    start = min(max(at - (room - 1) // 2, 0), len(lines) - room + 1)
-    position = f"  {items.index(selected) + 1 if selected else 0} of {len(items)}"
-    return [*lines[start : start + room - 1], Text(position + " ↓" * (start + room - 1 < len(lines)), "dim")]
+        if section != (section := review.sections[item.id]):
+            rows.append(section)
+        rows.append(item)
+    position = []
+    if len(rows) > room and selected:
+        start = min(max(rows.index(selected) - (room - 1) // 2, 0), len(rows) - room + 1)
+        kept = sum(item.kept for item in items)
+        where = f"  {items.index(selected) + 1:,} of {len(items):,}" + " ↓" * (start + room - 1 < len(rows))
+        position, rows = [Text(where + f" · {kept:,} kept" * bool(kept), "dim")], rows[start : start + room - 1]
+    return [
+        Text(row, "bold dim") if isinstance(row, str) else _row(review, row, width, is_selected=row is selected)
+        for row in rows
+    ] + position
 
 
-def _row(item: Item, width: int, *, is_selected: bool) -> Text:
+def _row(review: Review, item: Item, width: int, *, is_selected: bool) -> Text:
     row = Text.assemble(("▸ " if is_selected else "  ", "bold cyan"), ("● ", "green") if item.kept else ("○ ", "dim"))
-    mark = ("kept " if item.kept else "") + origin(item)
-    if width >= _ROOMY_COLUMNS:
+    is_beneath, is_roomy = review.is_beneath(item), width >= _ROOMY_COLUMNS
+    marks = ["kept" if item.kept and is_roomy else "", origin(item)]
+    if review.scope.is_across_sessions:
+        # The title needs the room more than the category and "(swept)" do.
+        when = datetime.fromisoformat(item.ts).astimezone()
+        row.append(" " * 8 if is_beneath else f"{when.day:2} {when:%b}  ", "dim")
+        marks = [origin(item)] if item.state == "live" else []
+    elif is_roomy:
         row.append(f"{item.category:{_CATEGORY_COLUMNS}}  ", CATEGORY_COLOURS[item.category])
-    else:
-        mark = origin(item)
-    words = one_line(item.summary, width) if item.summary else f"“{one_line(item.user_words, width)}”"
-    row.append("↳ " if item.follows else "", "dim")
-    row.append(words, "bold" if is_selected else "dim" if item.follows else "")
-    style = "green" if item.state == "live" or item.kept else "dim"
-    return Text.assemble(_fitted(row, width - len(mark) - 1, pad=True), " ", (mark, style))
+    row.append("↳ " if is_beneath else "", "dim")
+    row.append(one_line(item.title), "bold" if is_selected else "dim" if is_beneath else "")
+    results = result_count(item.outcome) if is_roomy else ""
+    mark = Text.assemble(
+        (f" → {results}" if results else "", "yellow"),
+        ("".join(f" {mark}" for mark in marks if mark), "green" if item.state == "live" or item.kept else "dim"),
+    )
+    return Text.assemble(_fitted(row, width - mark.cell_len, pad=True), mark)
 
 
 def _hint_lines(hints: Hints, width: int) -> list[Text]:

@@ -3,9 +3,15 @@
 import shlex
 import sys
 
-from goodcall.protocol.review import Item, Listing, Reviewed
+from goodcall.client.episodes import by_episode
+from goodcall.client.outcome_view import outcome_line
+from goodcall.protocol.review import Item, Listing, Period, Reviewed, ReviewParams
 from goodcall.protocol.sweep import Waiting
 from goodcall.terminal import counted, one_line
+
+_QUOTED = 160
+_FEW_CHARACTERS = 15
+_MOST_NAMED = 3
 
 NOTHING_FOUND = "No judgment evidence to capture this session"
 NOTHING_WAITS = "Nothing awaits review."
@@ -18,17 +24,24 @@ def say_what_is_awaited(event: Waiting) -> None:
         print(f"Waiting for {awaited}…", file=sys.stderr)
 
 
-def _headline(item: Item) -> str:
-    return one_line(item.summary) if item.summary else f"(unworded) “{one_line(item.user_words, 100)}”"
-
-
 def origin(item: Item) -> str:
     return "✓ live" if item.state == "live" else "(swept)"
 
 
-def section_of(item: Item, items: list[Item]) -> str:
-    leader = next((other for other in items if other.id == item.follows), item)
-    return "CANDIDATES" if leader.state == "candidate" else "CONFIRMED"
+def section_of(episode: list[Item]) -> str:
+    return "CANDIDATES" if episode[0].state == "candidate" else "CONFIRMED"
+
+
+def scope_name(scope: ReviewParams) -> str:
+    """Names what a review across sessions covers, such as "best 10 since 2026-03-01"."""
+    period = scope.period or Period()
+    parts = [
+        f"best {scope.top}" if scope.top else "",
+        "since the last review" if period.new else "",
+        f"since {period.since:%Y-%m-%d}" if period.since else "",
+        f"until {period.until:%Y-%m-%d}" if period.until else "",
+    ]
+    return " ".join(filter(None, parts)) or "all that waits"
 
 
 def unknown_repo_question(name: str, count: int) -> str:
@@ -38,34 +51,61 @@ def unknown_repo_question(name: str, count: int) -> str:
     )
 
 
-def unified_list(reply: Listing, *, across_sessions: bool = False) -> str:
-    items = reply.items
+def unified_list(reply: Listing, scope: ReviewParams | None = None) -> str:
+    items, across = reply.items, scope if scope and scope.is_across_sessions else None
     if not items:
+        if across and across.period and across.period != Period():
+            return f"Nothing awaits review {scope_name(ReviewParams(period=across.period))}."
         if reply.last_finished:
             return f"This session's review was finished on {reply.last_finished[:10]}, and nothing is new since."
         return NOTHING_FOUND if reply.session else NOTHING_WAITS
-    scope = "across sessions" if across_sessions else "for this session"
-    lines = [f"📌 Judgment evidence {scope} — {counted(len(items), 'capture')}"]
-    if not across_sessions:
-        lines.append(one_line(" · ".join(filter(None, (reply.session, items[0].repo, items[0].ts[:10])))))
-    for number, item in enumerate(items, 1):
-        if (heading := f"{section_of(item, items)}:") not in lines:
-            lines += ["", heading]
-        repeat, kept = "↳ " if item.follows else "", "  kept" if item.kept else ""
-        lines.append(f"{number:3}. {repeat}[{item.category}] {_headline(item)}   {origin(item)}{kept}  {item.id[:8]}")
-        if item.summary:
-            lines.append(f"     you said: “{one_line(item.user_words, 100)}”")
+    where = "across sessions" if across else "for this session"
+    lines = [f"📌 Judgment evidence {where} — {counted(len(items), 'capture')}"]
+    facts = (scope_name(across), "best first") if across else (reply.session, items[0].repo, items[0].ts[:10])
+    lines.append(one_line(" · ".join(filter(None, facts))))
+    section = None
+    for number, episode in enumerate(by_episode(items), 1):
+        if section != (section := section_of(episode)):
+            lines += ["", f"{section}:"]
+        lines += _item_lines(episode[0], f"{number:3}. ", with_place=bool(across))
+        for item in episode[1:]:
+            lines += _item_lines(item, "     ↳ ", with_place=False)
     return "\n".join(lines + _unknown_repos(reply))
+
+
+def _item_lines(item: Item, lead: str, *, with_place: bool) -> list[str]:
+    title, words = one_line(item.title), one_line(item.user_words)
+    notes = {
+        "in": one_line(f"{item.repo or 'an unknown folder'}, {item.ts[:10]}") if with_place else "",
+        "entry": one_line(item.summary or ""),
+        "you said": f"“{one_line(words, _QUOTED)}”" if _says_more(words, title) else "",
+        "outcome": outcome_line(item.outcome),
+    }
+    marks = "  ".join(
+        filter(None, (origin(item), "" if item.summary else "(unworded)", "kept" * item.kept, item.id[:8]))
+    )
+    head = f"{lead}[{item.category}] {title}   {marks}"
+    return [head, *(f"{' ' * len(lead)}{label}: {text}" for label, text in notes.items() if text)]
+
+
+def _says_more(words: str, title: str) -> bool:
+    return title.casefold() not in words.casefold() or len(words) > len(title) + _FEW_CHARACTERS
 
 
 def outcome(reply: Reviewed) -> str:
     """What a request's actions did."""
-    lines = [kept_line(item, promoted=item.id in reply.plain) for item in reply.kept]
+    if len(reply.kept) > _MOST_NAMED:
+        lines = [f"Kept {item.id[:8]} [{item.category}] {one_line(item.summary or item.title)}" for item in reply.kept]
+        if unworded := sum(item.summary is None for item in reply.kept):
+            lines.append(f"{unworded:,} of these stay private until they are worded. See: goodcall word --help")
+    else:
+        lines = [kept_line(item, promoted=item.id in reply.plain) for item in reply.kept]
     lines += [f"Dropped {id[:8]}." for id in reply.dropped]
     lines += [f"Added {one_line(name)} to {rule}." for name, rule in reply.rules.items()]
     lines += [older_entries(name, count) for name, count in reply.older_entries.items()]
     if finished := reply.finished:
         sessions = ", ".join(one_line(session)[:8] for session in finished.sessions)
+        sessions = counted(len(finished.sessions), "session") if len(finished.sessions) > _MOST_NAMED else sessions
         said = finishing(len(finished.entries), len(finished.discarded))
         lines.append(f"Finished the review of {sessions}: {said}." if sessions else NOTHING_WAITS)
     return "\n".join((lines or ["Nothing changed."]) + _unknown_repos(reply))

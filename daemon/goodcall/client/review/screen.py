@@ -1,28 +1,31 @@
 """The review screen: what each key does."""
 
-import contextlib
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Generator
+from concurrent.futures import Future
 from functools import partial
 
 from rich.text import Text
 
 from goodcall.client.colours import CATEGORY_COLOURS
-from goodcall.client.review.dialogs import Dialogs
-from goodcall.client.review.display import Display
 from goodcall.client.review.finishing import Finisher
 from goodcall.client.review.form import Form
 from goodcall.client.review.keys import help_page, hints_for
-from goodcall.client.review.layout import Overlay
-from goodcall.client.review.plain import NOTHING_WAITS, STILL_READING, unified_list
+from goodcall.client.review.layout import Overlay, Reading
+from goodcall.client.review.plain import STILL_READING
+from goodcall.client.review.questions import Asking, Question
 from goodcall.client.review.state import Review
-from goodcall.console.output import say
 from goodcall.errors import GoodcallError
 from goodcall.protocol.calls import call
-from goodcall.protocol.connection import DaemonError
-from goodcall.protocol.model import WORD, WordParams
-from goodcall.protocol.review import Item, Reviewed, ReviewParams
+from goodcall.protocol.model import WORD, Worded, WordParams
+from goodcall.protocol.review import Item, ReviewParams
 from goodcall.terminal import counted, one_line
 
+_Said = str | Asking[str | None] | None
+"""What an action says when it is done, or the questions that lead there."""
+
+_LONG_LIST = 30
+_SCROLL_STEPS = {"down": 1, "j": 1, "up": -1, "k": -1, "pagedown": 10, "pageup": -10}
 _NOT_WORDED = {
     "no_reason": "The model found no reason in your words. Press e to word it yourself.",
     "refused": "The gates refused the model's wording. Press e to word it yourself.",
@@ -31,51 +34,33 @@ _NOT_WORDED = {
 }
 
 
-def review_on_screen(session: str | None, top: int | None) -> None:
-    review = Review(session, top)
-    if not review.items:
-        say(unified_list(review.reply) + ("" if review.caught_up else f" {STILL_READING}"))
-        return
-    display = Display()
-    screen = Screen(review, Dialogs(display, review))
-    try:
-        with display.taken_over(), contextlib.suppress(EOFError):
-            screen.run()
-    finally:
-        review.send_held()
-    review.list_sessions()
-    say("\n".join([_farewell(review), *map(one_line, screen.finisher.notes)]))
-
-
-def _farewell(review: Review) -> str:
-    done = ", ".join(f"{count} {what}" for what, count in review.tally.items() if count)
-    waiting = [summary.undecided for summary in review.sessions if summary.undecided]
-    left = f"{counted(sum(waiting), 'item')} in {counted(len(waiting), 'session')} left to review."
-    more = f" {review.held_back:,} more from your history will follow." if review.held_back else ""
-    return (f"{done}. " if done else "") + (left + more if waiting else NOTHING_WAITS)
-
-
-class Screen:
-    def __init__(self, review: Review, dialogs: Dialogs) -> None:
-        self._review, self._dialogs = review, dialogs
-        self.finisher = Finisher(review, dialogs)
-        self._is_over = False
-        self._on_review: dict[str, Callable[[], str | None]] = {
-            **dict.fromkeys(("down", "j"), partial(review.move, 1)),
-            **dict.fromkeys(("up", "k"), partial(review.move, -1)),
+class ReviewScreen:
+    def __init__(self, review: Review) -> None:
+        self.review, self.finisher = review, Finisher(review)
+        self.is_over = False
+        self.form: Form | None = None
+        self._reading: Reading | None = None
+        self._asking: tuple[Question, Asking[str | None]] | None = None
+        self._being_worded: dict[str, Future[Worded]] = {}
+        self._message = self._greeting()
+        self._on_review: dict[str, Callable[[], _Said]] = {
+            **{key: partial(review.move, step) for key, step in _SCROLL_STEPS.items()},
+            "home": lambda: review.move(-len(review.items)),
+            "end": lambda: review.move(len(review.items)),
             **dict.fromkeys(("right", "l"), partial(review.turn_page, 1)),
             **dict.fromkeys(("left", "h"), partial(review.turn_page, -1)),
-            "page-down": partial(review.move, 10),
-            "page-up": partial(review.move, -10),
-            "a": self._keep_confirmed,
+            **dict.fromkeys(("q", "c-d"), self._quit),
+            "s": review.switch_view,
+            "a": lambda: self._keep_confirmed(review.items),
             "x": self._drop_candidates,
             "u": self._undo,
             "f": self._finish,
-            " ": dialogs.read,
-            "?": partial(dialogs.read, help_page()),
+            " ": self._read,
+            "?": partial(self._read, help_page()),
         }
-        self._on_item: dict[str, Callable[[Item], str | None]] = {
-            **dict.fromkeys(("enter", "y"), self._keep),
+        self._on_item: dict[str, Callable[[Item], _Said]] = {
+            **dict.fromkeys(("enter", "y"), lambda item: self._keep(ReviewParams(keep=(item.id,)))),
+            "b": lambda item: self._keep_confirmed(review.items[: review.items.index(item) + 1]),
             "d": self._drop,
             "e": self._edit,
             "p": self._promote,
@@ -83,115 +68,171 @@ class Screen:
             "w": self._word,
         }
 
-    def run(self) -> None:
-        review, message = self._review, self._greeting()
-        while not self._is_over:
-            try:
-                hints = hints_for(review, self._dialogs.display.size[0])
-                key = self._dialogs.poll(Overlay(message, hints))
-                if key and key.name in ("q", "\x04"):
-                    return
-                if key:
-                    message = Text(self._press(key.name) or "", "green")
-            except GoodcallError as error:
-                message = Text(one_line(f"Not done: {error}"), "bold red")
-                self._dialogs.display.discard_typed_ahead()  # those keys were meant for the next item
+    def overlay(self, columns: int) -> Overlay:
+        if self._asking:
+            question = self._asking[0]
+            return Overlay(Text(one_line(question.text), "bold yellow"), [*question.choices, ("esc", "back")])
+        if self._reading:
+            return Overlay(Text(), [("↑↓", "scroll"), ("space", "back")], reading=self._reading)
+        if self.form:
+            hints = [("enter", "save and keep"), ("tab", "next field"), ("esc", "cancel")]
+            return Overlay(self._message, hints, is_editing=True)
+        return Overlay(self._message, hints_for(self.review, columns))
+
+    def press(self, key: str) -> bool:
+        """Says whether all went well."""
+        try:
+            if self._asking:
+                self._answer(key, *self._asking)
+            elif self._reading:
+                self._reading.first_line += _SCROLL_STEPS.get(key, 0)
+                self._reading = self._reading if key in _SCROLL_STEPS else None
+            elif self.form:
+                self._press_in_form(key, self.form)
+            else:
+                self._message = Text()
+                if key in self._on_review:
+                    self._go_on(self._on_review[key]())
+                elif key in self._on_item and (item := self.review.selected):
+                    self._go_on(self._on_item[key](item))
+        except GoodcallError as error:
+            self._fail(error)
+            return False
+        return True
+
+    def tick(self) -> bool:
+        """Does what is due with no key pressed, and says whether that changed anything."""
+        try:
+            for id in [id for id, future in self._being_worded.items() if future.done()]:
+                self._go_on(self._said_worded(id, self._being_worded.pop(id).result()))
+                return True
+            return self.review.send_held(only_if_due=True)
+        except GoodcallError as error:
+            self._fail(error)
+            return True
 
     def _greeting(self) -> Text:
-        if not self._review.caught_up:
+        if not self.review.caught_up:
             return Text(STILL_READING, "dim")
-        is_long = len(self._review.sessions) > 10 and not self._review.top
-        return Text("Short of time? `goodcall review --top 10` shows only the best." if is_long else "", "dim")
+        is_long = self.review.scope.is_across_sessions and len(self.review.items) > _LONG_LIST
+        return Text("The best come first. Keep what is worth it, and f finishes the rest." if is_long else "", "dim")
 
-    def _press(self, name: str) -> str | None:
-        if name in self._on_review:
-            return self._on_review[name]()
-        item = self._review.selected
-        return self._on_item[name](item) if item and name in self._on_item else None
-
-    def _keep(self, item: Item) -> str:
-        return self._said_kept(self._review.decide(ReviewParams(keep=(item.id,))))
-
-    def _promote(self, item: Item) -> str | None:
-        if item.state != "candidate":
-            return "It is confirmed already. Press c to change its category."
-        if item.promotes_to is None:
-            return self._recategorize(item)
-        return self._said_kept(self._review.decide(ReviewParams(promote=(item.id,))), f" as {item.promotes_to}")
-
-    def _recategorize(self, item: Item) -> str | None:
-        choices = [(str(number), category) for number, category in enumerate(CATEGORY_COLOURS, 1)]
-        if (key := self._dialogs.ask("Keep it as which category?", choices)) is None:
-            return None
-        category = dict(choices)[key]
-        return self._said_kept(
-            self._review.decide(ReviewParams(edit={item.id: {"category": category}})), f" as {category}"
-        )
-
-    def _edit(self, item: Item) -> str | None:
-        form = Form(item)
-        advice = "In other words than you used" + (", and with no names." if item.anonymized else ".")
-        overlay = Overlay(
-            Text(advice, "dim"), [("enter", "save and keep"), ("tab", "next field"), ("esc", "cancel")], form
-        )
-        while (key := self._dialogs.key(overlay)).name != "escape":
-            if not form.press(key):
-                continue
+    def _go_on(self, said: _Said, answer: str | None = None) -> None:
+        if isinstance(said, Generator):
+            self._asking = None
             try:
-                return self._said_kept(self._review.decide(ReviewParams(edit={item.id: form.changes})))
-            except GoodcallError as error:  # what was typed stays, to be mended or sent again
-                details = error.details if isinstance(error, DaemonError) and isinstance(error.details, dict) else {}
-                form.focus(details.get("field"))
-                overlay.message = Text(one_line(details.get("reason") or str(error)), "bold red")
-        return None
+                self._asking = said.send(answer), said
+            except StopIteration as end:
+                self._go_on(end.value)
+        elif said:
+            self._message = Text(said, "green")
 
-    def _word(self, item: Item) -> str:
-        self._review.send_held()
-        self._dialogs.show(Overlay(Text("Asking your model…", "bold yellow"), [("ctrl-c", "stop waiting")]))
-        try:
-            reply = call(WORD, WordParams((item.id,)), timeout=None)
-        except KeyboardInterrupt:
-            return "The model will word it in the background."
-        self._dialogs.display.discard_typed_ahead()
-        self._review.act()
-        outcome = reply.results[0].outcome if reply.results else "waiting"
-        if outcome == "waiting":
-            return one_line(f"It waits for the model: {reply.stuck or 'see goodcall status'}")
-        return _NOT_WORDED.get(outcome, "Worded by your model.")
+    def _answer(self, key: str, question: Question, asking: Asking[str | None]) -> None:
+        chosen = question.default if key == "enter" else key
+        if chosen in dict(question.choices):
+            self._go_on(asking, chosen)
+        elif key in ("escape", "q"):
+            self._go_on(asking, None)
 
-    def _keep_confirmed(self) -> str:
-        reply = self._review.decide(ReviewParams(keep_confirmed=True))
-        return self._said_kept(reply) if reply.kept else "No confirmed item is undecided."
+    def _fail(self, error: GoodcallError) -> None:
+        """In a form, what was typed stays, to be mended or sent again."""
+        details = error.details if self.form and isinstance(error.details, dict) else {}
+        if self.form:
+            self.form.focus(details.get("field"))
+        self._message = Text(one_line(details.get("reason") or f"Not done: {error}"), "bold red")
 
-    def _drop(self, item: Item) -> str:
-        self._review.drop([item.id])
-        return "Dropped." + self._next_step()
+    def _press_in_form(self, key: str, form: Form) -> None:
+        if key == "escape":
+            self.form, self._message = None, Text()
+        elif key != "enter":
+            form.step(-1 if key in ("up", "s-tab") else 1)
+        elif missing := form.first_missing():
+            form.focus(missing)
+        else:
+            self._go_on(self._keep(ReviewParams(edit={form.item.id: form.changes})))
+            self.form = None
 
-    def _drop_candidates(self) -> str:
-        ids = [item.id for item in self._review.items if item.state == "candidate" and not item.kept]
-        if not ids:
-            return "No candidate is undecided."
-        self._review.drop(ids)
-        return f"Dropped {counted(len(ids), 'candidate')}." + self._next_step()
+    def _quit(self) -> None:
+        self.is_over = True
 
-    def _undo(self) -> str:
-        if not self._review.can_undo:
-            return "Only the last drop can be undone, for a few seconds. `goodcall mark` brings back a turn."
-        self._review.undo()
-        return "Restored."
+    def _read(self, page: list[Text] | None = None) -> None:
+        self._reading = Reading(page)
 
-    def _finish(self) -> str | None:
-        said = self.finisher.finish()
-        self._is_over = said is not None and not self._review.open_next()
-        return said
-
-    def _said_kept(self, reply: Reviewed, how: str = "") -> str:
-        kept = reply.kept
+    def _keep(self, actions: ReviewParams, how: str = "") -> str:
+        kept = self.review.decide(actions).kept
         unworded = sum(item.summary is None for item in kept)
         if len(kept) == 1:
             return f"Kept{how}{', privately until it is worded' if unworded else ''}." + self._next_step()
         return f"Kept {len(kept)}{f', {unworded} privately until worded' if unworded else ''}." + self._next_step()
 
+    def _keep_confirmed(self, items: list[Item]) -> str:
+        ids = tuple(item.id for item in items if not (item.kept or item.follows or item.state == "candidate"))
+        return self._keep(ReviewParams(keep=ids)) if ids else "No confirmed item is undecided."
+
+    def _promote(self, item: Item) -> _Said:
+        if item.state != "candidate":
+            return "It is confirmed already. Press c to change its category."
+        if item.promotes_to is None:
+            return self._recategorize(item)
+        return self._keep(ReviewParams(promote=(item.id,)), f" as {item.promotes_to}")
+
+    def _recategorize(self, item: Item) -> Asking[str | None]:
+        choices = {str(number): category for number, category in enumerate(CATEGORY_COLOURS, 1)}
+        if (key := (yield Question("Keep it as which category?", list(choices.items())))) is None:
+            return None
+        return self._keep(ReviewParams(edit={item.id: {"category": choices[key]}}), f" as {choices[key]}")
+
+    def _edit(self, item: Item) -> None:
+        self.form = Form(item)
+        self._message = Text(
+            "In other words than you used" + (", and with no names." if item.anonymized else "."), "dim"
+        )
+
+    def _word(self, item: Item) -> str:
+        def ask(future: Future[Worded]) -> None:
+            try:
+                future.set_result(call(WORD, WordParams((item.id,)), timeout=None))
+            except GoodcallError as error:
+                future.set_exception(error)
+
+        if item.id not in self._being_worded:
+            self._being_worded[item.id] = Future()
+            # Not an executor's thread, for which quitting would wait. The work stays queued in the daemon.
+            threading.Thread(target=ask, args=(self._being_worded[item.id],), daemon=True).start()
+        return "Asking your model… You can go on meanwhile."
+
+    def _said_worded(self, id: str, reply: Worded) -> str:
+        self.review.refresh(id)
+        outcome = reply.results[0].outcome if reply.results else "waiting"
+        if outcome == "waiting":
+            return one_line(f"It waits for the model: {reply.stuck or 'see goodcall status'}")
+        return _NOT_WORDED.get(outcome, "Worded by your model.")
+
+    def _drop(self, item: Item) -> str:
+        """Takes along the turns beneath that only repeat it."""
+        ids = [item.id, *(other.id for other in self.review.items if other.follows == item.id)]
+        self.review.drop(ids)
+        along = f", with {counted(len(ids) - 1, 'repeat')}" if ids[1:] else ""
+        return f"Dropped{along}." + self._next_step()
+
+    def _drop_candidates(self) -> str:
+        ids = [item.id for item in self.review.items if item.state == "candidate" and not item.kept]
+        if not ids:
+            return "No candidate is undecided."
+        self.review.drop(ids)
+        return f"Dropped {counted(len(ids), 'candidate')}." + self._next_step()
+
+    def _undo(self) -> str:
+        if not self.review.can_undo:
+            return "Only the last drop can be undone, for a few seconds. `goodcall mark` brings back a turn."
+        self.review.undo()
+        return "Restored."
+
+    def _finish(self) -> Asking[str | None]:
+        said = yield from self.finisher.finish()
+        self.is_over = said is not None and not self.review.open_next()
+        return said
+
     def _next_step(self) -> str:
-        selected = self._review.selected
-        return " All decided: press f to finish." if selected is None or selected.kept else ""
+        is_decided = not self.review.undecided(self.review.items)
+        return " All decided: press f to finish." if is_decided else ""

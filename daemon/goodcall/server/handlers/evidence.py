@@ -5,11 +5,15 @@ import itertools
 
 from goodcall.errors import UsageError
 from goodcall.evidence.catalog import Catalog
+from goodcall.moments.episodes import Episodes
+from goodcall.moments.workspace import Workspace
 from goodcall.protocol.evidence import (
     EXPORT,
     LOG,
     SHOW,
     Entries,
+    Entry,
+    EpisodeTurn,
     ExportParams,
     LogParams,
     Query,
@@ -38,7 +42,19 @@ def export(app: Stored, params: ExportParams, caller: Caller[Entries]) -> Totals
 @handles(SHOW)
 def show(app: Stored, params: ShowParams, caller: Caller) -> Shown:
     with Catalog(app.space, Query(), private=True) as catalog:
-        return Shown(catalog.find(params.id), catalog.damage)
+        entry = catalog.find(params.id)
+        return Shown(entry, catalog.damage, _rest_of_episode(app.space, entry))
+
+
+def _rest_of_episode(space: Workspace, entry: Entry) -> list[EpisodeTurn]:
+    if not entry.private:
+        return []
+    session, episodes = entry.private.session.id, Episodes(space)
+    return [
+        EpisodeTurn(moment.id, moment.title, moment.is_captured)
+        for moment in space.moments.of_session(session)
+        if moment.id != entry.id and episodes.of(moment.id, session) == entry.episode
+    ]
 
 
 def check_dates(since: datetime.date | None, until: datetime.date | None) -> None:

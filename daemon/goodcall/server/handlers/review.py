@@ -43,13 +43,13 @@ def review(app: App, params: ReviewParams, caller: Caller) -> Reviewed:
     space = app.space
     space.config.current()
     caught_up = not app.pipeline.has_backlog
-    outcome = carry_out(space, params)
-    actions = outcome.actions
+    done = carry_out(space, params, caller.withheld_sessions())
+    actions = done.actions
     skipped = [name for name, rule in actions.rules.items() if rule == "skip"]
     if skipped:
         apply_rules(space, space.config.current())
     return Reviewed(
-        **msgspec.structs.asdict(describe(space, outcome.sessions, outcome.shown, answered=params.repos)),
+        **msgspec.structs.asdict(describe(space, done.sessions, done.shown, answered=params.repos)),
         kept=listing.items(space, as_they_are_now(space, actions.kept)),
         dropped=list(actions.dropped),
         plain=actions.plain,
@@ -63,11 +63,15 @@ def review(app: App, params: ReviewParams, caller: Caller) -> Reviewed:
 @guards(REVIEW)
 def review_for_an_agent(relay: Relay, params: ReviewParams, handle: Callable[[ReviewParams], Reviewed]) -> Reviewed:
     space = relay.space
-    if params.top or params.only is not None:
-        raise UsageError("an agent reviews one session at a time")
+    if params.only is not None:
+        raise UsageError("an agent names a session, a period or the best few, and not `only`")
     relay.check_turns([find_turn(space, id) for id in params.named_ids], "that item")
     if params.session:
         session = find_session(space, params.session)
+    elif params.is_across_sessions:
+        return handle(params)
+    elif params.named_ids and not params.acts_on_the_list:
+        return handle(msgspec.structs.replace(params, only=[]))
     elif params.has_actions:
         raise UsageError("name the session that the decisions are about")
     elif waiting := [summary.id for summary in listing.sessions(space, params.folder)]:
