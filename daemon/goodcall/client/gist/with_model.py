@@ -13,7 +13,7 @@ from goodcall.errors import GoodcallError
 from goodcall.locations import locate
 from goodcall.models.language.gateway import Gateway
 from goodcall.models.language.viewers import may_see
-from goodcall.moments.forgotten import Forgotten
+from goodcall.moments.keep_rule import keep_rule_from_files
 from goodcall.outline.drafting import ProseJob
 from goodcall.outline.session.drafting import SummaryJob
 from goodcall.outline.session.summary import SessionFacts
@@ -22,7 +22,6 @@ from goodcall.privacy.places import Places
 from goodcall.protocol.calls import call
 from goodcall.protocol.connection import answers_as_model
 from goodcall.protocol.outlines import OUTLINE_SESSION, OUTLINE_TEXT, Outline, SummaryParams, TextParams
-from goodcall.store.consent import Consent
 from goodcall.store.known_places import protected_places
 from goodcall.store.ledger import Ledger
 from goodcall.store.turn_index import IndexedTurn
@@ -74,12 +73,12 @@ def _check_may_send(turns: list[Turn], gateway: Gateway, config: LiveConfig) -> 
     """The transcript also holds the turns that the index was denied, and the agent's words give those away."""
     if not turns:
         raise GoodcallError("the session has no turn of yours, so the rules for a model cannot be checked")
-    ledger, settings = Ledger(locate().ledger), config.current()
-    places, consent, forgotten = Places(protected_places(ledger)), Consent.from_ledger(ledger), Forgotten(ledger)
+    locations, settings = locate(), config.current()
+    places, may_keep = Places(protected_places(Ledger(locations.ledger))), keep_rule_from_files(locations, settings)
     known_provider = next((turn.provider for turn in turns if turn.provider), None)
     for turn in turns:
         place = places.find(turn.cwd, turn.remote)
-        if consent.was_withheld(turn.ts) or forgotten.covers(IndexedTurn(turn, place, False)):
-            raise GoodcallError("the session holds words that were paused or forgotten, so no model is shown it")
+        if not may_keep(IndexedTurn(turn, place, False)):
+            raise GoodcallError("the session holds words that were paused, skipped or forgotten")
         if not may_see(gateway.viewer, settings, place, turn.host, turn.provider or known_provider):
             raise GoodcallError(f"{gateway.describe()} may not see this session")

@@ -27,7 +27,7 @@ _AGENT_CHOSE = re.compile(
 _OFFERS_CHOICE = re.compile(r"(?i)\bor\b|\bwhich\b|^what \w+(?: \w+)? (?:should|do|would)\b")
 _OPTION_NAME = re.compile(r"(?i)(?:option )?[1-9a-d]\b")
 _TAKES_BACK = re.compile(
-    r"(?i)^\W*+(?:(?:ok|okay|hm+|oh|ah|no|sorry)\W++)*+(?:actually|wait|you['’]?re right|fair (?:enough|point))\b"
+    r"(?i)^\W*+(?>(?:ok|okay|hm+|oh|ah|no|sorry)\W++)*+(?:actually|wait|you['’]?re right|fair (?:enough|point))\b"
     r"|\b(?:second thoughts?|never ?mind|(?:scratch|forget|ignore) (?:that|what i)|changed my mind|after all"
     r"|i was wrong|take (?:that|it) back)\b"
 )

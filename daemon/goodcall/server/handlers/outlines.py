@@ -29,7 +29,7 @@ def outline_session(app: App, params: SummaryParams, caller: Caller) -> Outline:
 
     space = app.space
     session = find_session(space, params.session)
-    activity = read_session(filter(os.path.exists, space.sessions.files_of(session)))
+    activity = read_session(filter(os.path.exists, space.sessions.files_of(session)), session=session)
     with ConversationModel(app.desk, answerer_of(caller)) as model:
         # The session is usually the one in progress, and it grows with each request and answer.
         started = (at for at, item in enumerate(activity) if not isinstance(item, Turn) and is_own_traffic(item))
