@@ -52,6 +52,15 @@ class Locations:
         return self.state_dir / "kept-out.jsonl"
 
     @property
+    def model_verdicts(self) -> Path:
+        return self.state_dir / "model-verdicts.jsonl"
+
+    @property
+    def scratch(self) -> Path:
+        """Exists only during a backup or a restore."""
+        return self.state_dir / "scratch"
+
+    @property
     def audits(self) -> Path:
         return self.state_dir / "audits"
 

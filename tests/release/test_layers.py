@@ -10,6 +10,7 @@ LAYERS = [
     {"client"},
     {"admin"},
     {"server"},
+    {"transfer"},
     {"capture", "style", "evidence", "integration"},
     {"review", "outline"},
     {"moments"},

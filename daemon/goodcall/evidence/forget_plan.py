@@ -78,7 +78,7 @@ def _plan(space: Workspace, known: dict[str, _Known], ids: set[str], scope: Scop
         quoting=_quoting(space, known.values(), ids, turns),
         preceding={id for turn in turns.values() if (id := space.turns.id_before(turn))} - ids,
         passages=passages,
-        audits=[path for path in sorted(space.locations.audits.glob("*.json")) if _audit_quotes(path, ids, passages)],
+        audits=[path for path in sorted(space.locations.audits.glob("*.json")) if audit_quotes(path, ids, passages)],
     )
 
 
@@ -159,7 +159,8 @@ def _quoting(space: Workspace, known: Iterable[_Known], ids: set[str], going: di
     return found
 
 
-def _audit_quotes(path: Path, ids: set[str], passages: Passages) -> bool:
+def audit_quotes(path: Path, ids: set[str], passages: Passages) -> bool:
+    """Whether a saved audit names one of these turns or quotes their words."""
     data = read_bytes(path)
     try:
         strings = list(_strings(json.loads(data)))

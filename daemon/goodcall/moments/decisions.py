@@ -61,9 +61,10 @@ class Unsettled:
     plain: set[str] = field(default_factory=set)
     dropped: set[str] = field(default_factory=set)
     finished: set[str] = field(default_factory=set)
+    has_events: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.kept or self.edited or self.plain or self.dropped or self.finished)
+        return self.has_events
 
 
 class Decisions:
@@ -88,12 +89,18 @@ class Decisions:
         """Returns once the decision is on disk."""
         self._fold(self._ledger.append(event))
 
+    def record_carried_out(self, event: ReviewEvent) -> None:
+        """Records a decision from another machine, whose lines come with it. A drop or a finish is still to do."""
+        self.record(event)
+        self.unsettled = Unsettled(dropped=self.unsettled.dropped, finished=self.unsettled.finished, has_events=True)
+
     def finished_at(self, session: str) -> str | None:
         """When the session's review was last finished."""
         return max((finish.ts for finish in self.finishes if session in finish.sessions), default=None)
 
     def _fold(self, event: ReviewEvent) -> None:
         unsettled = self.unsettled
+        unsettled.has_events = True
         match event:
             case Keep(ids, categories):
                 self.kept |= categories

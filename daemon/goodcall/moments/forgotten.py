@@ -42,7 +42,6 @@ class Forget(LedgerEvent, tag="forget"):
     audits: list[str] = msgspec.field(default_factory=list)
     scope: Scope | None = None
     preceding: list[str] = msgspec.field(default_factory=list)  # turns that lose their reply, which led up to these
-    asked_at: str | None = None  # if not at `ts`, as for one that was restored from a backup
 
 
 class ForgetFinished(LedgerEvent, tag="forget_finished"):
@@ -89,4 +88,4 @@ class Forgotten:
         self.preceding.update(event.preceding)
         self._replay_keys.update(event.replay_keys)
         if event.scope and event.scope != Scope():
-            self._scopes.append((event.asked_at or event.ts, event.scope))
+            self._scopes.append((event.ts, event.scope))

@@ -50,7 +50,7 @@ def run_daemon(locations: Locations) -> None:
         signal.signal(number, on_signal)
     locations.check()
     versions = VersionWatch()
-    with _only_instance(locations):
+    with only_instance(locations):
         with explaining("open", locations.log):
             start_logging(locations.log)
         try:
@@ -105,7 +105,8 @@ def _serve(locations: Locations, config: LiveConfig, stop_requested: threading.E
 
 
 @contextlib.contextmanager
-def _only_instance(locations: Locations) -> Iterator[None]:
+def only_instance(locations: Locations) -> Iterator[None]:
+    """Holds the lock that keeps a second daemon, or a restore, off this state."""
     lock = FileLock(locations.instance_lock, timeout=_LOCK_WAIT_SECONDS, mode=0o600, fallback_to_soft=False)
     with explaining("lock", locations.instance_lock):
         locations.state_dir.chmod(0o700)

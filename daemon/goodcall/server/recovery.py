@@ -1,6 +1,7 @@
 """Opens the state, rebuilding it from the ledger, the stores and the backup when it is missing or corrupt."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -64,6 +65,9 @@ def _recover(space: Workspace) -> None:
 
 
 def _remove_abandoned_copies(space: Workspace) -> None:
+    if space.locations.scratch.exists():
+        with space.stores.locked():
+            shutil.rmtree(space.locations.scratch, ignore_errors=True)
     for path in filter(abandoned_copies, (space.locations.store, space.locations.sidecar)):
         with space.stores.locked():
             remove_abandoned_copies(path, older_than=0)

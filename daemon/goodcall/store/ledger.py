@@ -18,7 +18,7 @@ LEDGER_VERSION = 1
 class LedgerEvent(msgspec.Struct, tag_field="kind", kw_only=True, omit_defaults=True):
     """A subclass is one kind of event, named by its `tag`."""
 
-    ts: str = ""  # set when it is appended
+    ts: str = ""  # set when it is appended, unless it comes from a backup
 
 
 _Event = TypeVar("_Event", bound=LedgerEvent)
@@ -43,7 +43,7 @@ class Ledger:
 
     def append(self, event: _Event) -> _Event:
         """Records the event, and returns it with its time."""
-        stamped = msgspec.structs.replace(event, ts=clock.stamp())
+        stamped = msgspec.structs.replace(event, ts=event.ts or clock.stamp())
         self.record(**msgspec.to_builtins(stamped))
         return stamped
 

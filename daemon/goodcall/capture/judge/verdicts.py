@@ -26,7 +26,7 @@ class ModelVerdict:
 class ModelVerdicts:
     def __init__(self, space: Workspace) -> None:
         self._moments, self._db = space.moments, space.db
-        self._path = space.locations.state_dir / "model-verdicts.jsonl"
+        self._path = space.locations.model_verdicts
 
     def restore(self) -> None:
         """Fills a new database from the file. The stores do not say which captures were rejected, so this does."""

@@ -31,6 +31,8 @@ GROUPS = {
         "resume": "daemon",
         "repos": "privacy",
         "forget": "privacy",
+        "backup": "transfer",
+        "restore": "transfer",
     },
     "Agents and models": {
         "hosts": "hosts",
