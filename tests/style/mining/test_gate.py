@@ -202,3 +202,22 @@ def test_a_megabyte_of_anything_is_quick(unit):
     started = time.process_time()
     assert isinstance(judge(sessions(f"{ASKED}! {text}", AGAIN), [ASKED, AGAIN], known=[text]), Rule)
     assert time.process_time() - started < 10
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("Leave deployment to the GitHub Action.", "let github actions do the deploy"),
+        ("Leave deployment to GitHub Actions.", "the github action deploys, not you"),
+        ("Address what CodeRabbit finds.", "address code rabbit's comments"),
+        ("Follow the repo's Dockerfiles.", "follow the dockerfile that we have"),
+        ("Keep the Registry in step.", "keep both registries in step"),
+    ],
+)
+def test_a_name_in_another_form_is_no_overclaim(rule, words):
+    assert judge(sessions(words, f"again, {words}"), rule=rule).rule == rule
+
+
+@pytest.mark.parametrize("rule", ["Leave deployment to GitLab Actions.", "Deploy within 12 minutes."])
+def test_another_name_or_number_is_an_overclaim(rule):
+    assert refusal(sessions("let github actions deploy", "deploy in 1 2 minutes"), rule=rule) == "overclaim"

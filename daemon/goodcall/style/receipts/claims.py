@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from goodcall.style.receipts.sentences import NEGATION
-from goodcall.style.receipts.wordruns import words_of
+from goodcall.style.receipts.wordruns import Words, words_of
 
 _PARTICULAR = re.compile(
     r"`[^`]{1,80}`|\b\d++\b|\b\w{1,60}+(?>(?:[._]|://)\w{1,60}+)++|\b\w{1,60}_\w++|(?<=[a-z,] )[A-Z][a-z]\w*+"
@@ -17,9 +18,9 @@ _FORBIDS = re.compile(r"(?i)\W*(?:never|do not|don['’]t|avoid)\b")
 def overclaim(rule: str, quotes: Sequence[str]) -> str | None:
     """How `rule` goes beyond `quotes`, if code can see that it does."""
     said = " ".join(quotes)
-    said_words = set(words_of(said))
+    said_words = words_of(said)
     for particular in _PARTICULAR.findall(rule):
-        if particular not in ("e.g", "i.e") and not said_words.issuperset(words_of(particular)):
+        if particular not in ("e.g", "i.e") and not _is_named(particular, said_words):
             return "it names something that no quote names"
     if not said.isascii() and sum(map(str.isascii, said)) < len(said) / 2:
         return None  # the checks below know only English
@@ -32,6 +33,18 @@ def overclaim(rule: str, quotes: Sequence[str]) -> str | None:
     ):
         return "its quotes forbid what it asks for"
     return None
+
+
+def _is_named(particular: str, said: Words) -> bool:
+    """Whether the quotes have a name, be it in the plural, as a possessive, or with its words run together or apart."""
+    joined = (one + other for one, other in pairwise(said) if not (one + other).isdigit())
+    forms = {form for word in (*said, *joined) for form in _singulars(word)}
+    words = words_of(particular)
+    return all(not forms.isdisjoint(_singulars(word)) for word in words)
+
+
+def _singulars(word: str) -> set[str]:
+    return {word, re.sub(r"(?<=\D\D)s$", "", word), re.sub(r"(?<=[sxh])es$", "", word), re.sub(r"ies$", "y", word)}
 
 
 def _echoes_prohibition(rule: str, quotes: Sequence[str]) -> bool:
