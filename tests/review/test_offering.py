@@ -106,6 +106,18 @@ def test_turns_about_one_decision_make_one_entry(running):
     assert ids_in(running.captures()) == [alone["id"], leader["id"]]
 
 
+def test_distinct_decisions_on_one_subject_are_an_episode_and_make_an_entry_each(running):
+    session = Session(running, days_ago=1)
+    session.say("Don't cache the monthly invoice totals, because the prices change every minute.")
+    session.say("Don't email the monthly invoice totals to customers, because auditors must approve them first.")
+
+    first, second = running.call("sweep")["items"]
+    assert (first["episode"], first["follows"], second["follows"]) == (second["episode"], None, None)
+    running.call("review", keep_confirmed=True, finish=True)
+
+    assert set(ids_in(running.captures())) == {first["id"], second["id"]}
+
+
 def test_history_is_offered_best_first_and_more_as_it_is_reviewed(running):
     _, (live,) = session_with(running, calls=1)
     _, (first, candidate) = session_with(running, calls=1, doubts=1, days_ago=2)

@@ -80,6 +80,7 @@ def test_a_session_through_the_typescript_sdk_is_a_persons_unless_a_program_open
             f"<heartbeat>\n<automation_id>a</automation_id>\n<instructions>{ROUTINE}</instructions>\n</heartbeat>",
             [],
         ),
+        ("Execute the BMAD create-story workflow for story 1.2.", []),
         (f"<task>{CALL}</task>", [f"<task>{CALL}</task>"]),
         (f"Automation: {CALL}", [f"Automation: {CALL}"]),
         (f"\n## My request for Codex:\n{CALL}\n", [CALL]),

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Mapping, Sequence
 
+from goodcall.moments.moment import Moment
 from goodcall.moments.topics import topic_of
 from goodcall.moments.workspace import Workspace
 from goodcall.turn import Turn
@@ -10,6 +11,7 @@ from goodcall.turn import Turn
 _FARTHEST_APART = 3  # turns
 _FEWEST_SHARED = 3
 _LEAST_OVERLAP = 0.3  # of the words of both turns, on average
+_RESTATING = 0.6  # the share of its words that the other has too
 _SESSIONS_REMEMBERED = 256
 
 
@@ -46,3 +48,9 @@ def episodes_of(turns: Sequence[Turn], positions: Mapping[str, int]) -> dict[str
 def _overlap(first: set[str], second: set[str]) -> bool:
     shared = len(first & second)
     return shared >= _FEWEST_SHARED and 2 * shared >= _LEAST_OVERLAP * (len(first) + len(second))
+
+
+def restates(moment: Moment, leader: Moment) -> bool:
+    """Whether `moment` adds next to nothing to another of its episode, so that keeping both would double an entry."""
+    topic = topic_of(moment.turn.own_words)
+    return len(topic & topic_of(leader.turn.own_words)) >= _RESTATING * len(topic)

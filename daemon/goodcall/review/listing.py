@@ -7,7 +7,7 @@ from goodcall import clock
 from goodcall.errors import UsageError
 from goodcall.moments.drafting import is_anonymized
 from goodcall.moments.entries import as_stored
-from goodcall.moments.episodes import Episodes
+from goodcall.moments.episodes import Episodes, restates
 from goodcall.moments.judgment import Category
 from goodcall.moments.lookup import Folder
 from goodcall.moments.moment import Moment
@@ -81,12 +81,13 @@ def leaders_of(space: Workspace, moments: Sequence[Moment]) -> dict[str, str]:
 
 
 def _leaders(moments: Sequence[Moment], episodes: Episodes) -> dict[str, str]:
-    """What is in the stores already never follows another."""
+    """What is in the stores already never follows another, nor does a confirmed moment that says something new."""
     episode = {moment.id: episodes.of(moment.id, moment.turn.session) for moment in moments}
-    leading: dict[str, str] = {}
+    leading: dict[str, Moment] = {}
     for moment in sorted(moments, key=lambda moment: (not moment.is_captured, moment.rank)):
-        leading.setdefault(episode[moment.id], moment.id)
-    return {it.id: leader for it in moments if not it.is_captured and (leader := leading[episode[it.id]]) != it.id}
+        leading.setdefault(episode[moment.id], moment)
+    pairs = ((it, leader) for it in moments if not it.is_captured and (leader := leading[episode[it.id]]) is not it)
+    return {it.id: leader.id for it, leader in pairs if it.state == "candidate" or restates(it, leader)}
 
 
 def nearest_category(space: Workspace, moment: Moment) -> Category | None:

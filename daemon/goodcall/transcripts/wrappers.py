@@ -45,6 +45,8 @@ _MACHINE_OPENINGS = (
     "Unknown command: /",
     "The user wants to clarify these questions",
     "The following is the Codex agent",
+    "Execute the BMAD ",
+    "Execute the story-automator",
     "# AGENTS.md instructions",
     "I ran the following shell command:",
     "Your task is to create a detailed summary of the conversation",
