@@ -103,6 +103,7 @@ class Pi:
     def fork(self, screen):
         screen.type("/clone")
         screen.expect("Cloned")
+        time.sleep(1)  # a prompt that comes sooner is taken for a script's
 
 
 @pytest.mark.parametrize("client", [Copilot(), OpenCode(), Pi()], ids=lambda client: client.host)

@@ -261,6 +261,12 @@ def test_who_wrote_pis_prompts(prompts, expected, tmp_path):
     )
 
 
+def test_a_headless_pi_is_told_even_when_it_starts_slowly(tmp_path):
+    header = {"type": "session", "id": "s", "timestamp": "2025-11-01T09:00:00.000Z", "cwd": "/w"}
+    ready = {"type": "thinking_level_change", "timestamp": "2025-11-01T09:00:06.000Z"}
+    assert texts(write(tmp_path / "s.jsonl", header, ready, pi_message(6.3, "user", "From a script."))) == []
+
+
 def test_a_bad_edit_in_vs_codes_log_is_reported_and_the_rest_is_read(tmp_path):
     def request(text):
         return {"requestId": text, "timestamp": 1798221600000, "message": text}

@@ -26,7 +26,7 @@ _TOOLS: dict[str, ToolKind] = {
     "subagent": "delegate",
 }
 _ATTACHED_FILE = re.compile(r'<file name="[^"\n]{1,1000}">')
-_QUICKEST_TYPIST_SECONDS = 1.5
+_QUICKEST_TYPIST_SECONDS = 1
 _SLOWEST_START_SECONDS = 20
 
 
@@ -60,6 +60,8 @@ class PiReader(Reader[_Record]):
         if record.type == "session" and context.session is None:
             context.session, context.cwd = record.id, record.cwd
             context.started, context.starting = utc_time(record.timestamp), True
+        elif record.type == "thinking_level_change" and context.starting and context.started:
+            context.started = max(context.started, utc_time(record.timestamp))  # the end of its start-up, however slow
         elif record.type != "message":
             return
         elif message is None:
