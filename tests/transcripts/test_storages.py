@@ -158,6 +158,21 @@ def test_a_command_is_told_by_its_template_and_keeps_its_id_when_that_is_gone(db
     assert read(session.file)[0][0].id == turns[0].id
 
 
+def test_a_plugins_prompt_is_no_turn_and_a_logged_commands_words_inside_a_sentence_cut_nothing(db, tmp_path):
+    write(tmp_path / ".local/state/opencode/prompt-history.jsonl", {"input": "/tidy fix the pantry list"})
+    typed = "Before lunch, fix the pantry list and the index."
+    session = OpenCodeSession(db).say(typed).say("Do this well:\nfix the pantry list\nThen report.")
+    session.say("Go on with the open tasks.\n<!-- OMO_INTERNAL_INITIATOR -->")
+    assert texts(session.file) == [typed, "fix the pantry list"]
+
+
+def test_cursors_expanded_command_is_not_the_users(tmp_path):
+    command = "\n\n--- Cursor Command: plan.md ---\nAlways write a plan first.\n--- End Command ---"
+    assert texts(CursorSession(tmp_path).say(f"/plan @a.md{command}").say(f"/plan sort the jars{command}").file) == [
+        "sort the jars"
+    ]
+
+
 def test_copilots_first_prompt_waits_until_it_is_known_who_wrote_it(tmp_path):
     for system, expected in (("You are running in non-interactive mode.", []), ("You are Copilot.", ["Hello there."])):
         session = CopilotSession(tmp_path).add("user.message", content="Hello there.")
@@ -181,7 +196,22 @@ def test_an_option_that_was_picked_and_autopilots_words_are_not_turns(tmp_path):
     answers = {"content": {"a": "Cups", "b": ["Oven", "And the grill."], "c": True}, "requestedSchema": schema}
     session.add("human_response.recorded", actor="human_response", response=answers)
     session.add("human_response.recorded", actor="autopilot", response={"content": {"c": "Work on your own."}})
-    assert texts(session.file) == ["Ask me.", "And the grill."]
+    for answer in ("Cups", "Spoons, mostly."):
+        session.add("human_response.recorded", response={"choices": ["Cups"], "answer": answer})
+    assert texts(session.file) == ["Ask me.", "And the grill.", "Spoons, mostly."]
+
+
+def test_an_older_copilot_has_answers_and_reasons_only_in_results(tmp_path):
+    session = CopilotSession(tmp_path).say("Ask me.")
+    for tool, outcome in (
+        ("ask_user", {"result": {"content": "User responded: Cups"}}),
+        ("ask_user", {"result": {"content": "User responded: Spoons, mostly."}}),
+        ("view", {"result": {"content": "User responded: a line of some file"}}),
+        ("bash", {"error": {"message": "The user rejected this tool call. User feedback: Use make."}}),
+    ):
+        session.add("tool.execution_start", toolCallId="c", toolName=tool, arguments={"choices": ["Cups"]})
+        session.add("tool.execution_complete", toolCallId="c", **outcome)
+    assert texts(session.file) == ["Ask me.", "Spoons, mostly.", "Use make."]
 
 
 @pytest.mark.parametrize(
@@ -276,7 +306,11 @@ def test_a_bad_edit_in_vs_codes_log_is_reported_and_the_rest_is_read(tmp_path):
         {"kind": 0, "v": {"requests": [request("@workspace Where is the list?")]}},
         {"kind": 2, "k": ["requests", 7, "response"], "v": [{"value": "Lost."}]},
         {"kind": 3, "k": ["requests", 0, "modelState"]},
-        {"kind": 2, "k": ["requests"], "v": [request("@agent Try Again"), request("Sort it.")]},
+        {
+            "kind": 2,
+            "k": ["requests"],
+            "v": [request("@agent Try Again"), request("Start implementation"), request("Sort it.")],
+        },
     )
     turns, damage = read(path)
     assert [(turn.text, turn.line) for turn in turns] == [("Where is the list?", 1), ("Sort it.", 4)]

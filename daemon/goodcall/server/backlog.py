@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 
+from goodcall.transcripts.database import DATABASE_SUFFIXES
 from goodcall.transcripts.read import originals_first
 from goodcall.transcripts.roots import Root, is_transcript_path, signature_of
 from goodcall.transcripts.storage import Signature, file_signature
@@ -24,6 +25,7 @@ class Backlog:
         self._fresh: dict[str, None] = {}
         self._history: dict[str, None] = {}  # the next to read is last
         self._active: dict[str, None] = {}
+        self._databases: list[str] = []  # their hosts hold them open for days
         self._later: dict[str, tuple[float, float]] = {}  # when each may be read again, and when it must be
         self._unsettled: set[str] = set()  # to be read even if they look unchanged
         self.unagreed: dict[str, str] = {}  # the host of each file that was put aside for want of consent
@@ -60,13 +62,18 @@ class Backlog:
             self.file_count = len(files)
             self._read = {path: read for path, read in self._read.items() if path in files}
             self._active = {path: None for path in oldest_first[-_MAX_ACTIVE_FILES:] if files[path][2] > active_since}
+            self._databases = [path for path in files if path.endswith(DATABASE_SUFFIXES)]
             self._history = dict.fromkeys(reversed(unread))
             self.unreadable = {path: why for path, why in self.unreadable.items() if path in files}
 
     def poll_active(self) -> bool:
         """macOS reports no event for a file that is held open, so the recently written ones are looked at often."""
         with self._lock:
-            active = [path for path in self._active if path not in self._history and path not in self.unreadable]
+            active = [
+                path
+                for path in (*self._active, *self._databases)
+                if path not in self._history and path not in self.unreadable
+            ]
         changed = [path for path, now in _signatures(active) if self._read.get(path) != now]
         for path in changed:
             self.add(path)

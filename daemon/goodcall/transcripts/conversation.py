@@ -18,8 +18,8 @@ from goodcall.transcripts.source import Source
 from goodcall.transcripts.storage import Batch
 from goodcall.transcripts.wrappers import Typed
 
-Given = dict[str, str]
-"""The time of each turn that has been handed over, by id."""
+Given = list[str]
+"""The ids of the turns that have been handed over."""
 
 _STILL_AWAITING_REPLY = 3
 
@@ -54,10 +54,7 @@ class Conversation(msgspec.Struct):
 
 
 def add_to_batch(batch: Batch, path: str, conversation: Conversation, given: Given, options: Options) -> Given:
-    """Adds the turns that are not among `given`, and returns what has been given now.
-
-    The turn before the first new one comes again, since whether it may be kept decides what is kept with the next.
-    """
+    """Adds the turns that are not among `given`, and returns the ids of all that the conversation has."""
     reader = _ConversationReader(path, batch.host or "", conversation)
     reader.text_only = options.text_only
     # Several messages may share a line, and whoever hears the events needs their order.
@@ -66,14 +63,13 @@ def add_to_batch(batch: Batch, path: str, conversation: Conversation, given: Giv
         reader.take(item, place)
         if options.on_event and not isinstance(item, Prompt):
             options.on_event(item, place[2])
-    turns = [msgspec.structs.replace(turn, ts=given.get(turn.id, turn.ts)) for turn in reader.turns]
-    first_new = next((index for index, turn in enumerate(turns) if turn.id not in given), len(turns))
-    if first_new < len(turns):
-        batch.turns += turns[max(first_new - 1, 0) :]
+    turns, known = reader.turns, set(given)
+    batch.turns += (turn for turn in turns if turn.id not in known)
+    first_new = next((index for index, turn in enumerate(turns) if turn.id not in known), len(turns))
     recent = {turn.id for turn in turns[max(first_new - _STILL_AWAITING_REPLY, 0) :]}
     batch.replies += (reply for reply in reader.replies if reply.turn in recent)
     batch.damage += (Damage(path, line, reason) for line, reason in conversation.damage)
-    return {turn.id: turn.ts for turn in turns}
+    return [turn.id for turn in turns]
 
 
 class _ConversationReader(Reader[Any]):

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
 
 SQLITE_HEAD = b"SQLite format 3\0"
-DATABASE_SUFFIXES = (".db", ".vscdb", ".sqlite")
+DATABASE_SUFFIXES = (".db", ".vscdb", ".sqlite", ".sqlite3")
 
 _BUSY_SECONDS = 1
 _BYTES_PER_SECOND = 20 << 20  # turns a budget into time, which also bounds how long the database is held open
@@ -43,7 +43,7 @@ class Newest(msgspec.Struct):
 class _Followed(msgspec.Struct):
     messages: int = 0
     check: str = ""  # a hash of their ids, to notice a rewind
-    given: Given = {}
+    given: Given = []
 
 
 class _Progress(msgspec.Struct):

@@ -30,6 +30,8 @@ class RewrittenFile(Storage):
                 batch.damage.append(Damage(path, 1, f"a rewritten file over {LARGEST_REWRITTEN >> 20} MiB"))
                 return batch
             data = source.read(0, size)
+        if not data.strip():
+            return batch
         try:
             conversation = self.load(path, data, cursor)
         except (ShapeError, *DECODE_ERRORS) as error:
@@ -37,8 +39,8 @@ class RewrittenFile(Storage):
                 batch.damage.append(Damage(path, 1, reason_for(error)))
             return batch
         # A file that is caught half rewritten must not make its later turns look new.
-        given = msgspec.convert(cursor.own or {}, Given)
-        cursor.own = given | add_to_batch(batch, path, conversation, given, options)
+        given = msgspec.convert(cursor.own or [], Given)
+        cursor.own = list(dict.fromkeys(given + add_to_batch(batch, path, conversation, given, options)))
         cursor.offset, cursor.unexplained = len(data), conversation.unexplained
         context.host, context.cwd, context.remote = self.host, conversation.cwd, conversation.remote
         context.session = batch.session = conversation.session

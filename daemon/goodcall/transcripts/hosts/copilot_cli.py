@@ -28,6 +28,8 @@ _TOOLS: dict[str, ToolKind] = {
 }
 _CLOCK = re.compile(r"<current_datetime>[^<>]{0,80}</current_datetime>")
 _HEADLESS = "running in non-interactive mode"
+_ANSWERED, _REJECTED = "User responded: ", "The user rejected this tool call. User feedback: "
+_TYPED_RESULT = re.compile(f'"(?:{_ANSWERED}|{re.escape(_REJECTED)})'.encode())
 _HOLD_SECONDS = 3
 _BEFORE_SYSTEM_MESSAGE = ("hook.", "model.", "session.", "skill.", "assistant.turn_start")
 
@@ -72,6 +74,11 @@ class CopilotCliReader(Reader[_Record]):
             self.note_words(place)
         elif kind == "tool.execution_start":
             self.note_action(place)
+            context.question = place
+        elif kind == "tool.execution_complete" and context.question and _TYPED_RESULT.search(record.data):
+            self._take_result(as_dict(parse(record.data)), context.question, record.timestamp, place[2])
+        elif kind == "session.model_change":
+            self.note_provider(as_text(as_dict(parse(record.data)).get("providerId")))
         elif kind in ("permission.completed", "human_response.recorded", "session.compaction_complete"):
             self._take_answer(record, place[2])
 
@@ -95,6 +102,7 @@ class CopilotCliReader(Reader[_Record]):
     def _take_start(self, kind: str, data: Json) -> None:
         context, where = self.context, data if kind == "session.context_changed" else as_dict(data.get("context"))
         context.session = context.session or as_text(data.get("sessionId")) or None
+        self.note_provider(as_text(data.get("providerId")))
         context.starting |= kind != "session.context_changed"
         if cwd := as_text(where.get("cwd")):
             repository, server = as_text(where.get("repository")), as_text(where.get("repositoryHost")) or "github.com"
@@ -123,6 +131,7 @@ class CopilotCliReader(Reader[_Record]):
 
     def _take_answer(self, record: _Record, line: int) -> None:
         data = as_dict(parse(record.data))
+        self.context.exchange = as_text(data.get("toolCallId")) or self.context.exchange
         if record.type == "session.compaction_complete":
             self.add_turn(as_command_arguments(as_text(data.get("customInstructions"))), line, record.timestamp)
         elif record.type == "permission.completed":
@@ -135,6 +144,23 @@ class CopilotCliReader(Reader[_Record]):
             for answer in _typed_answers(response):
                 self.add_turn(typed_text(answer, "question_answer"), line, record.timestamp)
 
+    def _take_result(self, data: Json, call: Place, stamp: str | None, line: int) -> None:
+        """Older releases keep an answer, or a rejection's reason, only in the call's result."""
+        asked = as_dict(self.record_at(call).get("data"))
+        if data.get("toolCallId") == self.context.exchange:  # it had a record of its own
+            return
+        answer, error = (
+            as_text(as_dict(data.get("result")).get("content")),
+            as_text(as_dict(data.get("error")).get("message")),
+        )
+        arguments = as_dict(asked.get("arguments"))
+        is_question = asked.get("toolName") == "ask_user" and asked.get("toolCallId") == data.get("toolCallId")
+        if error.startswith(_REJECTED):
+            self.add_turn(typed_text(error.removeprefix(_REJECTED), "tool_rejection"), line, stamp)
+        elif is_question and answer.startswith(_ANSWERED) and "requestedSchema" not in arguments:
+            for typed in _typed_answers(arguments | {"answer": answer.removeprefix(_ANSWERED)}):
+                self.add_turn(typed_text(typed, "question_answer"), line, stamp)
+
 
 def _call(data: Json) -> ToolCall:
     arguments = data.get("arguments")
@@ -145,7 +171,8 @@ def _call(data: Json) -> ToolCall:
 
 def _typed_answers(response: Json) -> Iterator[str]:
     """An option that the user picked is in the agent's words."""
-    content, fields = response.get("content"), as_dict(as_dict(response.get("requestedSchema")).get("properties"))
+    content = response.get("content") or response.get("answer")
+    fields = as_dict(as_dict(response.get("requestedSchema")).get("properties"))
     for name, answer in content.items() if isinstance(content, dict) else [("", content)]:
         field = as_dict(fields.get(name))
         choices = as_dict(field.get("items")) or field

@@ -58,6 +58,7 @@ _BUTTON_OPENINGS = (
     "Perform any necessary follow-up",
 )
 _PLAN_BUTTON = "Implement the plan as specified, it is attached"
+_EXPANDED_COMMAND = "--- Cursor Command: "
 _HOME_MARKS = ("/.cursor/projects/", "/.config/Cursor/", "/Library/Application Support/Cursor/")
 _EDITOR_FOLDERS = ("${XDG_CONFIG_HOME:-~/.config}/Cursor/User", "~/Library/Application Support/Cursor/User")
 _ENDINGS = ("/*.jsonl", ".jsonl", ".txt")
@@ -83,6 +84,8 @@ class CursorTranscript(RewrittenFile):
         return in_project and ("/agent-transcripts/" not in path or os.path.dirname(path).endswith("/subagents"))
 
     def owns(self, path: str, head: bytes) -> bool:
+        if "/agent-transcripts/" in path:
+            return True
         head = mended(head)
         return bool(_FIRST_RECORD.match(head)) or head.startswith((b"user:\n", b"user:\r\n"))
 
@@ -93,7 +96,7 @@ class CursorTranscript(RewrittenFile):
         session = session_named_by(path)
         conversation = Conversation(session, cursor.context.cwd or _working_folder(path, session))
         conversation.automated = os.path.dirname(path).endswith("/subagents")
-        is_json = mended(data[:100]).startswith(b"{")
+        is_json = path.endswith(".jsonl") or mended(data[:100]).startswith(b"{")
         messages = list(_json_messages(data, conversation) if is_json else _text_messages(data))
         conversation.records = len(messages)
         queries = {line: _split_query(text_of(content)) for line, role, content in messages if role == "user"}
@@ -173,7 +176,9 @@ def _prompt(typed: Typed | None, ts: str, minute: str | None, session: str, seen
 
 
 def _typed(query: str) -> Typed | None:
-    return None if query.strip().startswith(_BUTTON_OPENINGS) or _PLAN_BUTTON in query else typed_text(query)
+    if query.strip().startswith(_BUTTON_OPENINGS) or _PLAN_BUTTON in query:
+        return None
+    return typed_text(query.partition(_EXPANDED_COMMAND)[0])
 
 
 def _split_query(message: str) -> tuple[str, str | None]:

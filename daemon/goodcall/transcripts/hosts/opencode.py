@@ -55,6 +55,8 @@ _BUILT_IN_COMMANDS = (
     "Create or update `AGENTS.md` for this repository",
     "You are a code reviewer. Your job is to review code changes",
 )
+# Some plugins prompt the agent without setting `synthetic`, and sign their text instead.
+_PLUGIN_PROMPT = re.compile(r"\A\[SYSTEM DIRECTIVE: |<!-- [A-Z]{1,20}_INTERNAL_INITIATOR -->\Z")
 _SESSION_START = re.compile(rb'\{\s*+(?:"info":\s*+\{\s*+)?"id":\s*+"ses_')
 _CREATED = re.compile(rb'"created":\s*+(\d{13})')
 
@@ -70,7 +72,8 @@ class OpenCodeDatabase(SessionDatabase):
         """It keeps its prompt log, snapshots and worktrees beside the sessions."""
         _, inside, rest = path.rpartition(_USUAL_PLACE)
         in_folder = bool(inside) and "/" in rest and not rest.startswith("storage/session/")
-        return in_folder or path.endswith("/prompt-history.jsonl")
+        is_side_file = path.rsplit("/", 3)[1:-1] in (["storage", "session_diff"], ["storage", "todo"])
+        return in_folder or is_side_file or path.endswith("/prompt-history.jsonl")
 
     def owns(self, path: str, head: bytes) -> bool:
         return head.startswith(SQLITE_HEAD) and not path.endswith(".vscdb")
@@ -128,7 +131,7 @@ class OpenCodeFiles(RewrittenFile):
         return path.endswith(".json") and os.path.basename(path).startswith("ses_")
 
     def owns(self, path: str, head: bytes) -> bool:
-        return _SESSION_START.match(mended(head)) is not None
+        return self.is_named(path) or _SESSION_START.match(mended(head)) is not None
 
     def began(self, head: bytes) -> str | None:
         return time_from_milliseconds(int(found[1])) if (found := _CREATED.search(head)) else None
@@ -189,13 +192,13 @@ class _Loader:
 
     def _typed(self, text: str) -> Typed | None:
         """A command is stored expanded and unmarked, so it is told by its template, or by the log of typed prompts."""
-        if not text or text.startswith(_BUILT_IN_COMMANDS):
+        if not text or text.startswith(_BUILT_IN_COMMANDS) or _PLUGIN_PROMPT.search(text):
             return None
         prompts, commands = self._prompt_log
         if text not in prompts:
             arguments = template_arguments(text, self._templates)
             if arguments is None:
-                arguments = next((words for words in commands if words in text and words != text), None)
+                arguments = next((words for words in commands if _follows_a_label(words, text)), None)
             if arguments is not None:
                 return as_command_arguments(arguments)
         return typed_text(text)
@@ -214,6 +217,12 @@ class _Loader:
         project = self.conversation.cwd and os.path.join(self.conversation.cwd, ".opencode")
         folders = (f"{folder}/{name}" for folder in (personal, project) if folder for name in ("command", "commands"))
         return templates_in(folders)
+
+
+def _follows_a_label(words: str, text: str) -> bool:
+    """Whether `text` holds `words` as a template would set them, and not inside a sentence."""
+    before, found, _ = text.rpartition(words)
+    return bool(found) and before.rstrip(" ").endswith((":", "\n", ">", '"', "`"))
 
 
 def _as_sent(entry: Json) -> str:

@@ -45,6 +45,7 @@ _TIME = re.compile(rb'"(?:creationDate|timestamp)":\s*+(\d{13})')
 _PARTICIPANT = re.compile(r"@(?:agent|workspace|terminal|vscode|github)\s++")
 _BUTTON = re.compile(
     r'@\w{1,40} (?:Try Again|[A-Z][\w ]{1,30}: "[^\n]{1,300}")$|\[Terminal [^\]\n]{1,80} notification:'
+    r"|Start implementation$|#createFile the plan as is into an untitled file"
 )
 _DENIED = (False, {"type": 0}, {"type": 5})
 _UNFINISHED = ({"value": 0}, {"value": 4})
@@ -88,7 +89,7 @@ class VsCodeChat(RewrittenFile):
     def owns(self, path: str, head: bytes) -> bool:
         head = mended(head)
         is_session = head.startswith(b"{") and not path.endswith(".jsonl") and _SESSION_KEY.search(head)
-        return bool(_LOG_START.match(head) or is_session)
+        return bool(_LOG_START.match(head) or is_session or self.is_named(path))
 
     def began(self, head: bytes) -> str | None:
         return time_from_milliseconds(int(found[1])) if (found := _TIME.search(head)) else None
