@@ -22,7 +22,7 @@ _PUBLIC_BLOCKS = (
 _PADDING = re.compile(r"(?:={1,2}+(?!\w))?")
 # What stands before a random string that identifies something, and unlocks nothing.
 _IDENTIFIES = re.compile(
-    r"(?i:(?<![a-z])(?:u?u?id|guid|sha\d{0,3}|md5|h1|hash|commit|digest|checksum|integrity|etag|rev|revision|session"
+    r"(?i:(?<![a-z])(?:u?u?id|guid|sha\d{0,3}(?:sum)?|md5(?:sum)?|h1|hash|commit|digest|checksum|integrity|etag|rev|revision|session"
     r"|checkpoint|trace|request|fingerprint|nonce|cursor|address|branch|ssh-[a-z0-9]{3,7}|nistp\d{3})s?|(?-i:[a-z]I[dD]))"
     r"(?: is)?[\s\"'`:=*\\(]{1,8}$"
 )
@@ -31,16 +31,22 @@ _PUBLIC_ID = re.compile(
     r"|cus|price|prod|sub|pi|ch|evt|acct|pk|PRR?[A-Z]{0,2}|IC?)[_-]|0x[0-9a-fA-F]{40}$"
 )
 _LEADS_TO_PASSWORD = re.compile(r"(?:^ |[(,] ?b?[\"']|(?:with|using|and|are|is) [`\"']?|[/:|]\s?[`\"']?)$")
+_ARGUMENT = re.compile(r"(?:[(,] ?b?|value[= ]|-string )[\"'](?:\{noop\})?([^\s\"']{5,60}+)[\"'](?! ?[:=])")
+_AFTER_A_USER = re.compile(r"(?<=[\w\]])(?::| / | and password )([^\s\"'`,;/]{6,60}+)(?<!\.)(?![/\w])")
+_NAMED_AFTERWARDS = re.compile(
+    r"(?:([\"'`“])|\b)([A-Za-z-]{5,40}+)[\"'`”]? (?:as|for|is) (?:the|my|our|your) (?:\w+ )?$"
+)
+_ACCOUNT_NAMES = ("creds", "credential", "credentials", "auth")
 _REACH_BEFORE = 100  # characters from a name to the value after it
 _REACH_AFTER = 50
 _SHORTEST_PASSWORD = 6
 _SHORTEST_KEY = 16
-_SHORTEST_UNNAMED_KEY = 20
 
 
 def find_loose(text: str, names: Sequence[SecretName]) -> Iterator[Span]:
     """Where `text` holds a key or a password, going by its looks and by the sorted `names` near it."""
     starts = [name.start for name in names]
+    yield from _words_near(text, names)
     for start, end in _candidates(text):
         word = text[start:end].rstrip(".")
         if word.startswith("**") and word.endswith("**"):
@@ -48,10 +54,43 @@ def find_loose(text: str, names: Sequence[SecretName]) -> Iterator[Span]:
         roles = _roles_near(text, names, bisect_left(starts, start), (start, start + len(word))) if names else set()
         for offset, piece in _pieces(word):
             is_whole = len(piece) == len(word)
-            if _is_secret(piece[: values.SAMPLE_LENGTH], roles if is_whole else set(), is_whole):
-                at = start + offset
-                if not _IDENTIFIES.search(text[max(0, at - 24) : at]):
-                    yield at, at + len(piece)
+            at = start + offset
+            before, is_called = text[max(0, at - 24) : at], text.startswith("(", end)
+            is_secret = _is_secret(
+                piece[: values.SAMPLE_LENGTH], roles if is_whole and not is_called else set(), is_whole
+            )
+            if (is_secret or _is_hexadecimal_key(piece, before)) and not _IDENTIFIES.search(before):
+                yield at, at + len(piece)
+
+
+def _is_hexadecimal_key(word: str, before: str) -> bool:
+    """Hexadecimal of a key's length, and not of a commit's, that is assigned to something."""
+    is_keys_length = len(word) >= 32 and re.fullmatch(r"(?:0x)?(?:[0-9a-fA-F]{16}){2,8}", word) and len(set(word)) > 6
+    return bool(is_keys_length and re.search(r"(?:= ?[\"']?|: ?\[?[\"']|\([\"']|[A-Z]: | -u )$", before))
+
+
+def _words_near(text: str, names: Sequence[SecretName]) -> Iterator[Span]:
+    """Mere words that stand where a password would: quoted in a call, after a user's name, or named as one."""
+    done = 0
+    for name in names:
+        if name.role in ("key", "pin") or name.start < done:
+            continue
+        rest = text[name.end : name.end + _REACH_BEFORE].partition("\n")[0]
+        if len(rest) == _REACH_BEFORE:
+            rest = rest.rpartition(" ")[0]  # its last word may be cut short
+        is_account = text[name.start : name.end].lower().endswith(_ACCOUNT_NAMES)
+        found = [*_ARGUMENT.finditer(rest)] if name.role != "secret" or is_account or "-" in rest else []
+        found += _AFTER_A_USER.finditer(rest) if is_account or name.role == "login" else ()
+        for word in found:
+            is_strong = name.role == "password" and word.re is _ARGUMENT and values.could_be_a_password(word[1])
+            is_likely = is_strong or values.is_made_up(word[1]) or values.is_password_like(word[1])
+            if is_likely and values.is_literal(word[1]) and not values.is_code(word[1]):
+                yield name.end + word.start(1), name.end + word.end(1)
+        start = max(0, name.start - _REACH_AFTER)
+        named = _NAMED_AFTERWARDS.search(text[start : name.start]) if name.role == "password" else None
+        if named and (values.could_be_a_password(named[2]) if named[1] else values.is_made_up(named[2])):
+            yield start + named.start(2), start + named.end(2)
+        done = name.end + len(rest) if found else done
 
 
 def _candidates(text: str) -> set[Span]:
@@ -92,15 +131,14 @@ def _roles_near(text: str, names: Sequence[SecretName], index: int, word: Span) 
             continue
         if is_near and name.is_exact:
             roles.add(name.role)
-            written = text[name.start : name.end].lower()
-            is_account = written.endswith(("creds", "credential", "credentials", "auth"))
+            is_account = text[name.start : name.end].lower().endswith(_ACCOUNT_NAMES)
             if is_account and name.end <= word[0] and _LEADS_TO_PASSWORD.search(text[name.end : word[0]]):
                 roles.add("login")
     return roles
 
 
 def _is_secret(word: str, roles: set[Role], stands_alone: bool) -> bool:
-    if len(word) >= _SHORTEST_UNNAMED_KEY and values.is_unmistakable_key(word, stands_alone):
+    if len(word) >= _SHORTEST_KEY and values.is_unmistakable_key(word, stands_alone):
         return not _PUBLIC_ID.match(word)
     if stands_alone and values.is_unmistakable_password(word):
         return True

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from goodcall.privacy import secret_values as values
+from goodcall.privacy.columns import cells_under
+from goodcall.privacy.names import name_parts
 from goodcall.privacy.secret_names import SecretName
 from goodcall.privacy.vocabulary import is_everyday, word_list
 from goodcall.turn import Span
@@ -20,10 +21,12 @@ _TYPE = rf"(?:\??:{_GAP}[&A-Za-z][\w\[\]<>|.?&' ]{{0,40}}?| (?:string|str|text|n
 _FALLBACK = r"(?:[\w.]{1,60}+(?>[(\[][^\n)\]]{0,60}+[)\]])?+ (?:\|\||\?\?|\?:|or) )?"
 _NEXT_LINE = rf"(?:[|>][+-]?|\\)?{_GAP}(?>\r?\n{_GAP}){{1,2}}+(?:```\w{{0,10}}+\n)?"
 _OF_WHAT = (
-    r"(?: (?:for|of|on|to|in|at|from|I|we|you|del?|do|für|du|для|от)(?: [^\s:=]{1,60}+){1,6}?| \([^\n)]{1,40}+\))"
+    r"(?: (?:for|of|on|to|in|at|from|I|we|you|that|del?|do|für|du|для|от)(?: [^\s:=]{1,60}+){1,8}?| number| code"
+    r"| \([^\n)]{1,40}+\))"
 )
 _VALUE_KEY = r"(?i:(?:parameter|default_?|string)?value|default|content|data)"
-_ATTRIBUTES = r"[\"']?(?: \w{1,20}+=\"[^\"\n]{0,40}+\"){0,3}"
+_ATTRIBUTES = r"[\"']?(?: \w{1,20}+=\"[^\"\n]{0,160}+\"){0,3}"
+_ELEMENT_TEXT = r"\s{0,40}+(?=[^<]{0,400}+<[/!])(?:<!\[CDATA\[)?"
 _BEFORE_A_LITERAL = rf"(?:===?|!==?|\|\|=?|\?\?=?|or){_GAP}(?=[\"'])"
 _IS = "is|was|are|to|as|(?:should |will )?be|(?i:by)|es|é|è|est|ist|lautet|[-–—]"
 _STILL = "now|still|just|always|actually|currently|set to|changed to"
@@ -31,7 +34,7 @@ _LINKS: tuple[tuple[Tie, str], ...] = (
     # A name and its value as two fields: Kubernetes, Terraform, JSON and XML.
     ("set", rf"{_CLOSE}[,;]?\s{{1,40}}+(?:\{{[^{{}}]{{0,160}}?)?(?:{_QUOTE})?{_VALUE_KEY}{_CLOSE}{_GAP}[:=]{_GAP}"),
     ("set", rf"{_CLOSE},(?:{_QUOTE})?{_VALUE_KEY}{_CLOSE}[:=]{_GAP}"),
-    ("set", rf"(?:</\w{{1,20}}+>\s{{0,40}}+<(?:string|value)|{_ATTRIBUTES})>(?=[^\n]{{3,400}}?</)(?:<!\[CDATA\[)?"),
+    ("set", rf"(?:</\w{{1,20}}+>\s{{0,40}}+<(?:string|value)|{_ATTRIBUTES})>{_ELEMENT_TEXT}"),
     ("set", r"=(?=[=>~][^\s\"']{11})(?!==[\w.]++(?!\S))"),  # a generated value may itself start with the sign
     ("set", rf"{_CLOSE}{_TYPE}?{_GAP}(?:[:?+]?=(?![=>~])|=>|<-|{_BEFORE_A_LITERAL}){_GAP}{_FALLBACK}"),
     ("set", r":-(?=[^\s}]{1,200}+\})"),
@@ -47,16 +50,21 @@ _LINKS: tuple[tuple[Tie, str], ...] = (
 _LINK = re.compile("|".join(f"({link})" for _, link in _LINKS))
 # Up to two calls or string prefixes may wrap a literal: SecretStr("…"), []byte("…"), b'…'.
 _QUOTED = re.compile(
-    r"(?:(?:new )?[\w.:\[\]!]{1,40}+\(){0,2}(?:[bruN@\[]|\[ )?"
+    r"(?:(?:new )?[\w.:\[\]!]{1,40}+\(){0,2}(?:[bruN@]|[(\[]\s{0,40}+)?"
     r"(?:(?P<quote>\"{3}|\\{0,3}[\"'`]|\*\*)(?P<plain>(?>(?!(?P=quote))(?:\\.|[^\n])){1,400}+)(?P=quote)"
     r"|[“‘«„「](?P<curly>[^\n”’»“」]{1,400}+)[”’»“」])"
 )
 _BARE = re.compile(r"[\"'`]?+([!-~\xa1-\u052f]{1,400}+)")
+_UP_TO_SEMICOLON = re.compile(r"(?<==)[^;\n\"'=]{3,100}+(?=;)")
 _REST = re.compile(r"[!#-&(-_a-~]*+")
 _VALUE_END = re.compile(r"\\?[\"'`](?![A-Za-z0-9])|\\[nr]|</|\]\]>|(?P<joint>[;&,])(?P<next>[A-Za-z][\w ]{1,30}+)=")
 _WORDS = re.compile(r"[a-z]{2,12}+(?> [a-z]{2,12}+){2,23}+(?=[.,;]?[ \t]{0,8}(?:[\r\n]|$)|[.,;] )")
-_DIGITS = re.compile(r"\d{3,12}+(?>[ -]\d{2,6}+){0,4}+(?!\w|[.,:]\d|%)")
-_MOST_ROWS = 200
+_PHRASE = re.compile(r"[A-Za-z]{2,20}+(?>[ .][A-Za-z0-9]{1,20}+){1,5}+!?(?=[\r\n]|$)")
+_DIGITS = re.compile(
+    r"\d{3,12}+(?>[ -]\d{2,6}+){0,4}+(?!\w|[.,:]\d|%)"
+    r"|(?>(?=[A-Za-z-]{0,10}\d)\w{4,6}+-\w{4,6}+(?>[,\s]{1,3}+(?=[A-Za-z-]{0,10}\d\w*+-?\w))?){1,12}+"
+)
+_DIRECTIVES = ("requirepass", "masterauth", "rootpw", "bindpw")
 
 
 class _Value(NamedTuple):
@@ -71,7 +79,7 @@ def find_named(text: str, names: Sequence[SecretName]) -> Iterator[Span]:
     for name in names:
         if name.start < done or name.role == "login":
             continue
-        if name.start >= columns_done and name.is_exact and (cells := _column(text, name)):
+        if name.start >= columns_done and name.is_exact and (cells := cells_under(text, name.start, name.end)):
             columns_done = cells[-1][1]
             yield from (cell for cell in cells if _is_secret(text, name, _Value(*cell, False), "label"))
         elif (link := _LINK.match(text, name.end)) and (span := _tied_value(text, name, link)):
@@ -86,18 +94,38 @@ def _tied_value(text: str, name: SecretName, link: re.Match[str]) -> Span | None
     if name.role == "pin" and (digits := _DIGITS.match(text, link.end())):
         return digits.span() if name.is_exact else None
     words = _WORDS.match(text, link.end()) if name.role == "password" and name.is_exact and tie != "beside" else None
-    if words and _is_passphrase(words[0]):
+    if words and _is_passphrase(words[0], "phrase" in text[name.start : name.end].lower()):
         return words.span()
+    if tie in ("set", "label") and (phrase := _phrase_in_a_setting(text, name, link.end())):
+        return phrase
     value = _value_at(text, name, link.end())
     if value and tie == "argument":  # as likely the next of a list of names, so its quotes prove nothing
         value, tie = value._replace(is_quoted=False), "label"
     return value[:2] if value and _is_secret(text, name, value, tie) else None
 
 
+def _phrase_in_a_setting(text: str, name: SecretName, position: int) -> Span | None:
+    """A value with spaces or dots that fills the rest of a config file's line, though it reads like prose or code."""
+    phrase = _PHRASE.match(text, position) if name.is_exact and name.role in ("password", "secret") else None
+    if not phrase or not re.search(r"(?:^|\n)[ \t]*$", _before(text, name.start)) or "\n" in text[name.end : position]:
+        return None
+    words = re.split("[ .]", phrase[0])
+    if " " not in phrase[0]:
+        is_secret = text[name.end : position] == "=" and any(map(values.could_be_a_password, words[1:]))
+    elif text[name.end : position] == "=":  # a variable, and then the command that it is set for
+        is_secret = False
+    elif "_" in (written := text[name.start : name.end]) and written.isupper():
+        is_secret = words[0] == "my" or word_list("function_words").isdisjoint(words)
+        is_secret = is_secret and values.is_literal(words[0].lower())
+    else:
+        is_secret = phrase[0].istitle() and any(map(values.could_be_a_password, words))
+    return phrase.span() if is_secret else None
+
+
 def _is_directive(text: str, name: SecretName) -> bool:
     """Whether a space is as good as a sign: `--password x`, `ENV DB_PASSWORD x`, `requirepass x`, a .netrc line."""
     written = text[name.start : name.end]
-    if written.startswith("-") or ("_" in written and written.isupper()) or written in ("requirepass", "masterauth"):
+    if written.startswith("-") or ("_" in written and written.isupper()) or written in _DIRECTIVES:
         return True
     return bool(re.search(r"(?:\n[ \t]{0,8}|\b(?:login|user(?:name)?) \S{1,60} )$", _before(text, name.start)))
 
@@ -106,14 +134,16 @@ def _before(text: str, position: int) -> str:
     return text[max(0, position - 80) : position]
 
 
-def _is_passphrase(words: str) -> bool:
+def _is_passphrase(words: str, is_expected: bool) -> bool:
     """Words drawn at random have no grammar, and are not all about software."""
     drawn = words.split()
     if len(drawn) == 4 and set(map(len, drawn)) == {4}:  # an app password
         return sum(map(is_everyday, drawn)) <= 1
     if len(drawn) >= 12:
         return sum(word in word_list("function_words") for word in drawn) <= len(drawn) // 4
-    return word_list("function_words").isdisjoint(drawn) and sum(map(values.could_be_a_password, drawn)) >= 2
+    return (
+        word_list("function_words").isdisjoint(drawn) and sum(map(values.could_be_a_password, drawn)) >= 2 - is_expected
+    )
 
 
 def _value_at(text: str, name: SecretName, position: int) -> _Value | None:
@@ -124,17 +154,24 @@ def _value_at(text: str, name: SecretName, position: int) -> _Value | None:
         if is_wrapped and (re.search(r"(?i)pass|secret|token|key", inner) and not values.is_password_like(inner)):
             return None
         return _Value(*quoted.span("plain" if quoted["plain"] else "curly"), not is_wrapped)
+    if text[name.start - 1 : name.start] == ";" and (listed := _UP_TO_SEMICOLON.match(text, position)):
+        return _Value(*listed.span(), True)  # in a connection string, spaces and all
     bare = _BARE.match(text, position)
     if not bare:
         return None
     start, run = bare.start(1), bare[1]
     for stop in _VALUE_END.finditer(run):
         is_listed = text[name.start - 1 : name.start] in (stop["joint"], "?")
-        if not stop["joint"] or is_listed or is_everyday(re.split("[ _]|(?<=[a-z])(?=[A-Z])", stop["next"])[0].lower()):
+        if not stop["joint"] or is_listed or _is_a_name(stop["next"]):
             return _Value(start, start + len(values.trimmed(run[: stop.start()])), False)
     if len(run) == 400 and values.is_random(run) and (rest := _REST.match(text, bare.end())):
         return _Value(start, rest.end(), False)
     return _Value(start, start + len(values.trimmed(run)), False)
+
+
+def _is_a_name(text: str) -> bool:
+    first = name_parts(text)[0]
+    return is_everyday(first) and (len(first) > 2 or first == text)
 
 
 def _is_secret(text: str, name: SecretName, found: _Value, tie: Tie) -> bool:
@@ -147,17 +184,22 @@ def _is_secret(text: str, name: SecretName, found: _Value, tie: Tie) -> bool:
         return False
     if name.role == "pin":
         return name.is_exact and bool(re.fullmatch(r"[\d -]{3,20}", value) or values.is_random(value))
-    if name.role == "password" and name.is_exact:
+    is_string = found.is_quoted and " " not in value and text[found.start - 1] in "\"'"
+    is_quoted_pass = is_string and tie in ("set", "label") and text[name.start : name.end].lower() == "pass"
+    if (name.role == "password" and name.is_exact) or is_quoted_pass:
         return _is_password(text, name, found, tie)
-    if " " in value and not (found.is_quoted and tie == "set" and _is_surely_secret(text, name)):
+    if " " in value and not (found.is_quoted and tie != "beside" and _is_surely_secret(text, name)):
         return False
     if name.role == "key" or not name.is_exact:
-        is_long_enough = len(value) >= (10 if tie in ("set", "label") else 16)
+        is_long_enough = len(value) >= (16 if tie == "beside" else 10)
+        if name.is_exact and re.search(r"(?i)(?:pragma|-server) $", _before(text, name.start)):
+            return True
         return (is_long_enough and values.is_random(value)) or (
             name.role == "password" and values.is_password_like(value)
         )
     if tie in ("stated", "beside"):
-        return values.is_password_like(value) or (len(value) >= 12 and values.is_random(value))
+        is_said = tie == "stated" and (values.is_made_up(value) or (found.is_quoted and " " in value))
+        return is_said or values.is_password_like(value) or (len(value) >= 12 and values.is_random(value))
     return _is_set_secret(text, name, found, tie)
 
 
@@ -168,11 +210,13 @@ def _is_set_secret(text: str, name: SecretName, found: _Value, tie: Tie) -> bool
     if values.is_random(value) or values.mixes_characters(value) or re.fullmatch(r"\d{8,}", value):
         return True
     is_whole = found.is_quoted or tie == "set" or _ends_line(text, found.end)
-    if re.fullmatch("[a-z]{12,}", value) and values.could_be_a_password(value):
+    if values.is_made_up(value) or (re.fullmatch("[a-z]{12,}", value) and values.could_be_a_password(value)):
         return is_whole
     # Tokens and keys are also things in parsers and maps, so mere words count only where a secret is surely meant.
     is_setting = found.is_quoted or text[name.end : found.start] == "=" or (is_whole and _is_unusual(value))
-    return is_setting and _is_surely_secret(text, name) and not re.search("(?i)^[a-z_]*key$", value)
+    return (
+        is_setting and _is_surely_secret(text, name) and not re.search("^(?:[A-Za-z_]*(?:_key|Key|KEY)|apikey)$", value)
+    )
 
 
 def _is_unusual(value: str) -> bool:
@@ -181,13 +225,15 @@ def _is_unusual(value: str) -> bool:
 
 def _is_surely_secret(text: str, name: SecretName) -> bool:
     written = text[name.start : name.end]
-    return bool(re.search("(?i)secret(?!s)|(?:api|encryption|signing|master).?key|(?-i:[A-Z]_[A-Z])", written))
+    return bool(
+        re.search("(?i)secret(?!s)|credential|(?:api|encryption|signing|master).?key|(?-i:[A-Z]_[A-Z])", written)
+    )
 
 
 def _is_password(text: str, name: SecretName, found: _Value, tie: Tie) -> bool:
     value, written = text[found.start : min(found.end, found.start + values.SAMPLE_LENGTH)], text[name.start : name.end]
     is_sql = written.isupper() and text[found.start - 1] == "'"
-    if written.lower() == "identified" and not written.isupper():
+    if written.lower() == "identified" and not re.search(r"(?i)\b(?:user|to) \S+ $", _before(text, name.start)):
         return (text[found.start - 1] == "'" and tie == "set") or values.is_password_like(value)
     if found.is_quoted:
         is_message = " " in value and re.search(r"(?i)\bpassword|required|invalid|\b(?:must|enter)\b", value)
@@ -198,6 +244,8 @@ def _is_password(text: str, name: SecretName, found: _Value, tie: Tie) -> bool:
         )
     if values.is_password_like(value) or re.fullmatch(r"\d{4,}", value):
         return True
+    if written.lower() == "identified" or values.is_made_up(value):
+        return not values.is_term(value) and value.lower() not in ("with", "externally", "globally", "password")
     if tie in ("set", "label") and values.mixes_characters(value):
         return tie == "set" or not values.is_term(value)
     if tie == "set":
@@ -219,31 +267,3 @@ def _is_password(text: str, name: SecretName, found: _Value, tie: Tie) -> bool:
 
 def _ends_line(text: str, position: int) -> bool:
     return text[position : position + 1] in ("", "\n", "\r")
-
-
-def _column(text: str, name: SecretName) -> list[Span]:
-    """The cells under `name`, if it heads a column of a table, a CSV file or an INSERT statement."""
-    before, after = _before(text, name.start).rpartition("\n")[2], text[name.end : name.end + 400]
-    if row := re.match(r"[\w\s,`\"]{0,200}+\)\s{0,20}+(?i:values)\s{0,20}+\(", after):
-        index = before.rpartition("(")[2].count(",")
-        cells = re.finditer(r"'([^'\n]{0,200}+)'|[^\s,']{1,200}+", after[row.end() :])
-        return [_moved(cell.span(1), name.end + row.end()) for cell in islice(cells, index, index + 1) if cell[1]]
-    head, newline, _ = after.partition("\n")
-    mark = next((mark for mark in "|\t," if before.rstrip(" ").endswith(mark)), None)
-    if not (mark and newline and re.fullmatch(r"[\w ,|\t\r-]*", before + head) and head.lstrip(" ")[:1] in (mark, "")):
-        return []
-    index, width = before.count(mark), (before + head).count(mark)
-    found, position = [], name.end + len(head) + 1
-    for _ in range(_MOST_ROWS):
-        line = text[position : position + 1000].partition("\n")[0]
-        pieces = line.split(mark)
-        if len(pieces) != width + 1:
-            break
-        start = position + sum(len(piece) + 1 for piece in pieces[:index]) + pieces[index].find(pieces[index].strip())
-        found.append((start, start + len(pieces[index].strip())))
-        position += len(line) + 1
-    return found
-
-
-def _moved(span: Span, by: int) -> Span:
-    return span[0] + by, span[1] + by

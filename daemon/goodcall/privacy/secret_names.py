@@ -18,7 +18,7 @@ _FOREIGN = (
 _CUE = re.compile(
     r"p(?:ass|w|sw|sk|in|at\b|epper|arola)|s(?:e(?:cret|ss|ed|nha)|alt|i(?:g|d\b)|sn)|key|kennwort|to(?:ken|tp)|auth|otp"
     r"|c(?:red|o(?:de|okie|ntrasena|mmunity|mbination)|lave|v[vc])|log ?in|logon|mnemonic|bearer|wachtwoord|identified"
-    r"|hmac|dsn|2fa|mfa|wi-?fi|conn|crypt|fernet"
+    r"|hmac|dsn|2fa|mfa|wi-?fi|conn|crypt|fernet|unlock|superuser|answer|appid|_iv\b|pdo"
 )
 _FOREIGN_CUE = re.compile(_FOREIGN)
 _NAME_START = re.compile(r"[a-z0-9_.-]{0,60}")  # matched against the text backwards
@@ -39,18 +39,19 @@ _WORDS: dict[Role, str] = {
     "password": (
         r"[a-z]{0,30}pass ?(?:words?|wd|w|phrase|wort|code)|[a-z]{0,12}pwd|pw|pswd?|pword|psk|mnemonic|masterauth"
         rf"|(?:{_ACCOUNT}) ?(?:pass|pw)|(?:seed|recovery) (?:phrase|words)|identified|senha|kennwort|wachtwoord"
-        r"|contrasena|clave|parola|r[ow]community|community string"
+        r"|passe|contrasena|clave|parola|security answer|r[ow]community|community string"
     ),
     "secret": (
-        rf"[a-z]{{0,30}}(?:secrets?|token)|(?:{_KEY_USE}) ?keys?|(?:api|access|auth) tokens|cred(?:ential)?s?"
-        r"|auth|salt|pepper|bearer|pass"
+        rf"(?:{_KEY_USE}) ?keys?|[a-z]{{0,30}}(?:secrets?|token)(?: (?:string|text|phrase))?"
+        r"|(?:api|access|auth) tokens|cred(?:ential)?s?|auth|salt|pepper|bearer|pass"
     ),
     "pin": rf"pin|t?otp|cv[vc]|ssn|(?:{_CODE_USE}) ?codes?|(?:safe|lock) combination",
-    "key": r"[a-z]{0,30}keys?|tokens|pat|sig|signature|sid|[a-z]{0,3}sess(?:ion)?id|cookie|seed|hmac|dsn|[2m] ?fa",
-    "login": r"log ?[io]n|sign|authenticate|wi ?fi|conn(?:ect|ection)?|(?:en|de)crypt|fernet",
+    "key": r"[a-z]{0,30}keys?|tokens|pat|sig|signature|sid|[a-z]{0,3}sess(?:ion)?id|cookie|seed|dsn|[2m] ?fa|appid|iv",
+    "login": r"log ?[io]n|sign|authenticate|wi ?fi|conn(?:ect|ection)?|(?:en|de|b|s)?crypt|fernet|hmac"
+    r"|unlocks?|superuser|pdo",
 }
 _ROLES = {role: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])") for role, words in _WORDS.items()}
-_FIRST_OF_TWO_WORDS = re.compile(rf"(?:{_KEY_USE}|{_CODE_USE}|2fa|one-time|safe) ")
+_FIRST_OF_TWO_WORDS = re.compile(rf"(?:{_KEY_USE}|{_CODE_USE}|{_ACCOUNT}|2fa|one-time|safe) ")
 # After a secret's word, these name something about the secret: PASSWORD_FILE, tokenCount.
 _ABOUT = re.compile(
     r" (?:file|path|dir|ur[li]|name|id|arn|ref|len|length|min|max|count|limit|size|ttl|expir[a-z]{1,6}|timeout|type"
@@ -76,8 +77,8 @@ def find_names(text: str) -> Iterator[SecretName]:
         start = cue.start() - _length(_NAME_START, lowered[max(position, cue.start() - 60) : cue.start()][::-1])
         position = cue.end() + _length(_NAME_END, lowered[cue.end() : cue.end() + 61])
         name = text[start:position]
-        if cue[0] in ("key", "code", "token", "combination") and lowered[start - 1 : start] == " ":
-            name = f"{lowered[max(0, start - 16) : start - 1].rpartition(' ')[2]} {name}"  # "API key", "door code"
+        if cue[0] in ("key", "code", "token", "combination", "answer", "pass") and lowered[start - 1 : start] == " ":
+            name = " ".join([*lowered[max(0, start - 16) : start].split()[-1:], name])  # "API key", "door code"
             meaning = _meaning(name) if _FIRST_OF_TWO_WORDS.match(name) else _meaning(text[start:position])
         elif cue[0] in ("seed", "community") and lowered.startswith((" phrase", " words", " string"), position):
             position += 6 if lowered.startswith(" words", position) else 7
@@ -105,7 +106,9 @@ def _meaning(name: str) -> tuple[Role, bool] | None:
     for role, words in _ROLES.items():
         if found := list(words.finditer(parts)):
             rest = parts[found[-1].end() :]
-            if _ABOUT.search(rest) or re.search(r"\bpub(?:lic|lishable)? ?key", parts):
+            if re.search(r"\bpub(?:lic|lishable)? ?key", parts):
                 return None
+            if _ABOUT.search(rest):  # typing into a password's field is a way of logging in
+                return ("login", False) if role == "password" and re.search(" (?:field|input)", rest) else None
             return role, bool(_VARIANT.fullmatch(rest)) or name.isupper()
     return None

@@ -148,7 +148,7 @@ _PASSWORD_ARGUMENTS = {
     "mysql mariadb 7z unrar": r"\w{0,5} {gap}(?<= )-p",
     "sshpass": " -p ?",
     "login mongo cqlsh clickhouse": r"\w{0,7} {gap}(?<= )-p ",
-    "sqlcmd bcp isql zip mosquitto_ ipmitool": r"\w{0,3} {gap}(?<= )-P ",
+    "sqlcmd bcp isql zip unzip mosquitto_ ipmitool": r"\w{0,3} {gap}(?<= )-P ",
     "redis-cli valkey-cli": " {gap}(?<= )-a ",
     "ldap": r"\w{3,6} {gap}(?<= )-w ",
     "openssl": " {gap}(?<= )(?:-k |pass:)",
@@ -156,6 +156,9 @@ _PASSWORD_ARGUMENTS = {
     "smbclient rpcclient": r" {gap}(?<= )-U ?[\"']?[^\s%]{1,60}+%",
     "htpasswd": r" -[a-zA-Z]{0,3}?b[a-zA-Z]{0,3} (?:\S{0,100}[./]\S{1,100} )?[\w.@-]{1,60}+ ",
     "rabbitmqctl": r" (?:add_user|change_password) \S{1,60}+ ",
+    "lftp": r" {gap}(?<= )-u [^\s,]{1,60}+,",
+    "setuser": " {gap}(?<= )>",
+    "xfreerdp": " {gap}(?<= )/p:",
     "snmp-server": " community ",
     "convertto-securestring": " (?:-String )?",
 }
@@ -218,9 +221,9 @@ _CREDENTIALS_IN_CONTEXT = (
     SecretPattern(
         "login-without-scheme",
         "PASSWORD",
-        ("@tcp(", "@unix(", "sqlplus", "expdp", "impdp", "oracle:"),
+        ("@tcp(", "@unix(", "sqlplus", "expdp", "impdp", "oracle:", "connect "),
         r"(?:(?<![\w.-])[\w.-]{1,60}+:(?=\S{1,200}?@(?:tcp|unix)\()"
-        r"|(?:sqlplus|(?:ex|im)pdp|:thin:) ?(?:-\w )?\w{1,60}+/)"
+        r"|(?:sqlplus|CONNECT |(?:ex|im)pdp|:thin:) ?(?:-\w )?\w{1,60}+/)"
         r"(?P<secret>\S{1,200}(?=@)|[^\s@]{3,200}+)",
         values.is_literal_match,
     ),
@@ -236,8 +239,8 @@ _CREDENTIALS_IN_CONTEXT = (
         "PASSWORD",
         ("admin", "root", "user", "postgres", "@"),
         r"(?:(?:admin|root|user|postgres|@[\w-]{1,60}+(?>\.[a-z]{2,20}+){1,3}+)(?: ?/ ?|:|[\"'], ?[\"'])"
-        r"|net user \S{1,60}+ )"
-        r"(?P<secret>[^\s\"'`,;)/]{6,60}+)(?<!\.)",
+        r"|(?:net user |/user:)\S{1,60}+ )"
+        r"(?P<secret>[^\s\"'`,;)/]{6,60}+)(?<!\.)(?![/\w])",
         values.is_password_match,
     ),
     SecretPattern(

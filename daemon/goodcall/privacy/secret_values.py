@@ -3,7 +3,7 @@
 import re
 from re import Match
 
-from goodcall.privacy.vocabulary import is_everyday, is_well_known_name
+from goodcall.privacy.vocabulary import is_everyday, is_generic, is_well_known_name
 
 # Words that follow "password:" or "token=" in code, schemas, logs and examples.
 _NOT_SECRETS = frozenset(
@@ -33,7 +33,7 @@ _ALGORITHM = (
 # A quantity, a date, a ticket, a short commit, a file, a package's version or a range of commits.
 _NUMBERED = (
     r"[\d.,_-]{1,12}[A-Za-z-]{0,12}$|\d{4}-\d\d-\d\d|[A-Z]{2,10}-\d{1,6}$|[0-9a-f]{7,12}(?:$|[~^.])"
-    r"|[\w./-]{1,100}\.[a-z]{1,5}(?::\d+)*$|[\w./-]{1,60}(?:@[v^~]?\d+\.|#\d+$)"
+    r"|[\w./-]{1,100}\.[a-z]{1,5}(?::\d+)*$|[\w./-]{1,60}@[v^~]?\d+\.|(?:[a-z./-]{1,60}|PR|Issue)#\d+$"
 )
 _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _DESCRIBING_WORD = (
@@ -115,12 +115,21 @@ def is_url_credential(match: Match[str]) -> bool:
 
 def is_password_match(match: Match[str]) -> bool:
     value = _secret(match)
-    return is_literal(value) and not is_code(value) and is_password_like(value)
+    return is_literal(value) and not is_code(value) and (is_password_like(value) or is_made_up(value))
 
 
 def is_mixed_password(match: Match[str]) -> bool:
-    """For `-p`, which as often takes a port, a folder or a package."""
-    return is_password_match(match) and is_mixed_case(match) and not re.search("[/=]", match["secret"])
+    """For `-p`, which as often takes a port, a folder or a package, unless it follows a user's name."""
+    before = match.string[max(0, match.start() - 80) : match.start() + 1]
+    is_prompted_for = "mysql" in before or "mariadb" in before or "psql" in before  # what follows is the database
+    if (
+        match[0].startswith(" -p ")
+        and not is_prompted_for
+        and re.search(r" (?:-[uU]|--user\w{0,4}) [^\n|;&]{0,80}$", before)
+    ):
+        return is_literal_match(match) and not re.fullmatch(r"[\d:.]++|[^/]*+/.*", match["secret"])
+    is_mixed = is_password_like(match["secret"]) and is_mixed_case(match)
+    return is_mixed and is_password_match(match) and not re.search("[/=]", match["secret"])
 
 
 def trimmed(value: str) -> str:
@@ -191,10 +200,10 @@ def is_base64(word: str) -> bool:
 
 def is_unmistakable_key(word: str, stands_alone: bool) -> bool:
     """Whether `word` is too random for a name, and is not hexadecimal, as hashes and UUIDs are."""
-    for run in re.findall("[A-Za-z0-9+/_-]{20,}", word):
+    for run in re.findall("[A-Za-z0-9+/_-]{16,}", word):
         letters = re.sub("[^A-Za-z]", "", re.sub("^(?:[a-z]{2,12}[_-]){1,3}", "", run))
         capitals = sum(map(str.isupper, letters))
-        is_mixed = len(letters) >= 12 and 0.2 <= capitals / len(letters) <= 0.8
+        is_mixed = len(letters) >= 10 and 0.2 <= capitals / len(letters) <= 0.8
         if is_mixed and _mean_part_length(run) < 3 and len(re.findall("[a-z][A-Z]|[0-9][A-Za-z]", run)) >= len(run) / 7:
             words = [word for word in re.findall("[A-Z]?[a-z]{2,}", run) if is_everyday(word.lower())]
             return sum(map(len, words)) < len(run) * 0.35
@@ -210,6 +219,8 @@ def is_unmistakable_password(word: str) -> bool:
         return False
     if re.search(r"[!@#$%^&*]", word):
         return bool(re.search("[A-Za-z]{3}", word)) or len(word) >= 12
+    if numbered := re.fullmatch(r"([A-Z][a-z]{3,20})[_-]?\d{2,6}[a-z]?", word):  # "Banana42", but not "Figure12"
+        return not (is_everyday(numbered[1].lower()) or is_term(word) or is_well_known_name(numbered[1].lower()))
     is_spelt_with_digits = len(re.findall("(?<=[A-Za-z])[013457](?=[a-z])", word)) >= 2
     return is_spelt_with_digits and bool(re.fullmatch("[A-Z][a-z0-9]{7,19}", word))
 
@@ -218,7 +229,7 @@ def is_password_like(value: str) -> bool:
     """Whether `value` is likelier a password than anything else, given that one is being talked of."""
     if len(value) < 6 or " " in value or is_term(value) or _is_numbered(value):
         return False
-    is_ornamented = re.fullmatch(r"[^\W\d_]{3,}+(?>[-_.]?[^\W\d_]++){0,4}[-_.]?\d{1,8}[a-z]?[!?*$#]{0,3}", value)
+    is_ornamented = re.fullmatch(r"[^\W\d_]{2,}+(?>[-_.]?[^\W\d_]++){0,4}[-_.#@!]?\d{1,8}[a-z]{0,2}[!?*$#]{0,3}", value)
     is_respelt = re.search(r"[A-Za-z][013457@$]{1,2}[a-z]", value) and "/" not in value
     has_symbol = re.search(_INNER_SYMBOL, value) and not re.search(r"@[\w-]+\.[a-z]|/|^[a-z]+[+&*][a-z]+$", value, re.I)
     is_drawn = _has_letter_and_digit(value) and looks_random(value) and "/" not in value
@@ -228,11 +239,25 @@ def is_password_like(value: str) -> bool:
 def could_be_a_password(word: str) -> bool:
     """Whether plain words are likelier to be a password than to say something about one."""
     parts = word.lower().split("-")
-    if len(word) < 5 or not word.isascii() or not all(map(str.isalpha, parts)) or is_term(word):
+    if (
+        len(word) < (4 if word.islower() and not is_generic(word) else 5)
+        or not word.isascii()
+        or not all(map(str.isalpha, parts))
+        or is_term(word)
+    ):
+        return False
+    if word[1:] != word[1:].lower() and all(is_everyday(part.lower()) for part in re.findall("[A-Z]?[a-z]+", word)):
         return False
     if len(parts) >= 3:
         return not all(map(is_everyday, parts))
-    return not any(is_everyday(part) or re.search(_DESCRIBING_WORD, part) for part in parts)
+    return not any(is_everyday(part) or (re.search(_DESCRIBING_WORD, part) and is_generic(part)) for part in parts)
+
+
+def is_made_up(word: str) -> bool:
+    """Whether `word` is letters only, and is neither English nor a name in code that is built of everyday words."""
+    if not (6 <= len(word) <= 40 and word.isalpha() and could_be_a_password(word)) or is_generic(word.lower()):
+        return False
+    return not any(is_everyday(part.lower()) for part in re.findall("[A-Z]?[a-z]{2,}", word))
 
 
 def is_card_number(match: Match[str]) -> bool:
