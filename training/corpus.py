@@ -1,22 +1,20 @@
 """Labelled examples: a corpus's turns as the daemon would see them, and the made-up ones in examples/."""
 
-import hashlib
 import json
 import re
 import tarfile
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from goodcall.capture.screen.passage import Passage, passage_of
 from goodcall.errors import UsageError
 from goodcall.privacy.redaction import redact_turn
 from goodcall.transcripts.read import read_turns
+from training.labels import Label, Labels
 
 GRADES = ("none", "candidate", "confirmed")
 NONE, CANDIDATE, CONFIRMED = range(3)
@@ -35,9 +33,7 @@ class Example:
 
 def read_corpus(folder: Path) -> list[Example]:
     """Each distinct turn once. A labelled turn that the reader misses has no words, so it counts against recall."""
-    if not (folder / "turns.jsonl").is_file():
-        raise UsageError(f"{folder} is not a corpus: it has no turns.jsonl.")
-    labels = [json.loads(line) for line in (folder / "turns.jsonl").read_bytes().splitlines()]
+    labels = Labels(folder)
     with homes_of(folder) as homes:
         return _join(labels, homes)
 
@@ -68,25 +64,18 @@ def read_made_up() -> Iterator[Example]:
                 yield Example(Passage(re.sub("[«»]", "", text)), grade, category, reason)
 
 
-def _join(labels: list[dict[str, Any]], homes: Path) -> list[Example]:
-    by_line, by_key = defaultdict(list), {}
-    for label in labels:
-        by_line[label["file"], label["line"]].append(label)
-        by_key[Path(label["file"]).parts[0], label["key"]] = label
+def _join(labels: Labels, homes: Path) -> list[Example]:
     found: dict[tuple[str, str], Example] = {}
     for home in sorted(homes.iterdir()):
         for turn in read_turns(map(str, home.iterdir()), lambda damage: None):
-            key = _key(turn.text)
-            on_line = by_line[Path(turn.file).relative_to(homes).as_posix(), turn.line]
-            matches = [label for label in on_line if label["key"] == key] or on_line
-            label = matches[0] if matches else by_key.get((home.name, key), {"key": key, "judgment": ["none"]})
+            label = labels.of(turn, home.name, home)
             found.setdefault((home.name, label["key"]), _example(passage_of(redact_turn(turn)), label, home.name))
-    for (person, key), label in by_key.items():
+    for (person, key), label in labels.by_key.items():
         found.setdefault((person, key), _example(Passage(""), label, person))
     return list(found.values())
 
 
-def _example(passage: Passage, label: dict[str, Any], person: str) -> Example:
+def _example(passage: Passage, label: Label, person: str) -> Example:
     grade = max(GRADES.index(judgment) for judgment in label["judgment"])
     second = _second_grades().get(person, {}).get(label["key"])
     return Example(passage, grade, label.get("category") or "other", label.get("reason") or "", person, second)
@@ -95,8 +84,3 @@ def _example(passage: Passage, label: dict[str, Any], person: str) -> Example:
 @cache
 def _second_grades() -> dict[str, dict[str, int]]:
     return dict(json.loads((Path(__file__).parent / "second_grades.json").read_bytes()))
-
-
-def _key(text: str) -> str:
-    """The corpus's name for a turn, from its opening words."""
-    return hashlib.sha1(re.sub(r"\W+", "", text.lower())[:40].encode("utf8", "replace")).hexdigest()[:10]

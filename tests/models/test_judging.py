@@ -16,6 +16,7 @@ from tests.models.answers import (
     stuck,
     turns_in,
 )
+from tests.support import shifted
 from tests.support.home import wait_for
 from tests.support.mock_model import Http, configure_model
 from tests.support.sessions import CHORE, GOOD_CALL, PROPOSAL, Session
@@ -311,3 +312,17 @@ def test_a_model_under_review_first_writes_nothing_by_itself(running, model):
 
     assert ("swept", SUMMARY) in queue(running)
     assert [entry["summary"] == SUMMARY for entry in running.entries()] == [False]
+
+
+def test_a_capture_is_worded_soon_while_other_turns_wait_for_a_call_to_share(running, model):
+    configure_model(running, batch_wait_seconds=1800)
+    Session(running, running.path / "code/other").say(FOREIGN)
+    Session(running).say(GOOD_CALL, PROPOSAL)
+    running.caught_up()
+
+    running.stop()
+    shifted.shift(running, 240)
+    running.start(shifted.command())
+    wait_for(lambda: [entry["summary"] for entry in running.entries()] == [SUMMARY])
+
+    assert [[turn["user"] for turn in turns_in(call)] for call in model.calls] == [[GOOD_CALL]]

@@ -4,7 +4,8 @@ TEST_CLIENTS_BIN names the folder that holds them; PATH is never searched. Run t
 
     unshare -rn sh -c 'ip link set lo up && pytest -m clients'
 
-The mocks are scripted as `MockModel` is. A dict is a structured answer, and a string is plain text.
+The mocks are scripted as `MockModel` is. A dict is a structured answer, a string is plain text, and a
+`ToolCall` uses one of the agent's tools.
 """
 
 import json
@@ -12,6 +13,7 @@ import os
 import shlex
 import shutil
 import socket
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,12 @@ import pytest
 from tests.support.mock_model import Http, MockModel
 
 DUMMY_KEY = "dummy-key-for-the-loopback-mock"
+
+
+@dataclass
+class ToolCall:
+    name: str
+    input: dict | str  # a string for a tool that takes free text
 
 
 def named_path(variable):
@@ -58,8 +66,9 @@ class MockAnthropic(MockModel):
         if isinstance(answer, str):
             block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": answer}
         else:
-            block = {"type": "tool_use", "id": f"toolu_{len(self.calls)}", "name": "StructuredOutput", "input": {}}
-            delta = {"type": "input_json_delta", "partial_json": json.dumps(answer)}
+            use = answer if isinstance(answer, ToolCall) else ToolCall("StructuredOutput", answer)
+            block = {"type": "tool_use", "id": f"toolu_{len(self.calls)}", "name": use.name, "input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(use.input)}
         message = {"id": f"msg_{len(self.calls)}", "type": "message", "role": "assistant", "model": call.body["model"]}
         stop = "end_turn" if isinstance(answer, str) else "tool_use"
         return _events(
@@ -117,8 +126,15 @@ class MockResponses(MockModel):
         return path
 
     def wrap(self, answer, call):
-        content = [{"type": "output_text", "text": answer if isinstance(answer, str) else json.dumps(answer)}]
-        item = {"type": "message", "role": "assistant", "id": f"msg_{len(self.calls)}", "content": content}
+        if isinstance(answer, ToolCall):
+            item = {"call_id": f"call_{len(self.calls)}", "name": answer.name}
+            if isinstance(answer.input, str):
+                item |= {"type": "custom_tool_call", "input": answer.input}
+            else:
+                item |= {"type": "function_call", "arguments": json.dumps(answer.input)}
+        else:
+            content = [{"type": "output_text", "text": answer if isinstance(answer, str) else json.dumps(answer)}]
+            item = {"type": "message", "role": "assistant", "id": f"msg_{len(self.calls)}", "content": content}
         response = {"id": f"resp_{len(self.calls)}"}
         usage = {"input_tokens": 100, "output_tokens": 20, "total_tokens": 120}
         return _events(

@@ -88,7 +88,7 @@ def _runs(text: str) -> set[tuple[str, ...]]:
 def _show(person: Person, item: Json, text: str, heading: str, label: Json) -> None:
     print(f"{person.name} {heading} (labelled {'/'.join(label['judgment'])}; {item.get('state', 'not surfaced')})")
     shown = {"agent": item.get("agent_words", "")[-400:], "user": item.get("user_words") or text}
-    for name, value in (shown | {name: item.get(name) for name in ("category", "title", *FIELD_LIMITS)}).items():
+    for name, value in (shown | {name: item.get(name) for name in ("title", "category", *FIELD_LIMITS)}).items():
         if value:
             print(f"  {name}: {one_line(value, 1500)}")
 

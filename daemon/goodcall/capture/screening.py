@@ -106,7 +106,7 @@ class Screening:
         settings = self._space.config.current()
         if verdict := self._intake.verdicts.get(item.turn.id):  # from before the database was rebuilt
             return moment_for(item, overruled(assessment, verdict), settings, automatic=verdict.automatic)
-        if assessment.verdict in ("none", "unsupported") and self._intake.will_ask(item, assessment):
+        if assessment.verdict == "unsupported" and self._intake.will_ask(item, assessment):
             # A candidate until the model answers, so that a dead model hides nothing.
             assessment = msgspec.structs.replace(assessment, verdict="review")
         return moment_for(item, assessment, settings)

@@ -207,10 +207,6 @@ class TurnIndex:
     def ids_at(self, place: Place) -> list[str]:
         return [id for (id,) in self._db.rows("SELECT id FROM turns WHERE place = ?", msgspec.json.encode(place))]
 
-    def sessions_at(self, place: Place) -> list[str]:
-        rows = self._db.rows("SELECT DISTINCT session FROM turns WHERE place = ?", msgspec.json.encode(place))
-        return [session for (session,) in rows]
-
     def remove(self, ids: Iterable[str]) -> int:
         """Removes turns with their moments, and the sessions that this leaves empty."""
         with self._db.transaction():

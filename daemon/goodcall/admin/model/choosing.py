@@ -98,10 +98,11 @@ def disclosure(model: ModelSettings) -> str:
         "Model": describe(model) + ("; its finds wait for your review" if model.review_first else ""),
         "To whom": to + ("" if not stays_local(model) else " (and wherever that server passes it on)"),
         "From": _sources(model),
-        "What": "the likeliest of your new turns, about a third: your own words, with secrets redacted and\n"
-        "pastes left out, and the end of what the agent said and did just before",
-        "How often": f"one call for up to {model.batch_turns} turns, {model.batch_wait_seconds:g} seconds after the "
-        f"first; at most {model.daily_calls:,} calls\nand {model.daily_tokens:,} tokens a day",
+        "What": "the likeliest of your new turns, up to about four in ten: your own words, with secrets\n"
+        "redacted and pastes left out, the end of what the agent said and did just before,\n"
+        "and the start of its reply",
+        "How often": f"up to {model.batch_turns} turns share a call; at most {model.daily_calls:,} calls and "
+        f"{model.daily_tokens:,} tokens a day",
         "If you ask": "older turns, and what a style audit or an outline needs",
         "Never": "anything from skip_repos or offline_repos",
     }

@@ -7,6 +7,7 @@ from goodcall.admin.model.checking import warn_of_variables
 from goodcall.admin.model.choosing import disclosure, save_choice
 from goodcall.admin.service.control import install_and_start
 from goodcall.admin.setup import consent_step
+from goodcall.admin.setup.history_step import offer_history
 from goodcall.admin.setup.hosts_step import offer_hosts
 from goodcall.admin.setup.integrate_step import offer_integration
 from goodcall.admin.setup.model_step import named_choice, offer_model, report_trial
@@ -47,10 +48,13 @@ def set_up(locations: Locations, *, take_defaults: bool, start: bool, model: str
     if load_config(locations).settings.capture.encoder:
         _get_encoder()
     started = install_and_start(locations) if start else None
-    if picked:
-        report_trial(locations)  # after the start, since only a call from the daemon shows that it can make one
+    has_model = load_config(locations).settings.model.backend != "none"
+    # After the start, since only a call from the daemon shows that it can make one.
+    if (report_trial(locations) if picked else interactive and has_model) and started:
+        offer_history()
     if started is None:
-        return "Nothing was started. Start capturing with: goodcall start"
+        then = "\nThen have the best of your history worded with: goodcall model history" if has_model else ""
+        return f"Nothing was started. Start capturing with: goodcall start{then}"
     return (
         f"{started}\n"
         "Keep working as usual. `goodcall review` shows what it finds, and `goodcall status` how it is doing."

@@ -89,12 +89,15 @@ def choose_model(locations: Locations) -> bool:
     return True
 
 
-def report_trial(locations: Locations) -> None:
+def report_trial(locations: Locations) -> bool:
+    """Returns whether the model answered."""
     say("Testing the model with two made-up turns…")
     try:
         say(f"{describe_trial(try_model(locations))}\n")
     except GoodcallError as error:
         warn(f"the test failed: {error}\nTurns wait for the model, so none is lost. Try again: goodcall model test\n")
+        return False
+    return True
 
 
 def _transcripts_by_host() -> Counter[str]:

@@ -11,8 +11,9 @@ from goodcall.store.turn_index import IndexedTurn
 
 # An older live turn counts as history, so that choosing a model or rebuilding the database sends no backlog unasked.
 _RECENT_DAYS = 7
-# Every call repeats the instructions, so most turns wait long for others. One that was announced is worded soon.
+# Every call repeats the instructions, so turns wait for others to share one: the less likely, the longer.
 _CAPTURE_WAIT_SECONDS = 180
+LONG_SHOT_WAITS = 8  # times model.batch_wait_seconds
 
 
 class Intake:
@@ -36,9 +37,8 @@ class Intake:
         """Takes note of a newly screened turn."""
         if self.will_ask(item, assessment):
             wait = self._gateway.settings.batch_wait_seconds
-            self.worklist.add(
-                item.turn.id, "live", min(wait, _CAPTURE_WAIT_SECONDS) if assessment.verdict == "capture" else wait
-            )
+            waits = {"capture": min(wait, _CAPTURE_WAIT_SECONDS), "none": wait * LONG_SHOT_WAITS}
+            self.worklist.add(item.turn.id, "live", waits.get(assessment.verdict, wait))
         elif assessment.worth_asking:
             self.worklist.note_worth_asking(item.turn.id)
 

@@ -9,7 +9,7 @@ import structlog
 from goodcall import clock
 from goodcall.capture.capture import Capture
 from goodcall.capture.judge.batches import Batch, Batches
-from goodcall.capture.judge.intake import Intake
+from goodcall.capture.judge.intake import LONG_SHOT_WAITS, Intake
 from goodcall.capture.judge.settling import Settler, Source
 from goodcall.capture.judge.worklist import Outcome
 from goodcall.models.jobs.desk import Desk
@@ -44,7 +44,7 @@ class Judge:
             self.follow_settings()
             if not self.worklist.counts() or (self._is_held_up() and hurries == self._hurries_served):
                 return False
-            self.worklist.bring_back_within(self._settings.batch_wait_seconds)
+            self.worklist.bring_back_within(self._settings.batch_wait_seconds * LONG_SHOT_WAITS)
             with self._desk.lock:
                 batch = self.batches.next_due(with_history=self._has_budget_for_history(), leased=self._leased_ids())
                 self._in_call = [job.id for job in batch.jobs] if batch else []
@@ -76,11 +76,17 @@ class Judge:
         self._hurries += 1
         self.has_work.set()
 
-    def look_again(self, session: str) -> list[str]:
-        """Queues the session's live turns that are unjudged or doubtful. Returns their ids at once, for `wait_for`."""
+    def look_again(self, session: str, *, is_awaited: bool = False) -> list[str]:
+        """Queues the session's live turns that are unjudged or doubtful. Returns their ids at once, for `wait_for`.
+
+        Unless the user awaits the result, a turn that the screen did not surface keeps waiting for a call to share.
+        """
         items = self.worklist.unsettled_in(session)
         ids = []
         for item in filter(self.intake.may_send_unasked, items):
+            screened = self._space.assessment(item.turn.id)
+            if not is_awaited and screened and screened.verdict == "none" and self.worklist.is_waiting(item.turn.id):
+                continue
             is_judged = self.intake.verdicts.get(item.turn.id) is not None
             # With no reply or neighbour to show, a second look would only repeat the first.
             if not is_judged or item.turn.reply or self.batches.has_neighbours(item):

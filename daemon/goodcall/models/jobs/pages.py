@@ -19,7 +19,7 @@ class Shown:
 
     @classmethod
     def of(cls, question: Question[Any], note: str = "") -> "Shown":
-        schema = json.dumps(strict_schema(question.answer), separators=(",", ":"))
+        schema = json.dumps(strict_schema(question.answer, all_required=False), separators=(",", ":"))
         instructions = f"{question.instructions.strip()}\n\nThe answer is one JSON object, in this schema:\n{schema}"
         return cls(instructions, f"{_DATA_NOTE}\n\n{question.prompt.strip()}\n\n{note}".strip())
 

@@ -59,8 +59,8 @@ def count_tokens(text: str) -> int:
     return len(text.encode(errors="replace")) * 2 // 7 + 1
 
 
-def strict_schema(answer: type[msgspec.Struct]) -> dict[str, Any]:
-    """The JSON schema of `answer`, with every field required and no other allowed."""
+def strict_schema(answer: type[msgspec.Struct], *, all_required: bool = True) -> dict[str, Any]:
+    """The JSON schema of `answer`, with no other field allowed. Providers' strict modes need all to be required."""
     schema = msgspec.json.schema(answer)
     definitions = schema.pop("$defs")
     recursive: set[str] = set()
@@ -81,7 +81,8 @@ def strict_schema(answer: type[msgspec.Struct]) -> dict[str, Any]:
             result["items"] = strict(node["items"], within)
         if "properties" in node:
             fields = {name: strict(field, within) for name, field in node["properties"].items()}
-            result |= {"properties": fields, "required": list(fields), "additionalProperties": False}
+            required = list(fields) if all_required else node.get("required", [])
+            result |= {"properties": fields, "required": required, "additionalProperties": False}
         return result
 
     root = strict(schema, ())

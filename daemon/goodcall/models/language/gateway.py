@@ -12,8 +12,7 @@ from goodcall.models.language.exchange import Patience, Reply, Request, T, count
 from goodcall.models.language.failures import ModelError
 from goodcall.models.language.question import Question, mending_note
 from goodcall.models.language.usage import Usage
-from goodcall.models.language.viewers import Viewer, background_viewer, may_see
-from goodcall.privacy.places import Place
+from goodcall.models.language.viewers import Viewer, background_viewer
 from goodcall.protocol.model import Estimate
 from goodcall.settings import ModelSettings
 
@@ -51,9 +50,6 @@ class Gateway:
     @property
     def viewer(self) -> Viewer | None:
         return background_viewer(self.settings)
-
-    def may_send(self, host: str | None, place: Place) -> bool:
-        return may_see(self.viewer, self._config.current(), place, host)
 
     def estimate(self, texts: Iterable[str]) -> Estimate:
         """The cost of one call for each text, which should be that call's system text and prompt together."""

@@ -51,7 +51,7 @@ def sweep(app: App, params: SweepParams, caller: Caller[Waiting]) -> Swept:
     """Waits for the model too, if there is one. `stuck` says why its look is missing."""
     space, session = app.space, _session(app, params, caller)
     sweeping.end_session(space, session)
-    asked, stuck = app.judge.look_again(session), None
+    asked, stuck = app.judge.look_again(session, is_awaited=True), None
     if asked:
         caller.send_event(Waiting("model"))
         app.judge.hurry()
