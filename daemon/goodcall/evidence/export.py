@@ -10,7 +10,7 @@ import msgspec
 
 from goodcall import clock
 from goodcall.evidence.chart import chart_of
-from goodcall.evidence.labels import CATEGORY_LABELS, project_name
+from goodcall.evidence.labels import CATEGORY_LABELS, date_span, long_date, project_name
 from goodcall.markup import templates
 from goodcall.protocol.evidence import Entry
 from goodcall.terminal import counted
@@ -66,8 +66,8 @@ def render(entries: Sequence[Entry], format: str, *, private: bool) -> str:
         categories={category: label for category, label in CATEGORY_LABELS.items() if counts[category]},
         chart=chart_of([(call.day, call.category) for call in calls]) if calls else None,
         groups=_by_project(calls) if private else _grouped(calls, lambda call: f"{call.day:%B %Y}"),
-        exported=_long_date(clock.now().date()),
-        long_date=_long_date,
+        exported=long_date(clock.now().date()),
+        long_date=long_date,
     )
 
 
@@ -85,15 +85,8 @@ def _grouped(calls: list[_Call], title: Callable[[_Call], str]) -> list[_Group]:
     return [_Group(*group) for group in groups.items()]
 
 
-def _long_date(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
-
-
 def _span(calls: list[_Call]) -> str:
-    first, last = min(call.day for call in calls), max(call.day for call in calls)
-    if first == last:
-        return _long_date(last)
-    return f"{_long_date(first).removesuffix(f' {last.year}')} to {_long_date(last)}"
+    return date_span([call.day for call in calls])
 
 
 def _quote(text: str) -> str:

@@ -1,6 +1,8 @@
-"""The words by which people know categories and projects."""
+"""The words by which people know categories, projects and dates."""
 
 import os
+from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
 from goodcall.protocol.evidence import Entry
@@ -26,3 +28,14 @@ def project_name(entry: Entry) -> str | None:
     if not (private := entry.private):
         return entry.repo
     return private.repo or entry.repo or os.path.basename(private.project or private.cwd or "") or None
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def date_span(days: Sequence[date]) -> str:
+    first, last = min(days), max(days)
+    if first == last:
+        return long_date(last)
+    return f"{long_date(first).removesuffix(f' {last.year}')} to {long_date(last)}"

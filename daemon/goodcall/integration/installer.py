@@ -18,7 +18,7 @@ from goodcall.locations import Locations
 from goodcall.paths import PATH_VARIABLES
 from goodcall.store.files import explaining, read_bytes, rewrite
 
-_SKILLS = ("audit", "review-judgment", "gist")
+_SKILLS = ("audit", "review-judgment", "gist", "brief")
 _SKILL_MARK = "<!-- Installed by `goodcall integrate`, which also replaces and removes this file. -->"
 _SKILL_CAUTION = """\
 The command talks to a local Unix socket; if a sandbox blocks that, ask the user to approve running it outside.

@@ -72,6 +72,10 @@ class MomentQueue:
     def captured_ids(self) -> set[str]:
         return {id for (id,) in self._db.rows(f"SELECT id FROM moments WHERE {_CAPTURED}")}
 
+    def suggested(self) -> list[Moment]:
+        """The confirmed moments that wait for the user, however much history is offered at once."""
+        return self._select("phase = 'suggested' ORDER BY ts")
+
     def unworded(self) -> list[Moment]:
         """The captures that have no wording, but for those that a model has rejected."""
         return self._select(f"{_CAPTURED} AND phase != 'rejected' AND wording IS NULL ORDER BY ts")

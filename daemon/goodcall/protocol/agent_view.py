@@ -1,6 +1,7 @@
 """Which fields of a reply an agent may see. A field is private until it is named with `agent_sees`."""
 
 from collections.abc import Callable
+from datetime import date
 from typing import TypeVar
 
 import msgspec
@@ -42,6 +43,6 @@ def agent_view(value: object) -> object:
         return {key: agent_view(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [agent_view(item) for item in value]
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, str | int | float | date):
         return value
     raise TypeError(f"no rule says what an agent may see of a {type(value).__name__}")

@@ -1,13 +1,13 @@
 """One request and its client, as a handler sees them."""
 
 import socket
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, Never, TypeVar
 
 import msgspec
 
 from goodcall import __version__
 from goodcall.models.jobs.desk import Answerer
+from goodcall.models.jobs.sight import Sight
 from goodcall.protocol import PROTOCOL_VERSION
 from goodcall.protocol.agent_view import agent_view
 from goodcall.protocol.jobs import Resume
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     _Event = typing_extensions.TypeVar("_Event", contravariant=True, default=Never)
 else:
     _Event = TypeVar("_Event", contravariant=True)
-
-Sessions = Callable[[], frozenset[str]]
 
 
 class Request(msgspec.Struct, forbid_unknown_fields=True):
@@ -36,16 +34,17 @@ class CallerGoneError(Exception):
 
 
 class Caller(Generic[_Event]):
-    def __init__(
-        self, connection: socket.socket, withheld_sessions: Sessions | None = None, answerer: Answerer | None = None
-    ) -> None:
+    def __init__(self, connection: socket.socket, sight: Sight | None = None, answerer: Answerer | None = None) -> None:
         self._connection, self.answerer = connection, answerer
-        self.is_agent = withheld_sessions is not None
-        self.withheld_sessions: Sessions = withheld_sessions or frozenset
+        self.sight = sight  # what the calling agent may see; None for the user
+        self.is_agent = sight is not None
 
-    def for_agent(self, withheld_sessions: Sessions, answerer: Answerer | None) -> "Caller[_Event]":
-        """Returns the same client, for a request that an agent makes and that must not draw on these sessions."""
-        return Caller(self._connection, withheld_sessions, answerer)
+    def for_agent(self, sight: Sight, answerer: Answerer | None) -> "Caller[_Event]":
+        """Returns the same client, for a request that an agent makes."""
+        return Caller(self._connection, sight, answerer)
+
+    def withheld_sessions(self) -> frozenset[str]:
+        return self.sight.withheld_sessions() if self.sight else frozenset()
 
     def send_event(self, event: _Event) -> None:
         """Sends progress or a notice ahead of the reply."""

@@ -3,29 +3,35 @@
 import contextlib
 
 from goodcall.errors import UsageError
-from goodcall.models.jobs.desk import Answerer
+from goodcall.models.jobs.desk import Answerer, Desk
 from goodcall.models.jobs.model import BackgroundModel, ConversationModel, Model
-from goodcall.server.app import App
+from goodcall.models.jobs.sight import Sight
+from goodcall.models.language.gateway import Gateway
+from goodcall.server.app import App, Stored
 from goodcall.server.caller import Caller, CallerGoneError
 
 
-def model_for(app: App, caller: Caller, *, wanted: bool = True) -> contextlib.AbstractContextManager[Model | None]:
+def model_for(app: Stored, caller: Caller, *, wanted: bool = True) -> contextlib.AbstractContextManager[Model | None]:
     """Returns the calling agent if it has offered to answer, and the background model for the user's own request.
 
     There is none if it is not `wanted`, if none is chosen, or for an agent that has not offered.
     """
+    space = app.space
+    desk = app.desk if isinstance(app, App) else Desk(space.db)
+    gateway = app.model if isinstance(app, App) else Gateway(space.locations, space.config)
     if wanted and caller.answerer:
-        return ConversationModel(app.desk, caller.answerer)
-    if wanted and not caller.is_agent and app.model.configured:
-        return BackgroundModel(app.desk, app.judge.intake.sight, app.model, lambda: is_abandoned(app, caller))
+        return ConversationModel(desk, caller.answerer)
+    if wanted and not caller.is_agent and gateway.configured:
+        sight = Sight(space.db, space.config, lambda: gateway.viewer)
+        return BackgroundModel(desk, sight, gateway, lambda: is_abandoned(app, caller))
     return contextlib.nullcontext()
 
 
-def is_abandoned(app: App, caller: Caller) -> bool:
+def is_abandoned(app: Stored, caller: Caller) -> bool:
     """Tells whether the client has gone, or the daemon is stopping."""
     with contextlib.suppress(CallerGoneError):
         caller.check_present()
-        return app.stop_requested.is_set()
+        return isinstance(app, App) and app.stop_requested.is_set()
     return True
 
 

@@ -13,6 +13,7 @@ GROUPS = {
         "review": "review",
         "log": "evidence",
         "show": "evidence",
+        "brief": "evidence",
     },
     "Your evidence": {
         "export": "evidence",

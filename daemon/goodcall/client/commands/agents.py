@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from goodcall.integration.installer import Change, Plan
     from goodcall.locations import Locations
 
-_RELAYED = ("word", "audit", "review", "gist")
+_RELAYED = ("word", "audit", "review", "gist", "brief")
 
 
 def _integrate_arguments(parser: argparse.ArgumentParser) -> None:

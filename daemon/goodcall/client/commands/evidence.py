@@ -1,13 +1,10 @@
 """Reading the stores."""
 
 import argparse
-import os
-import stat
-import sys
-from pathlib import Path
 
 from msgspec.structs import asdict
 
+from goodcall.client.documents import Destination, add_document_arguments
 from goodcall.client.evidence_query import (
     PATIENCE_SECONDS,
     add_filter_arguments,
@@ -16,14 +13,13 @@ from goodcall.client.evidence_query import (
     report_damage,
 )
 from goodcall.client.parser import add_json_flag, command
-from goodcall.console.output import print_json, say, warn
+from goodcall.console.output import print_json, warn
 from goodcall.errors import UsageError
 from goodcall.protocol.calls import call
 from goodcall.protocol.evidence import EXPORT, LOG, SHOW, ExportParams, LogParams, Query, ShowParams, Totals
 from goodcall.terminal import counted
 
 _SCREENFUL = 20
-_FORMAT_OF_ENDING = {".md": "markdown", ".markdown": "markdown", ".json": "json", ".html": "html", ".htm": "html"}
 
 
 def _log_arguments(parser: argparse.ArgumentParser) -> None:
@@ -114,18 +110,7 @@ def _show_entry(id: str, *, as_json: bool) -> int:
     return report_damage(reply.damage)
 
 
-def _export_arguments(parser: argparse.ArgumentParser) -> None:
-    add_filter_arguments(parser)
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write here, not to standard output")
-    format = parser.add_mutually_exclusive_group()
-    format.add_argument(
-        "--format", choices=("markdown", "md", "json", "html"), help="default: from FILE's ending, or markdown"
-    )
-    format.add_argument("--json", dest="format", action="store_const", const="json", help="the same as --format json")
-    parser.add_argument("--private", action="store_true", help="add your own words; the file is for you alone")
-
-
-@command("export", _export_arguments)
+@command("export", add_document_arguments)
 def export_command(args: argparse.Namespace) -> int:
     """Export your entries as Markdown, JSON or a web page.
 
@@ -136,19 +121,10 @@ def export_command(args: argparse.Namespace) -> int:
     """
     from goodcall.evidence.export import render
 
-    output = None if args.output in (None, Path("-")) else Path(os.path.realpath(os.path.expanduser(args.output)))
-    format = _format(args.format, args.output if output else None)
-    if output:
-        _check_destination(output, private=args.private)
+    destination = Destination(args)
     entries, reply = fetch_entries(EXPORT, ExportParams(**asdict(filter_params(args)), private=args.private))
-    document = render(entries, format, private=args.private).encode(errors="replace")
-    if output:
-        _save(output, document, private=args.private)
-        say(f"Wrote {counted(len(entries), 'entry', 'entries')} to {output}")
-    else:
-        if args.private and stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
-            os.fchmod(sys.stdout.fileno(), 0o600)  # the shell made this file
-        sys.stdout.buffer.write(document)
+    document = render(entries, destination.format, private=args.private)
+    destination.write(document, counted(len(entries), "entry", "entries"))
     if reply.withheld:
         left_out = counted(reply.withheld, "entry", "entries")
         warn(f"left out {left_out} that never_mention or a repo rule now forbids sharing")
@@ -160,39 +136,35 @@ def export_command(args: argparse.Namespace) -> int:
     return report_damage(reply.damage)
 
 
-def _format(chosen: str | None, output: Path | None) -> str:
-    if chosen or not output:
-        return _FORMAT_OF_ENDING[f".{chosen or 'md'}"]
-    if output.suffix.lower() not in _FORMAT_OF_ENDING:
-        raise UsageError("cannot tell the format from the file's name: end it in .md, .json or .html, or give --format")
-    return _FORMAT_OF_ENDING[output.suffix.lower()]
+def _brief_arguments(parser: argparse.ArgumentParser) -> None:
+    add_document_arguments(parser)
+    parser.add_argument("-n", "--limit", type=int, default=12, metavar="N", help="at most N stories (default: 12)")
+    parser.add_argument("--no-model", action="store_true", help="send nothing to your language model")
 
 
-def _check_destination(output: Path, *, private: bool) -> None:
-    from goodcall.locations import locate
+@command("brief", _brief_arguments)
+def brief_command(args: argparse.Namespace) -> int:
+    """Write up your best calls of a period, by theme, as stories.
 
-    locations = locate()
-    ours = (locations.store, locations.sidecar, locations.shared_config, locations.local_config, locations.state_dir)
-    if any(output.is_relative_to(path.resolve()) for path in ours):
-        raise UsageError(f"{output} is where goodcall keeps its own data; choose another place")
-    if private and any(
-        map(output.is_relative_to, (locations.store.parent.resolve(), locations.store.resolve().parent))
-    ):
-        raise UsageError(f"{output} is in the main store's folder, which may be shared; choose another place")
-    if not os.path.isdir(output.parent):
-        raise UsageError(f"no such folder: {output.parent}")
-    if os.path.exists(output) and not os.path.isfile(output):
-        raise UsageError(f"{output} is not a regular file")
+      goodcall brief --during 2026-Q1 -o q1.html     from the shareable store alone
+      goodcall brief --private -o review.md          with real names, quotes, commits, and calls not yet reviewed
 
+    Your language model picks the themes and writes. Without one, the calls are ranked and grouped as they stand.
+    """
+    from goodcall.evidence.brief.document import render
+    from goodcall.protocol.brief import BRIEF, MOST_STORIES, BriefParams
 
-def _save(output: Path, document: bytes, *, private: bool) -> None:
-    from goodcall.store.files import explaining, rewrite
-
-    with explaining("write", output):
-        is_new = not output.exists()
-        if private and not is_new:
-            output.chmod(output.stat().st_mode & 0o600)  # first, since the new file takes the old one's mode
-        rewrite(output, lambda _: document)
-        if is_new and not private:
-            umask = os.umask(0o077)
-            output.chmod(0o666 & ~umask)
+    if not 1 <= args.limit <= MOST_STORIES:
+        raise UsageError(f"--limit should be from 1 to {MOST_STORIES}. For every entry, see: goodcall export")
+    destination = Destination(args)
+    params = BriefParams(**asdict(filter_params(args)), private=args.private, limit=args.limit, model=not args.no_model)
+    brief = call(BRIEF, params, timeout=None)
+    stories = sum(len(theme.stories) for theme in brief.themes)
+    destination.write(render(brief, destination.format), counted(stories, "story", "stories"))
+    for note in brief.notes:
+        warn(note)
+    if not stories and not args.private:
+        warn("no shareable entry matches. Calls that are unworded or not yet reviewed are in: goodcall brief --private")
+    elif stories and not args.no_model and not brief.notes and not any(theme.by_model for theme in brief.themes):
+        warn('for themes and stories, ask your agent for a "judgment brief", or see: goodcall model use')
+    return report_damage(brief.damage)

@@ -73,7 +73,7 @@ def dispatch(app: Stored, request: Request, caller: Caller) -> object:
     relay = Relay(app.space, request.for_agent, request.agent_session)
     if method.name not in guarded:
         raise WithheldError(f"for an agent, the methods are: {', '.join(guarded)}")
-    agent = caller.for_agent(relay.withheld, None if request.as_model is None else relay.answerer(request.as_model))
+    agent = caller.for_agent(relay.sight, None if request.as_model is None else relay.answerer(request.as_model))
     try:
         return agent_view(guarded[method.name](relay, params, lambda narrowed: handler(app, narrowed, agent)))
     except AnswerNeededError as needed:

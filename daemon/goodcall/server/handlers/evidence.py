@@ -57,6 +57,12 @@ def _rest_of_episode(space: Workspace, entry: Entry) -> list[EpisodeTurn]:
     ]
 
 
+def check_query(query: Query) -> None:
+    for category in query.categories:
+        checked_category(category)
+    check_dates(query.since, query.until)
+
+
 def check_dates(since: datetime.date | None, until: datetime.date | None) -> None:
     if since and until and since > until:
         raise UsageError(f"no day is both since {since} and until {until}")
@@ -64,9 +70,7 @@ def check_dates(since: datetime.date | None, until: datetime.date | None) -> Non
 
 def _send_entries(app: Stored, query: Query, caller: Caller[Entries], *, private: bool, limit: int | None) -> Totals:
     """In batches, so that the daemon never holds a whole store."""
-    for category in query.categories:
-        checked_category(category)
-    check_dates(query.since, query.until)
+    check_query(query)
     with Catalog(app.space, query, private=private) as catalog:
         entries = catalog.entries(limit)
         while batch := list(itertools.islice(entries, _ENTRIES_PER_EVENT)):
