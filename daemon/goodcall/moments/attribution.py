@@ -26,7 +26,9 @@ _NO_SUBJECT = topic_of(
     """
 )
 _COMMIT_TYPE = re.compile(r"^\W{0,4}(?:feat|fix|chore|docs|refactor|test|ci|build|perf|style)(?=[(:!])")
-_AGENTS_NOTES = re.compile(r"/\.(?:claude|codex|gemini)/(?:plans|projects|tmp|antigravity)")
+_AGENTS_NOTES = re.compile(
+    r"/\.(?:claude|codex|gemini|cursor|copilot|opencode|qwen)/(?:plans|projects|tmp|antigravity|session-state)"
+)
 _IN_SCRATCH_REPO = re.compile(r"\bmktemp\b|(?:\bcd|git -C) [\"']?(?:/private)?/tmp/")
 
 

@@ -44,9 +44,7 @@ def _model_arguments(parser: argparse.ArgumentParser) -> None:
     use.add_argument("--review-first", action="store_true", help="its finds wait for your review; for a small model")
 
     hosts = action("hosts", "show or set the agents whose turns may go to this model")
-    hosts.add_argument(
-        "hosts", nargs="*", metavar="HOST", help="claude-code, codex, gemini-cli, antigravity, all, none"
-    )
+    hosts.add_argument("hosts", nargs="*", metavar="HOST", help="any that `goodcall hosts` lists, all, or none")
 
     action("test", "have the daemon send two made-up turns; if an answer comes, queued work is tried again")
 

@@ -53,7 +53,7 @@ def _doctor_arguments(parser: argparse.ArgumentParser) -> None:
 def doctor_command(args: argparse.Namespace) -> int:
     """Find what is wrong, and say how to fix it.
 
-    Checks the config, permissions, roots, service, model, hooks and stores.
+    Checks the config, permissions, roots, hosts, service, model, hooks and stores.
     Changes nothing without --repair, and calls no model. Exits with 1 if it finds a problem.
     """
     from goodcall.admin.doctor.checkup import checkup

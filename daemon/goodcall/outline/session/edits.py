@@ -9,7 +9,10 @@ from goodcall.transcripts.repository import Commit
 from goodcall.transcripts.shell import commands, was_refused
 from goodcall.turn import Turn
 
-_AGENTS_OWN = re.compile(r"/\.claude/(?:plans|projects|teams|tasks)/|/\.gemini/(?:tmp|antigravity)|/\.codex/memories/")
+_AGENTS_OWN = re.compile(
+    r"/\.claude/(?:plans|projects|teams|tasks)/|/\.gemini/(?:tmp|antigravity)|/\.codex/memories/"
+    r"|/\.copilot/session-state/|/\.(?:cursor|opencode|qwen)/plans/|/\.cursor/projects/"
+)
 _SCRATCH = ("/tmp/", "/private/tmp/", "/var/folders/")
 _HOME = re.compile(r"^/(?:home|Users)/[^/]++")
 _WORKTREE = re.compile(r"^\.?(?:claude/)?worktrees/[^/]++/")

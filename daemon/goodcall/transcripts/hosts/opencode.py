@@ -53,7 +53,6 @@ _REJECTION = "The user rejected permission to use this specific tool call with t
 _BUILT_IN_COMMANDS = (
     "Please analyze this codebase and create an AGENTS.md file",
     "Create or update `AGENTS.md` for this repository",
-    "You are a code reviewer. Your job is to review code changes",
 )
 # Some plugins prompt the agent without setting `synthetic`, and sign their text instead.
 _PLUGIN_PROMPT = re.compile(r"\A\[SYSTEM DIRECTIVE: |<!-- [A-Z]{1,20}_INTERNAL_INITIATOR -->\Z")
