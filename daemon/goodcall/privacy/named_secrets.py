@@ -94,7 +94,9 @@ def _tied_value(text: str, name: SecretName, link: re.Match[str]) -> Span | None
     if name.role == "pin" and (digits := _DIGITS.match(text, link.end())):
         return digits.span() if name.is_exact else None
     words = _WORDS.match(text, link.end()) if name.role == "password" and name.is_exact and tie != "beside" else None
-    if words and _is_passphrase(words[0], "phrase" in text[name.start : name.end].lower()):
+    is_phrase = bool(re.search("(?i)phrase|mnemonic", text[name.start : name.end]))
+    is_before_command = link[0] == "=" and text[name.start : name.end].isupper() and not is_phrase
+    if words and not is_before_command and _is_passphrase(words[0], is_phrase):
         return words.span()
     if tie in ("set", "label") and (phrase := _phrase_in_a_setting(text, name, link.end())):
         return phrase
