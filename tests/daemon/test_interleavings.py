@@ -26,6 +26,7 @@ def space(home, monkeypatch):
     home.state.mkdir(parents=True)
     home.store.parent.mkdir()
     space = open_workspace(locate(), LiveConfig(locate()))
+    space.ledger.record("consent")
     yield space
     space.db.close()
 

@@ -1,5 +1,8 @@
 """A wall clock that steps back or leaps ahead stops nothing and deletes nothing."""
 
+import os
+import shutil
+import time
 from contextlib import closing
 from datetime import timedelta
 
@@ -8,6 +11,7 @@ from goodcall.config import LiveConfig
 from goodcall.locations import locate
 from goodcall.server.recovery import open_workspace
 from goodcall.server.upkeep import daily_upkeep
+from tests.style.histories import DOCS, audit, said
 from tests.support import shifted
 from tests.support.home import wait_for
 from tests.support.sessions import CHORE, GOOD_CALL, Session
@@ -59,3 +63,25 @@ def test_retention_follows_a_clock_that_has_leapt_ahead_only_week_by_week(runnin
         assert turns_after_upkeep(0) == 2
         assert space.db.fact("last_upkeep") == clock.stamp(today)
         assert [turns_after_upkeep(days) for days in (10, 12)] == [2, 1]
+
+
+def test_the_last_audit_is_the_latest_though_an_earlier_one_was_saved_on_a_clock_that_was_ahead(running):
+    said(running, DOCS)
+    os.utime(running.state / f"audits/{audit(running)['run']}.json", (time.time() + DAY,) * 2)
+
+    assert audit(running, "all")["run"] == running.call("audit_last")["run"]
+
+
+def test_an_expired_turn_leaves_every_file(running, monkeypatch):
+    said(running, DOCS, days_ago=360)
+    assert audit(running, "window", "400", "--disposition", "cancel")["passed"]
+    running.stop()
+    shutil.rmtree(running.path / ".agents-local/knowledge", ignore_errors=True)  # the cards are the user's
+    monkeypatch.setenv("HOME", str(running.path))
+    space, today = open_workspace(locate(), LiveConfig(locate())), clock.now()
+
+    with closing(space.db):
+        for days in (7, 14, 21):
+            monkeypatch.setattr(clock, "now", lambda days=days: today + timedelta(days=days))
+            daily_upkeep(space)
+        assert running.files_holding(DOCS[0]) == []

@@ -161,3 +161,42 @@ def test_a_disposition_that_is_killed_at_any_step_and_repeated_adds_each_rule_on
         ready.start(faulty.command())
 
     assert kill_at_each_step(ready, act, check, stride) >= 8
+
+
+def test_a_restore_that_is_killed_at_any_step_and_repeated_adds_each_entry_once(ready, stride):
+    folders, pristine, file = (".agents", ".agents-local"), ready.path / "pristine", str(ready.path / "backup.zip")
+
+    def start_afresh():
+        for name in folders:
+            shutil.rmtree(ready.path / name)
+            shutil.copytree(pristine / name, ready.path / name)
+
+    for name in folders:
+        shutil.copytree(ready.path / name, pristine / name)
+    sessions = [Session(ready).say(text) for text in GOOD_CALLS[:4]]
+    ready.start()
+    ready.caught_up()
+    dropped, forgotten, kept, undecided = ids_in(ready.sidecar)
+    ready.call("review", keep=[kept], drop=[dropped])
+    ready.call("forget", ids=[forgotten], confirm=True)
+    ready.call("backup", file=file)
+    ready.stop()
+    entries = sorted(ids_in(ready.store))
+    for session in sessions:
+        session.file.unlink()
+    start_afresh()
+
+    def act(arm):
+        arm()
+        ready.call("restore", file=file)
+
+    def check(_):
+        assert not (ready.state / "scratch").exists()
+        ready.call("restore", file=file)
+        assert (sorted(ids_in(ready.sidecar)), sorted(ids_in(ready.store))) == (sorted([kept, undecided]), entries)
+        assert [item["id"] for item in ready.call("queue")] == [undecided]
+        ready.stop()
+        start_afresh()
+        ready.start(faulty.command())
+
+    assert kill_at_each_step(ready, act, check, stride) >= 8

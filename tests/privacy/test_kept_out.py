@@ -189,3 +189,16 @@ def test_a_resent_prompt_is_captured_once_after_a_fork_and_a_rebuild(running, li
         running.sidecar.write_text(re.sub(r'"replay_key": "\w+", ', "", running.sidecar.read_text()))
 
     assert rebuild(running)["counts"]["turns"] == len(running.captures()) == 1
+
+
+def test_what_the_agent_says_during_a_pause_is_not_stored_with_the_next_turn(running):
+    session = Session(running).say(CHORE)
+    running.caught_up()
+    running.call("pause")
+    session.write(session.record("assistant", [{"type": "text", "text": "The Osprey notes are committed."}]))
+    running.call("resume")
+    session.say(GOOD_CALLS[1]).say(GOOD_CALL, agent=PROPOSAL)
+    running.caught_up()
+
+    assert running.files_holding("Osprey") == []
+    assert running.captures()[-1]["agent_verbatim"] == PROPOSAL

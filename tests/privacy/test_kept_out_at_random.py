@@ -46,11 +46,6 @@ class Life:
 
     def type_and_forget(self):
         session, word = self._session(), self._word()
-        if self.is_paused or session.cwd in self.skipped:
-            self._say(session, word)
-            self.knows[session.id].append(word)
-            self.secrets[word] = 0
-            return
         self._say(session, word)
         self.knows[session.id].append(word)
         for _ in range(self.chance.randrange(3)):
@@ -123,6 +118,7 @@ class Life:
         if not self.sessions or self.chance.random() < 0.25:
             self.sessions.append(session := Session(self.home, self._folder(self.chance.choice("abc"))))
             self.knows[session.id] = []
+            return session
         return self.chance.choice(self.sessions[-3:])
 
     def _say(self, session, word, lag=0):

@@ -53,8 +53,10 @@ def _is_sent_again(first: Turn, second: Turn) -> bool:
     """Whether `first` was cancelled, changed a little or added to, and sent again as `second`."""
     if first.reply or second.agent.words not in ("", first.agent.words):
         return False
-    shorter, longer = sorted((set(words_of(turn.own_words)) for turn in (first, second)), key=len)
-    return len(shorter) > 1 and len(shorter & longer) >= _LEAST_OVERLAP * len(shorter)
+    shorter, longer = sorted((words_of(turn.own_words) for turn in (first, second)), key=len)
+    if not second.agent.words:  # its text may have been left out, so the agent may well have answered
+        return len(shorter) > 1 and longer[: len(shorter)] == shorter
+    return len(shorter) > 1 and len({*shorter} & {*longer}) >= _LEAST_OVERLAP * len({*shorter})
 
 
 def _telling_words(text: str) -> set[str]:

@@ -58,7 +58,8 @@ class Admission:
         with self._db.transaction():  # so that no forget or skip rule slips between a check and its write
             self.follow_rules()
             may_keep, came_in_pause = self.rule(), self.pause.rule(appended=appended)
-            replies_to = self._unpaused_by_turn(replies)
+            consent = Consent.from_ledger(self._ledger)
+            replies_to = _unpaused_by_turn(replies, consent)
             for id in replies_to.keys() - {item.turn.id for item in items}:
                 self._add_replies(replies_to[id], None)
             copies: list[str] = []
@@ -66,7 +67,8 @@ class Admission:
             for item in items:
                 turn = item.turn
                 if may_keep(item) and not came_in_pause(turn) and refused.isdisjoint(keys_of(turn)):
-                    self._add(item, with_agent_text=self.admits_agent_text(turn))
+                    has_agent_text = self.admits_agent_text(turn) and not self._follows_a_pause(turn, consent)
+                    self._add(item, with_agent_text=has_agent_text)
                     self._add_replies(replies_to.pop(turn.id, ()), turn.session)
                     continue
                 indexed = self._indexed(turn.id, turn.replay_key)
@@ -114,15 +116,22 @@ class Admission:
             if self.admits_agent_text(turn) and not (session and self._sessions.has_kept_out_turn(session)):
                 self._turns.set_reply(turn.id, reply.text, reply.provider)
 
-    def _unpaused_by_turn(self, replies: Iterable[Reply]) -> dict[str, list[Reply]]:
-        consent = Consent.from_ledger(self._ledger)
-        by_turn: dict[str, list[Reply]] = {}
-        for reply in replies:
-            if not (reply.ts and consent.was_withheld(reply.ts)):
-                by_turn.setdefault(reply.turn, []).append(reply)
-        return by_turn
+    def _follows_a_pause(self, turn: Turn, consent: Consent) -> bool:
+        """Whether the agent may have made its move while capture was off, as for a command typed then."""
+        if not (consent.gaps or consent.declines):
+            return False
+        previous = self._turns.get(self._turns.id_before(turn) or "")
+        return previous is not None and consent.was_withheld_during(previous.turn.ts, turn.ts)
 
     def _indexed(self, id: str, replay_key: str | None) -> Turn | None:
         found = self._turns.find_id(id, replay_key)
         item = self._turns.get(found) if found else None
         return item.turn if item else None
+
+
+def _unpaused_by_turn(replies: Iterable[Reply], consent: Consent) -> dict[str, list[Reply]]:
+    by_turn: dict[str, list[Reply]] = {}
+    for reply in replies:
+        if not (reply.ts and consent.was_withheld(reply.ts)):
+            by_turn.setdefault(reply.turn, []).append(reply)
+    return by_turn

@@ -4,7 +4,7 @@ import msgspec
 
 from goodcall.turn import AgentMove, Turn
 
-SIDECAR_FIELDS = ("agent_verbatim", "agent_actions", "title", "outcome")
+SIDECAR_FIELDS = ("agent_verbatim", "agent_actions", "title")
 
 
 def agent_text(turn: Turn) -> str:

@@ -10,7 +10,7 @@ from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.server.quoting_files import note_files_quoting_skipped
 from goodcall.settings import Settings
-from goodcall.store.backup import write_backup
+from goodcall.store.backup import erase_copies, write_backup
 from goodcall.style.knowledge import lookback_days
 
 log = structlog.get_logger()
@@ -32,6 +32,8 @@ def apply_rules(space: Workspace, settings: Settings) -> None:
 
 def daily_upkeep(space: Workspace) -> None:
     """Checks the index, removes what has expired and backs it up. Does nothing if it last ran within a day."""
+    from goodcall.style.saved_runs import delete_withdrawn_runs
+
     last = space.db.fact("last_upkeep")
     if last and clock.ago(days=1) < last < clock.ago(days=-1):
         return
@@ -43,12 +45,14 @@ def daily_upkeep(space: Workspace) -> None:
     expired = set(space.turns.ids_before(clock.stamp(trusted - timedelta(days=days)))) - space.moments.captured_ids()
     space.turns.remove(expired)
     space.checkpoints.prune_vanished()
-    write_backup(space.db, space.locations.index_backup)
+    delete_withdrawn_runs(space)
+    if expired:
+        erase_copies(space.db, space.locations)
+    else:
+        write_backup(space.db, space.locations.index_backup)
     with space.db.transaction():
         space.db.set_fact("trusted_time", clock.stamp(min(trusted + _LONGEST_ADVANCE, clock.now())))
         space.db.set_fact("last_upkeep", clock.stamp())
-    if expired:
-        space.db.scrub()
 
 
 def _trusted_time(space: Workspace) -> datetime:

@@ -65,13 +65,14 @@ class Consent:
 
     def was_withheld(self, ts: str, host: str | None = None) -> bool:
         latest = _latest(ts, host)
-        return any(
-            start <= latest and (end == _STILL_OPEN or clock.came_before(ts, end))
-            for start, end in (*self.gaps, *self.declines)
-        )
+        return any(start <= latest and _precedes(ts, end) for start, end in (*self.gaps, *self.declines))
 
     def was_withheld_during(self, since: str, until: str) -> bool:
-        return any(start <= until and since < end for start, end in (*self.gaps, *self.declines))
+        return any(start <= until and _precedes(since, end) for start, end in (*self.gaps, *self.declines))
+
+
+def _precedes(ts: str, end: str) -> bool:
+    return end == _STILL_OPEN or clock.came_before(ts, end)
 
 
 def _latest(ts: str, host: str | None) -> str:

@@ -1,5 +1,6 @@
 """The last few reports, kept so that the user can decide on one without a second mining run."""
 
+import contextlib
 import os
 import secrets
 from pathlib import Path
@@ -32,9 +33,21 @@ def new_run_id() -> str:
 
 
 def save_run(space: Workspace, saved: SavedRun) -> None:
-    rewrite(space.locations.audits / f"{saved.report.run}.json", lambda _: msgspec.json.encode(saved))
+    new = space.locations.audits / f"{saved.report.run}.json"
+    rewrite(new, lambda _: msgspec.json.encode(saved))
+    if (newest := _newest_first(space)[0]) != new:  # the clock has been put back
+        with explaining("write", new):
+            os.utime(new, (later := newest.stat().st_mtime + 1, later))
     for file in _newest_first(space)[KEPT_RUNS:]:
         _delete(file)
+
+
+def delete_withdrawn_runs(space: Workspace) -> None:
+    """A damaged one is left for `load_run` to report."""
+    for file in _newest_first(space):
+        with contextlib.suppress(StoreError):
+            if is_withdrawn(space, _decode(file)):
+                _delete(file)
 
 
 def load_run(space: Workspace, name: str) -> SavedRun:
