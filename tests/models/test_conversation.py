@@ -155,6 +155,18 @@ def test_two_agents_get_different_turns_and_an_abandoned_request_returns(running
     assert queue(running) == [("swept", SUMMARY)] * 2
 
 
+def test_a_request_returns_at_once_when_the_user_interrupts_its_agent(running, agent):
+    history(running, FOREIGN)
+    conversation = Session(running).say("review judgment")
+    running.env["CLAUDE_CODE_SESSION_ID"] = conversation.id
+    agent.run("word")
+    assert agent.run("word") is None
+
+    conversation.say("go on")
+
+    assert said_in(agent.run("word")) == [FOREIGN]
+
+
 def test_a_late_answer_counts_even_after_a_kill_and_a_repeat_changes_nothing(running, agent):
     history(running, FOREIGN)
     request = agent.run("word")

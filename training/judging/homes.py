@@ -39,6 +39,7 @@ class Person:
         self.conversation = folder / "conversation.log"
         encoder = os.environ.get("HF_HOME") or str(Path.home() / ".cache/huggingface")
         self._env = {"HOME": str(self.home), "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "HF_HOME": encoder}
+        self._env |= {name: os.environ[name] for name in ("HF_HUB_OFFLINE",) if name in os.environ}
 
     def run(self, *arguments: str, check: bool = True) -> str:
         command = [sys.executable, "-P", "-m", "goodcall", *arguments]

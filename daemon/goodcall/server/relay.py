@@ -26,11 +26,12 @@ class Relay:
         installation = read_installation(space.locations, self._agent)
         if installation is None:
             raise WithheldError(f"nothing may be shown to {self._agent.title} until: goodcall integrate {agent_name}")
+        self._agent_session = agent_session
         viewer = agent_viewer(space.db, self._agent, installation, agent_session)
         self.sight = Sight(space.db, space.config, lambda: viewer)
 
     def answerer(self, resume: Resume) -> Answerer:
-        return Answerer(self._agent.name, self.sight, self._agent.output_bytes, resume)
+        return Answerer(self._agent.name, self._agent_session, self.sight, self._agent.output_bytes, resume)
 
     def withheld(self) -> frozenset[str]:
         return self.sight.withheld_sessions()

@@ -208,4 +208,8 @@ MIGRATIONS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     -- The transcripts whose indexed turns are to be compared with what today's readers find.
     CREATE TABLE rereads (file TEXT PRIMARY KEY) WITHOUT ROWID;
     """,
+    """
+    ALTER TABLE model_leases ADD COLUMN session TEXT;  -- the agent's own conversation, if its host names it
+    ALTER TABLE model_leases ADD COLUMN given_at TEXT;
+    """,
 )

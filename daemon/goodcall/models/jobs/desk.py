@@ -33,6 +33,7 @@ class Answerer:
     """An agent that has offered to answer requests."""
 
     agent: str
+    session: str | None  # its own conversation
     sight: Sight
     output_bytes: int  # the most of a command's output that its host shows
     resume: Resume
@@ -80,9 +81,14 @@ class Desk:
         self._settlers[kind] = settle
 
     def leased(self, kind: str) -> list[str]:
-        """Returns the subjects that agents are working on. An abandoned request drops out when its lease ends."""
+        """Returns the subjects that agents are working on.
+
+        A request counts as abandoned when its lease ends, or when the user has since spoken in that conversation.
+        """
         # A lease that ends further off than a new one would was given under a clock that has since been put back.
-        sql = "SELECT subject FROM model_leases WHERE kind = ? AND NOT answered AND ends_at > ? AND ends_at <= ?"
+        sql = """SELECT subject FROM model_leases AS lease
+            WHERE kind = ? AND NOT answered AND ends_at > ? AND ends_at <= ?
+            AND NOT EXISTS (SELECT 1 FROM turns WHERE turns.session = lease.session AND ts > given_at)"""
         return [subject for (subject,) in self._db.rows(sql, kind, clock.stamp(), _lease_end())]
 
     def hand_out(
@@ -108,9 +114,10 @@ class Desk:
         )
         with self.lock:
             self._db.run(
-                "INSERT INTO model_leases (name, kind, subject, agent, ends_at, resume, has_input)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO model_leases (name, kind, subject, agent, ends_at, resume, has_input, session, given_at)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 *(name, kind, subject, to.agent, _lease_end(), msgspec.json.encode(stored), bool(resume.input)),
+                *(to.session, clock.stamp()),
             )
             self._out[name] = _Out(first, shown, question.turn_ids, resume.input)
             for oldest in list(self._out)[:-_MOST_IN_MEMORY]:
