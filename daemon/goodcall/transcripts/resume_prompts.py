@@ -5,7 +5,7 @@ import re
 _HANDOVER = re.compile(
     r"Resume (?:from (?:the )?(?:checkpoint|handoff|summary|previous session)|session|context)[^\n:]{0,40}:"
 )
-_SENTENCE = re.compile(r"[^.。।]++[.。।]\s*+")
+_SENTENCE_END = re.compile(r"(?<=[.。।])")
 # Claude Desktop sends its notice in the language of its interface.
 _CAUSE = re.compile(
     r"(?i)while you were working|(?:previous|last) (?:attempt|session|turn|run|response)|was (?:restarted|interrupted)"
@@ -29,6 +29,5 @@ def is_resume_prompt(text: str) -> bool:
         return True
     if len(text) > _LONGEST or text[0].islower() or not _CAUSE.search(text):
         return False
-    sentences = _SENTENCE.findall(text)
-    is_finished = len(sentences) in (2, 3) and "".join(sentences) == text
-    return is_finished and bool(_GO_ON.search(sentences[-1]))
+    *sentences, unfinished = _SENTENCE_END.split(text)
+    return not unfinished and len(sentences) in (2, 3) and bool(_GO_ON.search(sentences[-1]))

@@ -15,7 +15,7 @@ Template = tuple[str, ...]
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _PLACEHOLDER = re.compile(r"(?<!\$)\$(?:[1-9]|[A-Z][A-Z0-9_]*+)")
 # Spec Kit's prompts open alike, and change with its releases, so an old session's file is seldom still there.
-_SPEC_KIT = re.compile(r"^## User Input\n\n```text\n(.*?)\n```\n\nYou \*\*MUST\*\* ", re.DOTALL | re.MULTILINE)
+_SPEC_KIT_OPENING, _SPEC_KIT_CLOSING = "## User Input\n\n```text\n", "\n```\n\nYou **MUST** "
 _SPEC_KIT_START = 1000
 _SHORTEST_TEMPLATE = 30  # someone may type a shorter one's words by chance
 
@@ -32,8 +32,10 @@ def typed_arguments(message: str, templates: Iterable[Template]) -> tuple[bool, 
     for template in templates:
         if (values := _values(message, template)) is not None:
             return True, command_arguments("", " ".join(dict.fromkeys(filter(None, map(str.strip, values)))))
-    if "## User Input\n" in message[:_SPEC_KIT_START] and (found := _SPEC_KIT.search(message)):
-        return True, command_arguments("", found[1].strip())
+    if _SPEC_KIT_OPENING in message[:_SPEC_KIT_START]:
+        arguments, is_closed, _ = message.partition(_SPEC_KIT_OPENING)[2].partition(_SPEC_KIT_CLOSING)
+        if is_closed:
+            return True, command_arguments("", arguments.strip())
     return False, None
 
 
