@@ -19,11 +19,19 @@ _LONG_PATH = re.compile(r"(?<![\w/.:@~-])(?=[\w/.:@~-]{30})[\w.:@~-]{0,200}+(?>/
 _LONG_HASH = re.compile(r"\b(?=[a-f-]{0,8}\d)([0-9a-f]{8})[0-9a-f-]{12,200}+")
 _ASIDE = re.compile(r" \([^()\n]{20,200}+\)")
 _LEADS_IN = re.compile(
-    r"(?i)(?>(?:ok|okay|yes|yeah|yep|oh|ah|hm+|well|wait|sorry|thanks|also|and|but|so(?! that)|then|actually|btw|please"
+    r"(?i)(?>(?:ok|okay|yes|yeah|yep|oh|ah|eh+|erm|hm+|q|well|wait|sorry|thanks|also|and|but|so(?! that)|then|actually|btw|please"
     r"|i (?:think|guess|feel|believe)(?: that| like)?|what i mean is that)[,.:!]{0,3} |(?:[-*•]|\d{1,2}[.)]) )*+"
 )
-_POINTS_BACK = re.compile(r"(?i)(?:it|its|they|that|this|these|those|because|since|otherwise|like|or|which)\b")
+_POINTS_BACK = re.compile(
+    r"(?i)(?:(?:is|does|would|wo|should)(?:n't)? )?(?:it|its|they|that|this|these|those)\b|(?:like|or|which)\b"
+)
+_NEXT_POINT = re.compile(r"(?:[2-9]|\d\d)[.)] ")
+_ONLY_EXPLAINS = re.compile(r"(?i)(?:because|since|otherwise|so that|(?:this|that) way)\b")
 _PROPOSES = re.compile(r"(?i)\b(?:needs?|ha(?:s|ve) to|better|want|we (?:can|could)|how about|what about|make sure)\b")
+# These hold a deciding word, but are about the conversation.
+_ONLY_TALK = re.compile(
+    r"(?i)\b(?:don'?t (?:know|understand|see)|(?:want|need) (?:you|inputs?|help)|let'?s (?:commit|say|see|discuss))\b"
+)
 
 
 class _Clause(NamedTuple):
@@ -60,7 +68,7 @@ def _clauses_of(turn: Turn) -> list[_Clause]:
     return [
         _Clause(
             *(start, end, start == sentence[0], end == sentence[1]),
-            decides=bool(DECIDING.search(turn.text, start, end) or _PROPOSES.search(turn.text, start, end)),
+            decides=_decides(turn.text[start:end]),
             reason=reason_weight(turn.text[start:end]),
         )
         for sentence in sentences(turn)
@@ -68,18 +76,26 @@ def _clauses_of(turn: Turn) -> list[_Clause]:
     ]
 
 
+def _decides(clause: str) -> bool:
+    said = _ONLY_TALK.sub("", clause)
+    return not _ONLY_EXPLAINS.match(said) and bool(DECIDING.search(said) or _PROPOSES.search(said))
+
+
 def _run_from(text: str, found: list[_Clause], first: int) -> tuple[float, str]:
     """The worth and the words of the longest run that starts with this clause. Only a short one ends in a cut."""
     run, line = [found[first]], _as_line(text[found[first].start : found[first].end])
     for clause in found[first + 1 :]:
         longer = _as_line(text[run[0].start : clause.end])
-        is_roomy = len(line) < LONGEST_TITLE * (0.65 if clause.opens_sentence else 0.85)
-        if len(longer) > LONGEST_TITLE and not is_roomy:
+        is_whole = clause.opens_sentence and line.endswith((".", "?", "!")) and not line.endswith("..")
+        is_roomy = len(line) < LONGEST_TITLE * (0.65 if is_whole else 0.85)
+        if _NEXT_POINT.match(text, clause.start) or (len(longer) > LONGEST_TITLE and not is_roomy):
             break
         run, line = [*run, clause], longer
     is_cut = len(line) > LONGEST_TITLE
     line = _cut(line)
-    subjects = {word for word in re.findall(r"\w{4,}", line.lower()) if word not in word_list("function_words")}
+    subjects = {
+        word for word in re.findall(r"\b[^\W\d]{4,}\b", line.lower()) if word not in word_list("function_words")
+    }
     shown = run[:-1] if is_cut and len(run) > 1 else run
     worth = (
         0.45 * len(subjects)
@@ -90,8 +106,9 @@ def _run_from(text: str, found: list[_Clause], first: int) -> tuple[float, str]:
         + (first == 0)  # it tends to name the subject
         - 2 * (run[0].reason < 0 and not run[0].decides)  # an errand
         - 2 * (text.startswith("so ", run[0].start) and not run[0].decides)
-        - 2.5 * bool(_POINTS_BACK.match(line))
-        - 1.5 * is_cut
+        - 2.5 * bool(_POINTS_BACK.match(line) or _ONLY_EXPLAINS.match(line))
+        - 2 * bool(_ONLY_TALK.search(line))
+        - is_cut
     )
     return worth, line if is_cut or run[-1].ends_sentence else _cut(line + "…")
 
