@@ -114,7 +114,7 @@ def test_only_a_start_after_a_crash_or_an_outside_change_reads_the_whole_databas
             INSERT INTO turns SELECT i, i, session, file, ts, live, verdict, category, score, place,
                 CAST(printf('%-3000s', turn) AS BLOB) FROM turns, n;
             INSERT OR IGNORE INTO moments SELECT turns.id, phase, source, due, moments.category, moments.score,
-                found_at, NULL, NULL FROM turns, moments
+                found_at, NULL, NULL, NULL FROM turns, moments
         """)
 
     assert megabytes_read_by_a_start() > when_small + 15

@@ -47,6 +47,7 @@ def watched(home):
 
 def test_a_batch_of_drops_is_one_rewrite_of_each_store(watched):
     _, ids = session_with(watched, calls=4)
+    (watched.path / "steps").unlink()
 
     watched.call("review", drop=ids[:3])
 
@@ -127,11 +128,11 @@ def test_rewrites_lose_nothing_to_live_captures_or_to_a_writer_that_ignores_the_
         while not (reply := running.request("review", **actions))["ok"]:
             assert "keeps being changed" in reply["error"]["message"]
 
-    writer, session = threading.Thread(target=append_foreign_lines), Session(running)
+    writer = threading.Thread(target=append_foreign_lines)
     writer.start()
     try:
         for round in range(20):
-            session.say(GOOD_CALLS[round % len(GOOD_CALLS)], agent=f"{PROPOSAL} ({round})")
+            Session(running).say(GOOD_CALLS[round % len(GOOD_CALLS)], agent=f"{PROPOSAL} ({round})")
             insist(edit={edited: {"why_it_was_good": f"{WHY} {round} times"}}, drop=dropped[round : round + 1])
     finally:
         done.set()

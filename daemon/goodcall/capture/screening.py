@@ -1,6 +1,7 @@
 """From indexed turns to moments: screens the turns that wait, and again those whose reply came later."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import msgspec
 import structlog
@@ -67,8 +68,10 @@ class Screening:
         space = self._space
         if is_job_traffic(turn.text):
             own = Assessment("none")
-        with space.stores.locked(), space.db.transaction():
-            item, before = space.turns.get(turn.id), space.assessment(turn.id)
+        before = space.assessment(turn.id)
+        # Only a revision can meet a decision of the user's. A first look must not wait for the stores.
+        with space.stores.locked() if before else nullcontext(), space.db.transaction():
+            item = space.turns.get(turn.id)
             if item is None or item.turn != turn:  # forgotten meanwhile, or it has its reply now and is screened again
                 return
             space.turns.clear_late_reply(turn.id)

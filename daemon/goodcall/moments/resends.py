@@ -12,6 +12,7 @@ NEAR = 100  # turns; how far apart a turn and its repeat may be
 _RANKS = {"capture": 2, "review": 1}
 _SHORTEST_RESENT = 40  # characters
 _LONG_OPENING = 200
+_FEWEST_ADDED_WORDS = 4
 _LONGEST_COMPARED = 400  # words
 _SHARED_WORDS = 0.6
 _SAME_SPELLING = 0.75
@@ -37,10 +38,10 @@ def among_repeats(turn: Turn, own: Assessment, others: Iterable[tuple[Turn, Asse
         lead = rank(theirs.verdict) - rank(own.verdict)
         if other.id == turn.id or not rank(theirs.verdict) or lead < 0 or (lead == 0 and not is_earlier):
             continue
-        if is_retyped(turn, other):
-            return Assessment("none", own.category, own.score)
-        if own.verdict == "capture" and _is_resent(turn, other):
+        if own.verdict == "capture" and _adds_to(turn, other):
             found = Assessment("review", own.category, own.score)
+        elif is_retyped(turn, other):
+            return Assessment("none", own.category, own.score)
     return found
 
 
@@ -81,12 +82,12 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+", re.sub("['’]", "", text.lower()).replace("do not", "dont")))
 
 
-def _is_resent(turn: Turn, earlier: Turn) -> bool:
+def _adds_to(turn: Turn, earlier: Turn) -> bool:
     """Whether `turn` goes on from where `earlier` ended, or opens as it does at length, with no reply between."""
-    if turn.agent != earlier.agent:
-        return False
     first, again = earlier.own_words, turn.own_words
-    if len(first) >= _LONG_OPENING:
-        return again.startswith(first[:_LONG_OPENING])
+    if turn.agent != earlier.agent or len(first) < _SHORTEST_RESENT or not again.startswith(first[:_LONG_OPENING]):
+        return False
     addition = again.removeprefix(first)
-    return len(first) >= _SHORTEST_RESENT and again.startswith(first) and bool(addition) and not addition[0].isalnum()
+    if addition == again:  # it changed after its opening
+        return not is_retyped(turn, earlier)
+    return len(addition.split()) >= _FEWEST_ADDED_WORDS and not addition[0].isalnum()
