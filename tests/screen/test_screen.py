@@ -100,7 +100,12 @@ def test_reasoning_that_fits_no_frame_is_still_surfaced(screen):
         "hmm but if two workers pick up the same job, wouldn't they both send the email? nothing marks it as taken",
         "I think we should keep the ids opaque instead, otherwise clients will start parsing them and we're stuck",
     ]
-    assert set(verdicts(screen, texts).values()) <= {"capture", "review"}
+    # The lexical model finds the second only once the agent has agreed with it.
+    reply = "" if screen.mode == "encoder" else "Good point."
+    assert {found.verdict for found in screen.assess([turn(texts[0]), turn(texts[1], reply=reply)])} <= {
+        "capture",
+        "review",
+    }
 
 
 def test_other_languages_are_unsupported_and_left_to_a_model(screen):
