@@ -19,8 +19,9 @@ _LONG_PATH = re.compile(r"(?<![\w/.:@~-])(?=[\w/.:@~-]{30})[\w.:@~-]{0,200}+(?>/
 _LONG_HASH = re.compile(r"\b(?=[a-f-]{0,8}\d)([0-9a-f]{8})[0-9a-f-]{12,200}+")
 _ASIDE = re.compile(r" \([^()\n]{20,200}+\)")
 _LEADS_IN = re.compile(
-    r"(?i)(?>(?:ok|okay|yes|yeah|yep|oh|ah|eh+|erm|hm+|q|well|wait|sorry|thanks|also|and|but|so(?! that)|then|actually|btw|please"
-    r"|i (?:think|guess|feel|believe)(?: that| like)?|what i mean is that)[,.:!]{0,3} |(?:[-*•]|\d{1,2}[.)]) )*+"
+    r"(?i)(?>(?:ok|okay|yes|yeah|yep|oh|ah|eh+|erm|hm+|q|well|wait|sorry|thanks|also|and|but|so(?! that)|then"
+    r"|actually|btw|please|i (?:think|guess|feel|believe)(?: that| like)?|what i mean is that)[,.:!]{0,3} "
+    r"|(?:[-*•]|\d{1,2}[.)]) )*+"
 )
 _POINTS_BACK = re.compile(
     r"(?i)(?:(?:is|does|would|wo|should)(?:n't)? )?(?:it|its|they|that|this|these|those)\b|(?:like|or|which)\b"
