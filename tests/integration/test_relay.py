@@ -82,7 +82,8 @@ def test_review_and_summary_pass_over_an_offline_session(running, secret):
         ["gist", "summary"],
     ):
         assert "may not be shown" in relay(running, *command, check=1, cwd=secret)
-    for command in (["review", "--top", "5"], ["review", "--finish"], ["gist", "summary", hidden.file], ["log"]):
+    assert "idempotent" not in relay(running, "review", "--top", "5")
+    for command in (["review", "--finish"], ["gist", "summary", hidden.file], ["log"]):
         assert "idempotent" not in relay(running, *command, check=2)
 
     relay(running, "review", shown.id, "--drop", ids[shown.id])

@@ -88,16 +88,16 @@ def test_an_unmarked_field_is_withheld_at_any_depth():
         agent_sees("wrods")(Unmarked)
 
 
-def hidden_and_required(kind):
-    if isinstance(kind, msgspec.inspect.StructType):
+def hidden_and_required(kind, within=()):
+    if isinstance(kind, msgspec.inspect.StructType) and kind.cls not in within:
         for field in kind.fields:
             if field.name in seen_fields(kind.cls):
-                yield from hidden_and_required(field.type)
+                yield from hidden_and_required(field.type, (*within, kind.cls))
             elif field.required:
                 yield f"{kind.cls.__name__}.{field.name}"
     for inner in (getattr(kind, "item_type", None), getattr(kind, "value_type", None), *getattr(kind, "types", ())):
         if inner:
-            yield from hidden_and_required(inner)
+            yield from hidden_and_required(inner, within)
 
 
 def test_the_client_can_read_whatever_an_agent_is_sent():

@@ -26,7 +26,7 @@ from goodcall.config import LiveConfig
 from goodcall.locations import locate
 from goodcall.models.jobs.desk import Desk
 from goodcall.models.language import gateway
-from goodcall.models.language.exchange import Reply, Request, count_tokens
+from goodcall.models.language.exchange import ModelRequest, Reply, count_tokens
 from goodcall.privacy.places import Place
 from goodcall.privacy.redaction import redact_turn
 from goodcall.server.recovery import open_workspace
@@ -112,7 +112,7 @@ class _Replay:
             space.db.close()
         return self._count
 
-    def _answer(self, _model: object, request: Request, _patience: object) -> Reply:
+    def _answer(self, _model: object, request: ModelRequest, _patience: object) -> Reply:
         asked = json.loads(request.prompt)["turns"]
         judgments, dismissed = [], []
         for turn in asked:

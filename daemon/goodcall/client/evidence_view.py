@@ -9,9 +9,9 @@ from rich.text import Text
 from goodcall.client.colours import CATEGORY_COLOURS
 from goodcall.client.episodes import by_episode
 from goodcall.client.outcome_view import outcome_line, result_lines
-from goodcall.client.review.plain import how_to_word
+from goodcall.client.review.plain import headline, how_to_word
 from goodcall.evidence.labels import project_name
-from goodcall.protocol.evidence import Entry, Shown
+from goodcall.protocol.evidence import Entry, ShownEntry
 from goodcall.terminal import one_line, printable
 
 _WIDEST = 100
@@ -62,7 +62,7 @@ def list_entries(page: Page, entries: Iterable[Entry]) -> None:
         entry, *rest = reversed(episode)  # the list is newest first
         page.heading(entry.id, entry.date, entry.category, project_name(entry))
         if entry.private:
-            page.write(one_line(entry.private.title) + "  (unworded)" * (entry.summary is None), indent=2)
+            page.write(headline(entry.private.title, entry.private.own_words, entry.summary), indent=2)
         if entry.summary is not None:
             page.write("Entry: " * bool(entry.private) + one_line(entry.summary), indent=2)
             page.write(f"Why: {one_line(entry.why_it_was_good or '')}", "dim", 2)
@@ -74,7 +74,7 @@ def list_entries(page: Page, entries: Iterable[Entry]) -> None:
         page.write("")
 
 
-def show_entry(page: Page, shown: Shown) -> None:
+def show_entry(page: Page, shown: ShownEntry) -> None:
     entry = shown.entry
     page.heading(entry.id, entry.date, entry.category, project_name(entry), whole_id=True)
     if entry.private:

@@ -11,7 +11,7 @@ from goodcall.terminal import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from goodcall.protocol.status import ModelStatus, Root, Status, StatusParams
+    from goodcall.protocol.status import ModelStatus, Status, StatusParams, WatchedRoot
 
 _SHOWN_DAMAGE = 5
 _DETECTORS = {
@@ -84,7 +84,7 @@ def _rows(status: Status) -> list[tuple[str, list[str]]]:
     ]
 
 
-def _root(root: Root) -> str:
+def _root(root: WatchedRoot) -> str:
     unwatched = f", by scanning only: {root['unwatched']}" if root["unwatched"] else ""
     return f"{shorten(root['path'])} ({root['host']}){unwatched}"
 

@@ -8,7 +8,7 @@ from typing import Annotated, BinaryIO, Generic, TypeVar
 import msgspec
 
 from goodcall.moments.titles import title_of
-from goodcall.protocol.evidence import Source
+from goodcall.protocol.evidence import TranscriptLine
 from goodcall.store.files import explaining
 from goodcall.store.jsonl import decode_line
 from goodcall.store.stores import STORE_VERSION, is_entry
@@ -46,7 +46,7 @@ class SidecarLine(msgspec.Struct, kw_only=True, gc=False):
     id: str
     rev: int = 0
     ts: datetime.datetime
-    session: Source
+    session: TranscriptLine
     cwd: str | None = None
     branch: str | None = None
     repo: str | None = None

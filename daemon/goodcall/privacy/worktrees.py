@@ -16,7 +16,7 @@ from goodcall.privacy.places import Place, is_findable, on_disk
 
 # Where agents and worktree tools put worktrees. `main` is the main checkout, and `name` only its last part.
 _LAYOUTS = [
-    re.compile(pattern)
+    re.compile(rf"\A{pattern}")
     for pattern in (
         r"(?P<pool>/.*?/\.codex/worktrees)/[^/]+/(?P<name>[^/]+)",
         r"(?P<main>(?:/[^/]+){3,}?)/(?:\.claude/worktrees|\.worktrees|\.conductor|\.trees)/[^/]+",

@@ -17,7 +17,7 @@ Choice = Literal["recent", "all"]
 Decision = Literal["keep", "promote", "reject", "skip"]
 Disposition = Literal["keep", "promote", "cancel"]
 Target = Literal["memory", "user-rules", "project"]
-Verdict = Literal["working", "still_repeated", "too_early"]
+RuleEffect = Literal["working", "still_repeated", "too_early"]
 ZeroState = Literal["thin_evidence", "damaged", "nothing_mined"]
 
 
@@ -92,7 +92,7 @@ class FollowUp(msgspec.Struct):
     promoted: str
     before: Tally
     after: Tally
-    verdict: Verdict
+    verdict: RuleEffect
 
 
 @agent_sees("file line reason")

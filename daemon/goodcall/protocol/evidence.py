@@ -33,7 +33,7 @@ class ShowParams(Params):
     id: str
 
 
-class Source(msgspec.Struct, gc=False):
+class TranscriptLine(msgspec.Struct, gc=False):
     """A session, and where in its transcript a turn is."""
 
     id: str
@@ -44,7 +44,7 @@ class Source(msgspec.Struct, gc=False):
 
 class PrivateContext(msgspec.Struct, kw_only=True):
     ts: datetime.datetime
-    session: Source
+    session: TranscriptLine
     cwd: str | None
     branch: str | None
     repo: str | None
@@ -93,7 +93,7 @@ class EpisodeTurn(msgspec.Struct):
     is_entry: bool  # or else it awaits review
 
 
-class Shown(msgspec.Struct):
+class ShownEntry(msgspec.Struct):
     entry: Entry
     damage: list[Damage]
     episode: list[EpisodeTurn]  # the other moments about the same decision
@@ -101,4 +101,4 @@ class Shown(msgspec.Struct):
 
 LOG = ReadingMethod("log", LogParams, Totals, Entries)
 EXPORT = ReadingMethod("export", ExportParams, Totals, Entries)
-SHOW = ReadingMethod("show", ShowParams, Shown)
+SHOW = ReadingMethod("show", ShowParams, ShownEntry)

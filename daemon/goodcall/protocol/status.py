@@ -9,13 +9,13 @@ class StatusParams(TypedDict, total=False):
     fresh_look: bool  # look at every transcript's size, rather than trust the watcher; true unless given
 
 
-class Backlog(TypedDict):
+class BacklogCounts(TypedDict):
     unread_files: int
     unscreened_turns: int
     unwritten_captures: int
 
 
-class Root(TypedDict):
+class WatchedRoot(TypedDict):
     host: str
     path: str
     unwatched: str | None  # why it is only scanned
@@ -92,9 +92,9 @@ class Status(TypedDict):
     started: str
     caught_up: bool
     lag_seconds: float
-    backlog: Backlog
+    backlog: BacklogCounts
     paused_since: str | None
-    roots: list[Root]
+    roots: list[WatchedRoot]
     waiting_hosts: list[str]  # found, and not read until the user agrees
     hosts_without_turns: list[HostWithoutTurns]
     detector: Literal["encoder", "lexical"]

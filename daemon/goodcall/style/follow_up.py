@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from goodcall.protocol.audit_report import FollowUp, Receipt, Tally, Verdict
+from goodcall.protocol.audit_report import FollowUp, Receipt, RuleEffect, Tally
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Rule
 from goodcall.style.mining import restatements
@@ -38,7 +38,7 @@ def follow_up(
     return found
 
 
-def verdict(before: Tally, after: Tally) -> Verdict:
+def verdict(before: Tally, after: Tally) -> RuleEffect:
     """It is working if so few repeats would be unlikely at the old rate."""
     rate = before.said / (before.sessions + 1)  # never quite certain, however few the sessions
     chance = sum(_binomial(times, after.sessions, rate) for times in range(after.said + 1)) if rate else 1.0

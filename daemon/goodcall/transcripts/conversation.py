@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from goodcall.transcripts.cursor import Context, Place
+from goodcall.transcripts.cursor import Context, RecordPlace
 from goodcall.transcripts.events import AgentText, Event, ToolCall
 from goodcall.transcripts.hosts.base import Reader
 from goodcall.transcripts.options import Options
@@ -85,7 +85,7 @@ class _ConversationReader(Reader[Any]):
     def recognizes(record: Json) -> bool:
         return False
 
-    def take(self, record: Prompt | Event, place: Place) -> None:
+    def take(self, record: Prompt | Event, place: RecordPlace) -> None:
         if isinstance(record, Prompt):
             self.note_provider(record.provider)
             self.add_prompt(record.typed, place[2], record.ts, anchor=record.anchor, identity=record.identity)
@@ -94,10 +94,10 @@ class _ConversationReader(Reader[Any]):
         elif isinstance(record, ToolCall):
             self.note_action(place)
 
-    def bytes_at(self, place: Place) -> bytes:
+    def bytes_at(self, place: RecordPlace) -> bytes:
         return HINT  # the events are at hand, so each is worth a look
 
-    def record_at(self, place: Place) -> Json:
+    def record_at(self, place: RecordPlace) -> Json:
         _, event, ts = self._items[place[0]]
         return {"event": event, "timestamp": ts}
 

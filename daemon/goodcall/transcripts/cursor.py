@@ -11,15 +11,15 @@ import msgspec
 
 CURSOR_VERSION = 1
 
-Place = tuple[int, int, int]
+RecordPlace = tuple[int, int, int]
 """Where a record lies: its offset and length in bytes, and its line number."""
 
 
 class Move(msgspec.Struct, omit_defaults=True):
     """The agent's latest records that hold prose, and those that hold tool calls."""
 
-    words: list[Place] = []
-    actions: list[Place] = []
+    words: list[RecordPlace] = []
+    actions: list[RecordPlace] = []
     is_ours: bool = False  # the agent has turned to goodcall, so the rest of the move is not kept
     answered: bool = False  # the user has spoken since, so the agent's next record starts a new move
 
@@ -27,7 +27,7 @@ class Move(msgspec.Struct, omit_defaults=True):
 class Queued(msgspec.Struct, omit_defaults=True):
     """A prompt that was typed while the agent worked, and has not come back in a record of its own."""
 
-    place: Place
+    place: RecordPlace
     digest: str
     move: Move
     removed_at: str | None = None  # when the host took it off the queue to hand it over mid-turn
@@ -48,17 +48,17 @@ class Context(msgspec.Struct, omit_defaults=True):
     automated: bool = False  # a subagent's or a headless run: no person types here
     replaying: bool = False  # what comes next may repeat what came before
     exchange: str | None = None  # the host's id for the prompt and replies in progress
-    question: Place | None = None  # the latest tool call that waits for the user's answer
+    question: RecordPlace | None = None  # the latest tool call that waits for the user's answer
     unanswered: tuple[str, str | None] | None = None  # the id and replay key of the turn that awaits its reply
     move: Move = msgspec.field(default_factory=Move)
     queued: list[Queued] = []
     scheduled: list[str] = []  # hashes of the prompts that a schedule sends
     fired: str | None = None  # the id of the latest record that announced such a prompt
     driven: bool | None = None  # whether a program opened this session through an SDK; None until its first prompt
-    open_questions: list[Place] = []  # the latest tool calls that the user may answer at any time
+    open_questions: list[RecordPlace] = []  # the latest tool calls that the user may answer at any time
     prompted: bool = False  # a prompt has been found, typed or not
     starting: bool = False  # it is not known yet whether a person started this run
-    held: Place | None = None  # a prompt that waits until that is known
+    held: RecordPlace | None = None  # a prompt that waits until that is known
     started: str | None = None  # the session's time, where its records have none
 
 

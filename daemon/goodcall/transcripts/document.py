@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from goodcall.transcripts.cursor import Cursor, Place
+from goodcall.transcripts.cursor import Cursor, RecordPlace
 from goodcall.transcripts.feed import Feed
 from goodcall.transcripts.records import BOM, DECODE_ERRORS, mended, reason_for
 
@@ -55,7 +55,7 @@ def _same_length(data: bytes) -> bytes:
     return data[:start].replace(BOM, b"   ") + mended(data[start:])
 
 
-def _placed(messages: list[msgspec.Raw], data: bytes) -> list[tuple[bytes, Place]]:
+def _placed(messages: list[msgspec.Raw], data: bytes) -> list[tuple[bytes, RecordPlace]]:
     placed = []
     offset, line = 0, 1
     for message in map(bytes, messages):

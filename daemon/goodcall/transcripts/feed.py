@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from goodcall.transcripts.cursor import Context, Place
+from goodcall.transcripts.cursor import Context, RecordPlace
 from goodcall.transcripts.hosts.base import Reader
 from goodcall.transcripts.options import Options
 from goodcall.transcripts.records import (
@@ -52,7 +52,7 @@ class Feed:
             line += 1
         return offset + start, line
 
-    def take(self, data: bytes, place: Place) -> None:
+    def take(self, data: bytes, place: RecordPlace) -> None:
         try:
             if self.reader is None:
                 raise ShapeError("the host is not known yet")
@@ -63,7 +63,7 @@ class Feed:
             for event in self.reader.events(as_dict(parse(data))):
                 self.options.on_event(event, place[2])
 
-    def _take_with_care(self, data: bytes, place: Place) -> None:
+    def _take_with_care(self, data: bytes, place: RecordPlace) -> None:
         """The slow way, for a file's first lines and for those that the host's decoder refused."""
         if data.startswith(b"\0"):
             self.report(place[2], "NUL bytes where a write was lost")

@@ -31,7 +31,7 @@ class Commit:
 
 
 @dataclass
-class Request:
+class PullRequestState:
     title: str = ""
     status: str = ""
 
@@ -40,17 +40,17 @@ class Repository:
     def __init__(self, items: Sequence[Activity]) -> None:
         self.branch = ""
         self.commits: list[Commit] = []
-        self.requests: dict[str, Request] = {}  # by address, or by number where none is known
+        self.requests: dict[str, PullRequestState] = {}  # by address, or by number where none is known
         self.unsettled = ""  # the subject of a last commit whose result the transcript does not show
         self._staged: list[str] = []
-        self._opening: Request | None = None
+        self._opening: PullRequestState | None = None
         recorded = None
         for at, item in enumerate(items):
             if isinstance(item, Turn) and item.branch != recorded:  # some hosts repeat the first branch for ever
                 recorded = item.branch
                 self.branch = item.branch if item.branch and item.branch != "HEAD" else self.branch
             elif isinstance(item, PullRequest):
-                self.requests.setdefault(item.url, self._opening or Request())
+                self.requests.setdefault(item.url, self._opening or PullRequestState())
                 self._opening = None
             elif isinstance(item, ToolCall):
                 self._take(item, at)
@@ -107,12 +107,12 @@ class Repository:
     def _pull_request(self, action: str, arguments: list[str], *, finished: bool) -> None:
         if action == "create":
             status = "opened as draft" if "--draft" in arguments else "opened"
-            self._opening = Request(title=option(arguments, "--title", "-t").partition("\n")[0], status=status)
+            self._opening = PullRequestState(title=option(arguments, "--title", "-t").partition("\n")[0], status=status)
         elif finished and action in ("edit", "update", *_PULL_REQUEST_ENDINGS):
             named = arguments[0].rpartition("/")[2] if arguments and arguments[0][:1] != "-" else None
             known = [key for key in self.requests if named in (None, key.rpartition("/")[2])]
             if key := known[-1] if known else named if named and named.isdigit() else None:
-                request = self.requests.setdefault(key, Request())
+                request = self.requests.setdefault(key, PullRequestState())
                 if action in _PULL_REQUEST_ENDINGS:
                     request.status = "set to auto-merge" if "--auto" in arguments else _PULL_REQUEST_ENDINGS[action]
                 else:

@@ -17,7 +17,7 @@ _NEIGHBOURS = 2
 
 
 @dataclass(frozen=True)
-class Batch:
+class JobBatch:
     jobs: list[Job] = field(default_factory=list)
     entries: list[TurnToJudge] = field(default_factory=list)
     is_whole: bool = True  # False for one that was put together again after some of its turns had gone
@@ -36,7 +36,7 @@ class Batches:
     def __init__(self, space: Workspace, intake: Intake) -> None:
         self._space, self._intake = space, intake
 
-    def next_due(self, *, with_history: bool, leased: Collection[str]) -> Batch | None:
+    def next_due(self, *, with_history: bool, leased: Collection[str]) -> JobBatch | None:
         """The most urgent job that is due, and others that can share its call. Clears away what may not be sent."""
         worklist = self._intake.worklist
         while first := worklist.first_due(with_history=with_history, without=leased):
@@ -51,7 +51,7 @@ class Batches:
                 return next(self._calls(jobs))
         return None
 
-    def plan(self, jobs: Sequence[Job]) -> Iterator[Batch]:
+    def plan(self, jobs: Sequence[Job]) -> Iterator[JobBatch]:
         """The background calls that these jobs would take."""
         by_project: dict[object, list[Job]] = {}
         for job in jobs:
@@ -59,14 +59,14 @@ class Batches:
         for group in by_project.values():
             yield from self._calls(group)
 
-    def split(self, jobs: Iterable[Job], sight: Sight, *, most_turns: int, most_bytes: int) -> Iterator[Batch]:
-        batch, size = Batch(), 0
+    def split(self, jobs: Iterable[Job], sight: Sight, *, most_turns: int, most_bytes: int) -> Iterator[JobBatch]:
+        batch, size = JobBatch(), 0
         for job in jobs:
             entry = self.entry_for(job, sight)
             cost = len(as_line(entry).encode(errors="replace")) + 3
             if batch.jobs and (len(batch.jobs) == most_turns or size + cost > most_bytes):
                 yield batch
-                batch, size = Batch(), 0
+                batch, size = JobBatch(), 0
             batch.jobs.append(job)
             batch.entries.append(entry)
             size += cost
@@ -88,7 +88,7 @@ class Batches:
     def has_neighbours(self, item: IndexedTurn) -> bool:
         return bool(self._neighbours(item, later=False) or self._neighbours(item, later=True))
 
-    def _calls(self, jobs: Sequence[Job]) -> Iterator[Batch]:
+    def _calls(self, jobs: Sequence[Job]) -> Iterator[JobBatch]:
         most = self._space.config.current().model.batch_turns
         return self.split(jobs, self._intake.sight, most_turns=most, most_bytes=_PROMPT_BYTES)
 

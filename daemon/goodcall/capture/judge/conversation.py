@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from goodcall.capture.judge.batches import Batch
+from goodcall.capture.judge.batches import JobBatch
 from goodcall.capture.judge.judge import LEASE_KIND, Judge
 from goodcall.capture.judge.prompt import Answer, instructions, question_about
 from goodcall.capture.judge.settling import Source
@@ -58,7 +58,7 @@ class ConversationJudge:
         asked = [msgspec.convert(part.split(":", 1), tuple[Task, str]) for part in lease.subject.split()]
         jobs = {str(n): job for n, (task, id) in enumerate(asked, 1) if (job := judge.worklist.job(id, task))}
         entries = {number: judge.batches.entry_for(job, agent.sight) for number, job in jobs.items()}
-        batch = Batch(list(jobs.values()), list(entries.values()), is_whole=len(jobs) == len(asked))
+        batch = JobBatch(list(jobs.values()), list(entries.values()), is_whole=len(jobs) == len(asked))
         source = Source(agent.sight, is_trusted=True, is_awaited=lambda job: bool(judge.worklist.unjudged(job.id)))
         left_out = [number for number in jobs if number not in judgments]
         if len(left_out) == len(jobs) > 0:

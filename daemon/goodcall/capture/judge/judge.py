@@ -8,10 +8,10 @@ import structlog
 
 from goodcall import clock
 from goodcall.capture.capture import Capture
-from goodcall.capture.judge.batches import Batch, Batches
+from goodcall.capture.judge.batches import Batches, JobBatch
 from goodcall.capture.judge.intake import LONG_SHOT_WAITS, Intake
 from goodcall.capture.judge.settling import Settler, Source
-from goodcall.capture.judge.worklist import Outcome
+from goodcall.capture.judge.worklist import WorkResult
 from goodcall.models.jobs.desk import Desk
 from goodcall.models.language.choice import recipient
 from goodcall.models.language.gateway import Gateway, ModelError
@@ -95,7 +95,7 @@ class Judge:
         self.has_work.set()
         return ids
 
-    def wait_for(self, ids: Sequence[str], while_waiting: Callable[[int], None]) -> dict[str, Outcome | None]:
+    def wait_for(self, ids: Sequence[str], while_waiting: Callable[[int], None]) -> dict[str, WorkResult | None]:
         """Waits until these jobs are done, or something is in their way; those that still wait map to None.
 
         `while_waiting` is told how many are done, and may raise to give up. The jobs stay queued if it does.
@@ -144,7 +144,7 @@ class Judge:
         share = 1 - _KEPT_FROM_HISTORY
         return day.calls < model.daily_calls * share and day.tokens < model.daily_tokens * share
 
-    def _ask(self, batch: Batch) -> bool:
+    def _ask(self, batch: JobBatch) -> bool:
         try:
             judgments = self._gateway.ask_checked(batch.question).by_number()
         except ModelError as error:
@@ -166,7 +166,7 @@ class Judge:
                 raise
         return True
 
-    def _note_failure(self, batch: Batch, error: ModelError) -> None:
+    def _note_failure(self, batch: JobBatch, error: ModelError) -> None:
         if error.cause not in ("budget", "cancelled"):
             log.warning("model_failed", cause=error.cause, turns=len(batch.jobs))
         self._out_of_budget = (self._gateway.usage.today().date, str(error)) if error.cause == "budget" else None

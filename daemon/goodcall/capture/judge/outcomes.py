@@ -6,7 +6,7 @@ from goodcall.capture.finding import moment_for
 from goodcall.capture.judge.checks import Checked
 from goodcall.capture.judge.intake import Intake, overruled
 from goodcall.capture.judge.verdicts import ModelVerdict
-from goodcall.capture.judge.worklist import Job, Outcome
+from goodcall.capture.judge.worklist import Job, WorkResult
 from goodcall.moments.entries import as_stored
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.moment import Moment
@@ -29,7 +29,7 @@ class Outcomes:
     def __init__(self, space: Workspace, intake: Intake) -> None:
         self._space, self._intake = space, intake
 
-    def apply(self, job: Job, checked: Checked, *, trusted: bool, saw_reply: bool) -> Outcome:
+    def apply(self, job: Job, checked: Checked, *, trusted: bool, saw_reply: bool) -> WorkResult:
         space = self._space
         moment = space.moments.get(job.id)
         if job.task == "word":
@@ -97,7 +97,7 @@ class Outcomes:
         screened = self._space.assessment(moment.id) or Assessment("none")
         return dataclasses.replace(titled, score=_CONFIRMED_SCORE + (checked.strength + screened.score) / 40)
 
-    def _word(self, moment: Moment | None, checked: Checked) -> Outcome:
+    def _word(self, moment: Moment | None, checked: Checked) -> WorkResult:
         if moment is None or not may_reword(moment, on_request=True):
             return "unchanged"
         if checked.wording is None:

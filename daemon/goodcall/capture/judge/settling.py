@@ -7,7 +7,7 @@ import msgspec
 import structlog
 
 from goodcall.capture.capture import Capture
-from goodcall.capture.judge.batches import Batch
+from goodcall.capture.judge.batches import JobBatch
 from goodcall.capture.judge.checks import check, widened
 from goodcall.capture.judge.intake import Intake
 from goodcall.capture.judge.outcomes import Outcomes
@@ -33,7 +33,7 @@ class Settler:
         self._space, self._intake, self._capture = space, intake, capture
         self._outcomes = Outcomes(space, intake)
 
-    def settle(self, job: Job, entry: TurnToJudge, judgment: Judgment, batch: Batch, source: Source) -> bool:
+    def settle(self, job: Job, entry: TurnToJudge, judgment: Judgment, batch: JobBatch, source: Source) -> bool:
         """Checks and applies one judgment, under today's rules and decisions. False if it was no longer wanted."""
         space, worklist = self._space, self._intake.worklist
         with space.stores.locked():
@@ -55,7 +55,7 @@ class Settler:
                 worklist.finish(job, outcome)
         return True
 
-    def _may_still_show(self, batch: Batch, sight: Sight) -> bool:
+    def _may_still_show(self, batch: JobBatch, sight: Sight) -> bool:
         """Forgetting one turn may also clear the agent's words in another. A reply that has come since is no change."""
         return batch.is_whole and all(
             (now := self._space.turns.get(turn.id))

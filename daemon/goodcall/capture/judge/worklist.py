@@ -16,7 +16,7 @@ from goodcall.store.turn_index import TURN_COLUMNS, IndexedTurn, indexed_turn
 Task = Literal["word", "live", "again", "history"]
 """Most urgent first. `again` is the second look at a doubtful turn, once its session has ended."""
 
-Outcome = Literal["worded", "judged", "no_reason", "refused", "not_sent", "unchanged"]
+WorkResult = Literal["worded", "judged", "no_reason", "refused", "not_sent", "unchanged"]
 
 _URGENCY = "CASE task WHEN 'word' THEN 0 WHEN 'live' THEN 1 WHEN 'again' THEN 2 ELSE 3 END"
 _UNDECIDED = "id NOT IN (SELECT id FROM moments WHERE phase IN ('kept', 'closed'))"
@@ -151,7 +151,7 @@ class Worklist:
     def is_waiting(self, id: str) -> bool:
         return bool(self._db.value("SELECT task FROM model_work WHERE id = ?", id))
 
-    def finish(self, job: Job, outcome: Outcome) -> None:
+    def finish(self, job: Job, outcome: WorkResult) -> None:
         """If the user asked for wording during the call and got none, that job is still to do."""
         self.note_worth_asking(job.id)
         self._db.run(
@@ -185,7 +185,7 @@ class Worklist:
         sql = "UPDATE model_work SET task = NULL, failures = 0, correction = NULL, problem = NULL WHERE task = ?"
         return self._db.run(sql, task)
 
-    def outcomes(self, ids: Iterable[str]) -> dict[str, Outcome | None]:
+    def outcomes(self, ids: Iterable[str]) -> dict[str, WorkResult | None]:
         """None while the job waits."""
         sql = "SELECT CASE WHEN task IS NULL THEN coalesce(outcome, 'not_sent') END FROM model_work WHERE id = ?"
         return {id: rows[0][0] if (rows := self._db.rows(sql, id)) else "not_sent" for id in ids}

@@ -1,7 +1,7 @@
 """The questions at the end of a review."""
 
 from goodcall.client.review.plain import finishing, unknown_repo_question
-from goodcall.client.review.questions import Asking, Question, confirm
+from goodcall.client.review.questions import Asking, KeyQuestion, confirm
 from goodcall.client.review.state import Review
 from goodcall.protocol.calls import call
 from goodcall.protocol.forget import FORGET, ForgetParams
@@ -41,7 +41,7 @@ class Finisher:
         return f"Finished: {finishing(len(finished.entries), len(finished.discarded))}." if finished else None
 
     def _settle_repo(self, name: str, count: int) -> Asking[bool]:
-        key = yield Question(unknown_repo_question(name, count), _REPO_CHOICES, default="l")
+        key = yield KeyQuestion(unknown_repo_question(name, count), _REPO_CHOICES, default="l")
         warning = f"Delete {counted(count, 'capture')} and this repo's indexed turns, and never read it again?"
         if key is None or (key == "s" and not (yield from confirm(warning))):
             return False

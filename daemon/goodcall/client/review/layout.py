@@ -25,7 +25,7 @@ _FEWEST_LIST_LINES = 3
 
 
 @dataclass
-class Reading:
+class ReadingPane:
     page: list[Text] | None  # or else all of the selected item
     first_line: int = 0
 
@@ -36,7 +36,7 @@ class Overlay:
 
     message: Text
     hints: Hints
-    reading: Reading | None = None  # in place of the list and the details
+    reading: ReadingPane | None = None  # in place of the list and the details
     is_editing: bool = False
 
 
@@ -69,7 +69,7 @@ def _body(review: Review, overlay: Overlay, width: int, room: int) -> list[Text]
     return [*listed, _rule(width), *_cut(details(item, width, room), room, "space shows all")]
 
 
-def _scrolled(lines: list[Text], reading: Reading, room: int) -> list[Text]:
+def _scrolled(lines: list[Text], reading: ReadingPane, room: int) -> list[Text]:
     reading.first_line = min(max(reading.first_line, 0), max(len(lines) - room, 0))
     return _cut(lines[reading.first_line :], room, "↓ scrolls")
 

@@ -24,6 +24,14 @@ def say_what_is_awaited(event: Waiting) -> None:
         print(f"Waiting for {awaited}…", file=sys.stderr)
 
 
+def headline(title: str, own_words: str, summary: str | None) -> str:
+    """Returns the title, marked if there is no entry yet. It is quoted unless a model wrote it."""
+    title = one_line(title)
+    if summary is not None:
+        return title
+    return f"(unworded) “{title}”" if title.strip("…") in one_line(own_words) else f"(unworded) {title}"
+
+
 def origin(item: Item) -> str:
     return "✓ live" if item.state == "live" else "(swept)"
 
@@ -81,10 +89,8 @@ def _item_lines(item: Item, lead: str, *, with_place: bool) -> list[str]:
         "you said": f"“{one_line(words, _QUOTED)}”" if _says_more(words, title) else "",
         "outcome": outcome_line(item.outcome),
     }
-    marks = "  ".join(
-        filter(None, (origin(item), "" if item.summary else "(unworded)", "kept" * item.kept, item.id[:8]))
-    )
-    head = f"{lead}[{item.category}] {title}   {marks}"
+    kept = "  kept" if item.kept else ""
+    head = f"{lead}[{item.category}] {headline(title, words, item.summary)}   {origin(item)}{kept}  {item.id[:8]}"
     return [head, *(f"{' ' * len(lead)}{label}: {text}" for label, text in notes.items() if text)]
 
 

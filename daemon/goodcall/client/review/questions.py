@@ -6,16 +6,16 @@ from typing import NamedTuple, TypeVar
 from goodcall.client.review.layout import Hints
 
 
-class Question(NamedTuple):
+class KeyQuestion(NamedTuple):
     text: str
     choices: Hints
     default: str | None = None  # for enter
 
 
 _T = TypeVar("_T")
-Asking = Generator[Question, str | None, _T]
+Asking = Generator[KeyQuestion, str | None, _T]
 """An answer is the key of the user's choice, or None if they back out."""
 
 
 def confirm(text: str) -> Asking[bool]:
-    return (yield Question(text, [("y", "yes"), ("n", "no")])) == "y"
+    return (yield KeyQuestion(text, [("y", "yes"), ("n", "no")])) == "y"

@@ -11,9 +11,9 @@ from goodcall.client.colours import CATEGORY_COLOURS
 from goodcall.client.review.finishing import Finisher
 from goodcall.client.review.form import Form
 from goodcall.client.review.keys import help_page, hints_for
-from goodcall.client.review.layout import Overlay, Reading
+from goodcall.client.review.layout import Overlay, ReadingPane
 from goodcall.client.review.plain import STILL_READING
-from goodcall.client.review.questions import Asking, Question
+from goodcall.client.review.questions import Asking, KeyQuestion
 from goodcall.client.review.state import Review
 from goodcall.errors import GoodcallError
 from goodcall.protocol.calls import call
@@ -39,8 +39,8 @@ class ReviewScreen:
         self.review, self.finisher = review, Finisher(review)
         self.is_over = False
         self.form: Form | None = None
-        self._reading: Reading | None = None
-        self._asking: tuple[Question, Asking[str | None]] | None = None
+        self._reading: ReadingPane | None = None
+        self._asking: tuple[KeyQuestion, Asking[str | None]] | None = None
         self._being_worded: dict[str, Future[Worded]] = {}
         self._message = self._greeting()
         self._on_review: dict[str, Callable[[], _Said]] = {
@@ -127,7 +127,7 @@ class ReviewScreen:
         elif said:
             self._message = Text(said, "green")
 
-    def _answer(self, key: str, question: Question, asking: Asking[str | None]) -> None:
+    def _answer(self, key: str, question: KeyQuestion, asking: Asking[str | None]) -> None:
         chosen = question.default if key == "enter" else key
         if chosen in dict(question.choices):
             self._go_on(asking, chosen)
@@ -156,7 +156,7 @@ class ReviewScreen:
         self.is_over = True
 
     def _read(self, page: list[Text] | None = None) -> None:
-        self._reading = Reading(page)
+        self._reading = ReadingPane(page)
 
     def _keep(self, actions: ReviewParams, how: str = "") -> str:
         kept = self.review.decide(actions).kept
@@ -178,7 +178,7 @@ class ReviewScreen:
 
     def _recategorize(self, item: Item) -> Asking[str | None]:
         choices = {str(number): category for number, category in enumerate(CATEGORY_COLOURS, 1)}
-        if (key := (yield Question("Keep it as which category?", list(choices.items())))) is None:
+        if (key := (yield KeyQuestion("Keep it as which category?", list(choices.items())))) is None:
             return None
         return self._keep(ReviewParams(edit={item.id: {"category": choices[key]}}), f" as {choices[key]}")
 

@@ -25,7 +25,7 @@ _MOST_OBJECTS = 500  # each broken one costs a pass over the text
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     system: str
     prompt: str
     schema: dict[str, Any]
@@ -37,7 +37,7 @@ class Reply:
     tokens: int | None = None  # in and out, as the provider counted them
 
 
-class Patience:
+class CallLimits:
     """How long a call may go on."""
 
     def __init__(self, seconds: float, cancelled: Callable[[], bool]) -> None:

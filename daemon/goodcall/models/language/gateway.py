@@ -8,7 +8,15 @@ from goodcall import clock
 from goodcall.config import LiveConfig
 from goodcall.locations import Locations
 from goodcall.models.language import choice
-from goodcall.models.language.exchange import Patience, Reply, Request, T, count_tokens, read_answer, strict_schema
+from goodcall.models.language.exchange import (
+    CallLimits,
+    ModelRequest,
+    Reply,
+    T,
+    count_tokens,
+    read_answer,
+    strict_schema,
+)
 from goodcall.models.language.failures import ModelError
 from goodcall.models.language.question import Question, mending_note
 from goodcall.models.language.usage import Usage
@@ -72,14 +80,14 @@ class Gateway:
         of fixed length in it, which strict schemas cannot express. `purpose` and `turn_ids` go in the sent list.
         """
         model = self.require()
-        patience = Patience(model.timeout_seconds, lambda: self._closed or bool(cancelled and cancelled()))
+        patience = CallLimits(model.timeout_seconds, lambda: self._closed or bool(cancelled and cancelled()))
         patience.check()
         call, charged = secrets.token_hex(6), count_tokens(system + prompt) + TYPICAL_ANSWER_TOKENS
         record = {"call": call, "ts": clock.stamp(), "purpose": purpose, "model": choice.describe(model)}
         self.usage.begin_call(model, charged, record | {"characters": len(prompt), "turns": list(turn_ids)})
         used = charged
         try:
-            reply = send(model, Request(system, prompt, strict_schema(answer)), patience)
+            reply = send(model, ModelRequest(system, prompt, strict_schema(answer)), patience)
             used = reply.tokens or count_tokens(system + prompt + reply.text)
             result = read_answer(reply.text, answer)
         except ModelError as error:
@@ -118,7 +126,7 @@ class Gateway:
         self._closed = True
 
 
-def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
+def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> Reply:
     # Loaded on first use, so that a daemon with no model carries no HTTP or TLS code.
     reply: Reply = importlib.import_module(f"{__package__}.backends.{model.backend}").send(model, request, patience)
     return reply

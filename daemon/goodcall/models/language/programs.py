@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO
 
 from goodcall.models.language import guard
-from goodcall.models.language.exchange import MAX_REPLY_BYTES, POLL_SECONDS, Patience
+from goodcall.models.language.exchange import MAX_REPLY_BYTES, POLL_SECONDS, CallLimits
 from goodcall.models.language.failures import ModelError
 from goodcall.settings import ModelSettings
 
@@ -73,7 +73,7 @@ def empty_folder() -> Iterator[Path]:
 
 
 def run_program(
-    command: list[str], folder: Path, patience: Patience, *, stdin: str = "", variables: Mapping[str, str] = {}
+    command: list[str], folder: Path, patience: CallLimits, *, stdin: str = "", variables: Mapping[str, str] = {}
 ) -> Finished:
     environment = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON} | dict(variables)
     # A program installed by npm needs the `node` beside it, which a service's PATH may lack.

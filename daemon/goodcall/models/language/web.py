@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from goodcall.models.child import Child, ChildError
-from goodcall.models.language.exchange import POLL_SECONDS, Patience
+from goodcall.models.language.exchange import POLL_SECONDS, CallLimits
 from goodcall.models.language.failures import Cause, ModelError
 
 _IDLE_SECONDS = 10  # long enough to serve the next batch of a backlog
@@ -43,7 +43,7 @@ class Outcome(msgspec.Struct):
 _resting: list[Child[Outcome]] = []  # each caller takes its own, so that cancelling one call ends no other
 
 
-def fetch(request: WebRequest, patience: Patience) -> Response:
+def fetch(request: WebRequest, patience: CallLimits) -> Response:
     child = Child(f"{__package__}.web_worker", Outcome, _IDLE_SECONDS)
     with contextlib.suppress(IndexError):
         child = _resting.pop()

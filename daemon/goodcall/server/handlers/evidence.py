@@ -17,7 +17,7 @@ from goodcall.protocol.evidence import (
     ExportParams,
     LogParams,
     Query,
-    Shown,
+    ShownEntry,
     ShowParams,
     Totals,
 )
@@ -40,10 +40,10 @@ def export(app: Stored, params: ExportParams, caller: Caller[Entries]) -> Totals
 
 
 @handles(SHOW)
-def show(app: Stored, params: ShowParams, caller: Caller) -> Shown:
+def show(app: Stored, params: ShowParams, caller: Caller) -> ShownEntry:
     with Catalog(app.space, Query(), private=True) as catalog:
         entry = catalog.find(params.id)
-        return Shown(entry, catalog.damage, _rest_of_episode(app.space, entry))
+        return ShownEntry(entry, catalog.damage, _rest_of_episode(app.space, entry))
 
 
 def _rest_of_episode(space: Workspace, entry: Entry) -> list[EpisodeTurn]:

@@ -5,7 +5,7 @@ import functools
 from goodcall.capture.judge import requests
 from goodcall.capture.judge.found import found_among
 from goodcall.capture.judge.prompt import instructions
-from goodcall.capture.judge.worklist import Job, Outcome
+from goodcall.capture.judge.worklist import Job, WorkResult
 from goodcall.errors import GoodcallError
 from goodcall.protocol.method import Params
 from goodcall.protocol.model import (
@@ -96,7 +96,7 @@ def check_worth_waiting(app: App, caller: Caller) -> None:
     caller.check_present()
 
 
-def _wait_for(app: App, ids: list[str], caller: Caller[WordEvent]) -> dict[str, Outcome | None]:
+def _wait_for(app: App, ids: list[str], caller: Caller[WordEvent]) -> dict[str, WorkResult | None]:
     @functools.cache
     def report_progress(done: int) -> None:
         caller.send_event(WordEvent(Progress(done, len(ids))))

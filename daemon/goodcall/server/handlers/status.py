@@ -10,7 +10,7 @@ from goodcall.moments.judgment import DETECTOR_FAILED
 from goodcall.privacy.rule_warnings import unmatched_rules, unreadable_warning
 from goodcall.protocol.status import (
     STATUS,
-    Backlog,
+    BacklogCounts,
     Budget,
     Counts,
     DamagedInput,
@@ -40,7 +40,7 @@ def status(app: App, params: StatusParams, caller: Caller) -> Status:
     with app.problems.watching("config"):
         space.config.current()
     # In the order that work flows, so that nothing slips between two of the counts.
-    backlog: Backlog = {
+    backlog: BacklogCounts = {
         "unread_files": pipeline.unread_files(fresh_look=params.get("fresh_look", True)),
         "unscreened_turns": space.turns.count_unscreened(),
         "unwritten_captures": space.moments.count_due(),

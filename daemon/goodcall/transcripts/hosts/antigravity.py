@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import msgspec
 from msgspec import Raw
 
-from goodcall.transcripts.cursor import Place
+from goodcall.transcripts.cursor import RecordPlace
 from goodcall.transcripts.events import AgentText, Event, ToolKind, ToolResult, succeeded, tool_call
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, dicts_in, parse
@@ -58,7 +58,7 @@ class AntigravityReader(Reader[_Step]):
             return True
         return any(os.path.exists(conversation + _LOGS + fuller) for fuller in _LOG_NAMES[: _LOG_NAMES.index(name)])
 
-    def take(self, record: _Step, place: Place) -> None:
+    def take(self, record: _Step, place: RecordPlace) -> None:
         context = self.context
         if context.session is None:
             conversation = self.path.rpartition(_LOGS)[0] or os.path.splitext(self.path)[0]

@@ -7,7 +7,7 @@ from typing import ClassVar, Generic, TypeVar
 import msgspec
 
 from goodcall.job_mark import is_job_traffic
-from goodcall.transcripts.cursor import Context, Move, Place, digest
+from goodcall.transcripts.cursor import Context, Move, RecordPlace, digest
 from goodcall.transcripts.events import MOVE_ACTIONS, AgentText, Event, ending, said_and_done
 from goodcall.transcripts.own_traffic import HINT, is_own_traffic
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, parse, utc_time
@@ -53,7 +53,7 @@ class Reader(ABC, Generic[RecordT]):
         return False
 
     @abstractmethod
-    def take(self, record: RecordT, place: Place) -> None:
+    def take(self, record: RecordT, place: RecordPlace) -> None:
         """Notes a record, by calling `add_turn`, `note_words` or `note_action`. May raise ShapeError."""
 
     def events(self, record: Json) -> Iterator[Event]:
@@ -71,13 +71,13 @@ class Reader(ABC, Generic[RecordT]):
         """Called when there is no more to read: for now, or for good if `final`."""
         return
 
-    def note_words(self, place: Place) -> None:
+    def note_words(self, place: RecordPlace) -> None:
         if move := self._move_for(place):
             move.words = [*move.words, place][-_MOVE_PASSAGES:]
             if self.context.unanswered:
                 self._look_for_reply(place, *self.context.unanswered)
 
-    def note_action(self, place: Place) -> None:
+    def note_action(self, place: RecordPlace) -> None:
         if move := self._move_for(place):
             move.actions = [*move.actions, place][-MOVE_ACTIONS:]
 
@@ -151,13 +151,13 @@ class Reader(ABC, Generic[RecordT]):
         context.unanswered = None if self.text_only else (turn.id, turn.replay_key)
         self.turns.append(turn if self.text_only else self._in_context(turn, move))
 
-    def record_at(self, place: Place) -> Json:
+    def record_at(self, place: RecordPlace) -> Json:
         return as_dict(parse(self.bytes_at(place)))
 
-    def bytes_at(self, place: Place) -> bytes:
+    def bytes_at(self, place: RecordPlace) -> bytes:
         return self.source.read(place[0], place[1])
 
-    def _move_for(self, place: Place) -> Move | None:
+    def _move_for(self, place: RecordPlace) -> Move | None:
         """The move that the agent's record at `place` belongs to. None from its use of goodcall to the next turn."""
         context = self.context
         self.understood = context.prompted
@@ -170,7 +170,7 @@ class Reader(ABC, Generic[RecordT]):
             return None
         return context.move
 
-    def _look_for_reply(self, place: Place, turn: str, replay_key: str | None) -> None:
+    def _look_for_reply(self, place: RecordPlace, turn: str, replay_key: str | None) -> None:
         record = self.record_at(place)
         if words := "\n\n".join(event.text for event in self.events(record) if isinstance(event, AgentText)).strip():
             self.replies.append(Reply(turn, replay_key, opening(words), self.time_of(record), self.context.provider))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Raw
 
-from goodcall.transcripts.cursor import Context, Place
+from goodcall.transcripts.cursor import Context, RecordPlace
 from goodcall.transcripts.events import (
     AgentText,
     Event,
@@ -124,7 +124,7 @@ class ClaudeCodeReader(Reader[_Record]):
         folder, name = os.path.split(path)
         return name.startswith("agent-") or "subagents" in folder.split(os.sep)[-3:]
 
-    def take(self, record: _Record, place: Place) -> None:
+    def take(self, record: _Record, place: RecordPlace) -> None:
         kind, context = record.type, self.context
         if kind == "progress" or record.is_sidechain:
             return
@@ -171,7 +171,7 @@ class ClaudeCodeReader(Reader[_Record]):
                 call_id = as_text(block.get("tool_use_id"))
                 yield ToolResult(call_id, not block.get("is_error"), text_of(block.get("content")))
 
-    def _take_reply(self, record: _Record, place: Place) -> None:
+    def _take_reply(self, record: _Record, place: RecordPlace) -> None:
         if record.message is None:
             raise ShapeError("no message")
         self.note_provider(_provider_of(record.message))
@@ -228,7 +228,7 @@ class ClaudeCodeReader(Reader[_Record]):
         if scheduled:
             self.note_other_prompt()
 
-    def _note_scheduled(self, place: Place) -> None:
+    def _note_scheduled(self, place: RecordPlace) -> None:
         for event in self.events(self.record_at(place)):
             if isinstance(event, ToolCall) and event.name in _SCHEDULERS:
                 self._queue.expect(as_text(event.input.get("prompt")))

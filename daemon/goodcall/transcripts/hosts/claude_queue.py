@@ -6,7 +6,7 @@ those are counted at the line that queued them.
 
 from typing import Any
 
-from goodcall.transcripts.cursor import Move, Place, Queued, digest
+from goodcall.transcripts.cursor import Move, Queued, RecordPlace, digest
 from goodcall.transcripts.hosts.base import Reader
 from goodcall.transcripts.records import as_text, text_of
 from goodcall.transcripts.wrappers import Typed, typed_text
@@ -19,7 +19,7 @@ class PromptQueue:
         self._reader = reader
         self.waiting = reader.context.queued
 
-    def apply(self, operation: str, content: str, stamp: str, place: Place) -> None:
+    def apply(self, operation: str, content: str, stamp: str, place: RecordPlace) -> None:
         typed = typed_text(content, "queue_only")
         named = [entry for entry in self.waiting if typed and entry.digest == digest(typed.text)]
         if operation == "enqueue" and typed and digest(typed.text) not in self._reader.context.scheduled:

@@ -8,7 +8,7 @@ from functools import cached_property
 import msgspec
 from msgspec import Raw
 
-from goodcall.transcripts.cursor import Place
+from goodcall.transcripts.cursor import RecordPlace
 from goodcall.transcripts.events import (
     PATCHED_FILE,
     AgentText,
@@ -78,7 +78,7 @@ class CodexReader(Reader[_Record]):
             "payload" in record and as_text(record.get("type")) in CodexReader.known_types
         )
 
-    def take(self, record: _Record, place: Place) -> None:
+    def take(self, record: _Record, place: RecordPlace) -> None:
         payload, context = record.payload, self.context
         if payload is None:
             self._take_flat(record.type, place)
@@ -123,7 +123,7 @@ class CodexReader(Reader[_Record]):
             or meta.get("thread_source") in ("subagent", "automation")
         )
 
-    def _take_flat(self, kind: str, place: Place) -> None:
+    def _take_flat(self, kind: str, place: RecordPlace) -> None:
         """Rollouts of mid-2025 are the model's items with no wrapper, after a header that holds their only time."""
         context, record = self.context, self.record_at(place)
         if kind in self.known_types:
@@ -143,7 +143,7 @@ class CodexReader(Reader[_Record]):
             time = datetime.fromisoformat(context.started) + timedelta(milliseconds=place[2])
             self._take_message(text, time.isoformat(), place)
 
-    def _take_model_item(self, payload: _Payload, stamp: str | None, place: Place) -> None:
+    def _take_model_item(self, payload: _Payload, stamp: str | None, place: RecordPlace) -> None:
         if payload.type in _CALLS:
             self.note_action(place)
             self.context.question = place if payload.name == "request_user_input" else None
@@ -156,7 +156,7 @@ class CodexReader(Reader[_Record]):
             for answer in _typed_answers(call, result):
                 self._add(stamp, typed_text(answer, "question_answer"), place)
 
-    def _take_event(self, payload: _Payload, stamp: str | None, place: Place) -> None:
+    def _take_event(self, payload: _Payload, stamp: str | None, place: RecordPlace) -> None:
         item = payload.item if payload.type == "item_completed" else None
         if payload.type == "user_message" or (item and item.type == "UserMessage"):
             content = parse(item.content if item else payload.message)
@@ -168,7 +168,7 @@ class CodexReader(Reader[_Record]):
         elif payload.thread_settings:
             self.note_provider(payload.thread_settings.model_provider_id)
 
-    def _take_message(self, message: str, stamp: str | None, place: Place) -> None:
+    def _take_message(self, message: str, stamp: str | None, place: RecordPlace) -> None:
         is_imported = (self.context.exchange or "").startswith(_IMPORTED)  # it counts where it was typed
         turns = [] if is_imported else typed_in(message, self._offered_options, lambda: self._templates)
         for typed in turns:
@@ -184,7 +184,7 @@ class CodexReader(Reader[_Record]):
     def _templates(self) -> list[Template]:
         return templates_for(self.path, self.context.cwd)
 
-    def _add(self, stamp: str | None, typed: Typed | None, place: Place) -> None:
+    def _add(self, stamp: str | None, typed: Typed | None, place: RecordPlace) -> None:
         # Older forks replay their parent with new times, but keep its turn ids.
         exchange = self.context.exchange
         is_unique = exchange is not None and len(exchange) >= 32  # some clients count turns from 0 in each session

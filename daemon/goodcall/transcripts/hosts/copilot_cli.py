@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Raw
 
-from goodcall.transcripts.cursor import Place
+from goodcall.transcripts.cursor import RecordPlace
 from goodcall.transcripts.events import AgentText, Event, ToolCall, ToolKind, ToolResult, succeeded, tool_call
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_list, as_text, dicts_in, parse, utc_time
@@ -56,7 +56,7 @@ class CopilotCliReader(Reader[_Record]):
         _, inside, rest = path.rpartition("/.copilot/session-state/")
         return bool(inside) and rest.partition("/")[2] not in ("", "events.jsonl")
 
-    def take(self, record: _Record, place: Place) -> None:
+    def take(self, record: _Record, place: RecordPlace) -> None:
         kind, context = record.type, self.context
         if record.agent_id:
             return
@@ -109,7 +109,7 @@ class CopilotCliReader(Reader[_Record]):
             context.cwd, context.branch = cwd, as_text(where.get("branch")) or None
             context.remote = f"https://{server}/{repository}" if repository else None
 
-    def _take_prompt(self, record: _Record, place: Place) -> None:
+    def _take_prompt(self, record: _Record, place: RecordPlace) -> None:
         data = as_dict(parse(record.data))
         if not isinstance(data.get("content"), str):
             raise ShapeError("a user message without text")
@@ -144,7 +144,7 @@ class CopilotCliReader(Reader[_Record]):
             for answer in _typed_answers(response):
                 self.add_turn(typed_text(answer, "question_answer"), line, record.timestamp)
 
-    def _take_result(self, data: Json, call: Place, stamp: str | None, line: int) -> None:
+    def _take_result(self, data: Json, call: RecordPlace, stamp: str | None, line: int) -> None:
         """Older releases keep an answer, or a rejection's reason, only in the call's result."""
         asked = as_dict(self.record_at(call).get("data"))
         if data.get("toolCallId") == self.context.exchange:  # it had a record of its own

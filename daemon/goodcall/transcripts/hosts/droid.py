@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Raw
 
-from goodcall.transcripts.cursor import Place
+from goodcall.transcripts.cursor import RecordPlace
 from goodcall.transcripts.events import Event, ToolKind, block_events
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.records import Json, ShapeError, as_dict, dicts_in, parse, text_of
@@ -49,7 +49,7 @@ class DroidReader(Reader[_Record]):
     def recognizes(record: Json) -> bool:
         return record.get("type") == "session_start" and "id" in record
 
-    def take(self, record: _Record, place: Place) -> None:
+    def take(self, record: _Record, place: RecordPlace) -> None:
         context, message = self.context, record.message
         if record.type == "session_start":
             context.session, context.cwd, context.automated = (

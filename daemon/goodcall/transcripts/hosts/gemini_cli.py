@@ -7,7 +7,7 @@ from functools import cached_property
 import msgspec
 from msgspec import Raw
 
-from goodcall.transcripts.cursor import Place
+from goodcall.transcripts.cursor import RecordPlace
 from goodcall.transcripts.events import AgentText, Event, ToolKind, ToolResult, option_labels, succeeded, tool_call
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, dicts_in, parse, text_of
@@ -55,7 +55,7 @@ class GeminiCliReader(Reader[_Record]):
         in_subfolder = parts[-3:-2] == ["chats"] and parts[-5:-4] == ["tmp"]
         return in_subfolder or ("/.gemini/tmp/" in path and parts[-2] != "chats")
 
-    def take(self, record: _Record, place: Place) -> None:
+    def take(self, record: _Record, place: RecordPlace) -> None:
         context = self.context
         if record.changes is not None or record.patch:
             # Compaction sets the session id, then writes its summary and the kept messages as if they were new.
@@ -79,7 +79,7 @@ class GeminiCliReader(Reader[_Record]):
                 ok = call["status"] == "success" and succeeded(output) is not False
                 yield ToolResult(as_text(call.get("id")), ok, output)
 
-    def _take_reply(self, record: _Record, place: Place) -> None:
+    def _take_reply(self, record: _Record, place: RecordPlace) -> None:
         # The message is written again as its calls go on. Once the user has answered one, its words are old.
         if record.id is None or record.id != self.context.exchange:
             if parse(record.content):

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Raw
 
 from goodcall.hosts import PI_FOLDER
-from goodcall.transcripts.cursor import Move, Place
+from goodcall.transcripts.cursor import Move, RecordPlace
 from goodcall.transcripts.events import AgentText, Event, ToolKind, ToolResult, tool_call
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, dicts_in, parse, text_of, utc_time
@@ -54,7 +54,7 @@ class PiReader(Reader[_Record]):
     def recognizes(record: Json) -> bool:
         return record.get("type") == "session" and "id" in record and "timestamp" in record
 
-    def take(self, record: _Record, place: Place) -> None:
+    def take(self, record: _Record, place: RecordPlace) -> None:
         context, message = self.context, record.message
         self.note_provider(message.provider if message else record.provider)
         if record.type == "session" and context.session is None:
@@ -86,7 +86,7 @@ class PiReader(Reader[_Record]):
         elif message.get("role") == "toolResult":
             yield ToolResult(as_text(message.get("toolCallId")), not message.get("isError"), text_of(content))
 
-    def _take_prompt(self, record: _Record, content: object, place: Place) -> None:
+    def _take_prompt(self, record: _Record, content: object, place: RecordPlace) -> None:
         """Nothing marks a headless run, but its one prompt is there before anyone could have typed it.
 
         So such a prompt counts only once another follows. An add-on's subagent is told by how its prompt starts.

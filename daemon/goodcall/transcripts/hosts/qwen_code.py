@@ -8,7 +8,7 @@ from functools import cached_property
 import msgspec
 from msgspec import Raw
 
-from goodcall.transcripts.cursor import Place
+from goodcall.transcripts.cursor import RecordPlace
 from goodcall.transcripts.events import AgentText, Event, ToolKind, ToolResult, succeeded, tool_call
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.hosts.gemini_cli import logged_prompts
@@ -56,7 +56,7 @@ class QwenCodeReader(Reader[_Record]):
         has_body = "parts" in as_dict(record.get("message")) or "systemPayload" in record
         return has_body and "sessionId" in record and "uuid" in record
 
-    def take(self, record: _Record, place: Place) -> None:
+    def take(self, record: _Record, place: RecordPlace) -> None:
         context = self.context
         if record.is_sidechain:
             return
@@ -100,7 +100,7 @@ class QwenCodeReader(Reader[_Record]):
         is_person = record.provenance in (None, "real_user") and (logged is None or self.context.session in logged)
         self.add_prompt(typed_text(own) if is_person else None, line, record.timestamp)
 
-    def _typed_answers(self, result: Json, call: Place) -> list[str]:
+    def _typed_answers(self, result: Json, call: RecordPlace) -> list[str]:
         """An option that the user picked is in the agent's words."""
         if not (answers := dicts_in(as_dict(result.get("resultDisplay")).get("answers"))):
             return []

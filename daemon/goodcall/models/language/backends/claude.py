@@ -5,7 +5,7 @@ import json
 import msgspec
 
 from goodcall.models.language.choice import model_name, recipient
-from goodcall.models.language.exchange import Patience, Reply, Request
+from goodcall.models.language.exchange import CallLimits, ModelRequest, Reply
 from goodcall.models.language.failures import Cause, ModelError, provider_failure
 from goodcall.models.language.programs import Finished, check_flags_known, empty_folder, program_of, run_program
 from goodcall.settings import ModelSettings
@@ -40,7 +40,7 @@ class _Result(msgspec.Struct):
     usage: _Usage | None = None
 
 
-def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
+def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> Reply:
     _check_recipient(model)
     command = [program_of(model), *_LOCKED_DOWN, "--model", str(model_name(model))]
     command += ["--system-prompt", request.system, "--json-schema", json.dumps(request.schema)]

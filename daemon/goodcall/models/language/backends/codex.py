@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from goodcall.models.language.exchange import Patience, Reply, Request
+from goodcall.models.language.exchange import CallLimits, ModelRequest, Reply
 from goodcall.models.language.failures import ModelError, provider_failure
 from goodcall.models.language.programs import (
     Finished,
@@ -64,7 +64,7 @@ class _Event(msgspec.Struct):
     usage: _Usage | None = None
 
 
-def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
+def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> Reply:
     program = program_of(model)
     with empty_folder() as folder:
         _check_version(program, folder, patience)
@@ -83,7 +83,7 @@ def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
     return _reply(finished)
 
 
-def _check_version(program: str, folder: Path, patience: Patience) -> None:
+def _check_version(program: str, folder: Path, patience: CallLimits) -> None:
     printed = run_program([program, "--version"], folder, patience).stdout
     found = re.search(rb"codex\S* (\d{1,9})\.(\d{1,9})\.(\d{1,9})", printed)
     # A build from source calls itself 0.0.0.
@@ -101,7 +101,7 @@ def _login_settings() -> dict[str, str]:
     return {"cli_auth_credentials_store": store} if isinstance(store, str) else {}
 
 
-def _catalogue_entry(program: str, name: str | None, folder: Path, patience: Patience) -> dict[str, Any]:
+def _catalogue_entry(program: str, name: str | None, folder: Path, patience: CallLimits) -> dict[str, Any]:
     listed = run_program([program, "debug", "models", "--bundled"], folder, patience)
     try:
         entries = sorted(json.loads(listed.stdout)["models"], key=lambda e: (e["visibility"] != "list", e["priority"]))

@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from goodcall.models.language.backends.completion import parse_completion, reply_in
-from goodcall.models.language.exchange import MAX_ANSWER_TOKENS, Patience, Reply, Request
+from goodcall.models.language.exchange import MAX_ANSWER_TOKENS, CallLimits, ModelRequest, Reply
 from goodcall.models.language.failures import ModelError, provider_failure
 from goodcall.models.language.web import WebRequest, fetch
 from goodcall.settings import ModelSettings
@@ -15,7 +15,7 @@ _ANSWER_LIMITS = ("max_tokens", "max_completion_tokens")
 _LISTING_SECONDS = 10
 
 
-def send(model: ModelSettings, request: Request, patience: Patience) -> Reply:
+def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> Reply:
     if not model.url:
         raise ModelError("not_configured", 'model.url is not set, and the "openai" back end needs it')
     # Local servers enforce the schema without showing it to the model.
@@ -53,7 +53,7 @@ def list_models(model: ModelSettings, key: str | None) -> list[str]:
     """The names that the server offers; none if it does not say."""
     try:
         request = WebRequest(model.url or "", "/models", _checked(key or None))
-        response = fetch(request, Patience(_LISTING_SECONDS, lambda: False))
+        response = fetch(request, CallLimits(_LISTING_SECONDS, lambda: False))
         return [str(item["id"]) for item in json.loads(response.body)["data"]]
     except (ModelError, ValueError, LookupError, TypeError, RecursionError):
         return []
