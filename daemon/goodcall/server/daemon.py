@@ -30,6 +30,7 @@ from goodcall.store.files import explaining
 
 log = structlog.get_logger()
 
+_SIGNAL_CHECK_SECONDS = 5
 _LOCK_WAIT_SECONDS = 0.5  # `start` and `stop` hold the lock for an instant to see if it is free
 
 
@@ -97,7 +98,9 @@ def _serve(locations: Locations, config: LiveConfig, stop_requested: threading.E
         stack.callback(server.close)
         notify_ready()
         log.info("started", version=__version__, pid=os.getpid())
-        stop_requested.wait()
+        # With a limit: a signal that another thread takes, as when it starts a child, does not wake this one.
+        while not stop_requested.wait(_SIGNAL_CHECK_SECONDS):
+            pass
         was_lost = space.db.is_lost
     if not space.db.is_lost:  # asked again, since the last of the work may have met damage
         note_clean_close(locations.database)
