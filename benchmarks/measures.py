@@ -118,6 +118,7 @@ def database(rig: Rig, scale: Scale) -> Figures:
                 "daemon peak MiB": peak,
             }
             rig.catch_up()
+            rig.capture_seconds()  # starts the detector, whose cold start `latency` measures
             waits = [_indexed_seconds(rig, db, session) for session in db.sessions[:: len(db.sessions) // 30 + 1]]
             figures |= {"new turn, median ms": 1000 * statistics.median(waits), "slowest ms": 1000 * max(waits)}
             with bare.daemon() as other:

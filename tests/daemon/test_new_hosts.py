@@ -75,7 +75,7 @@ def test_a_summary_and_the_audit_tell_a_databases_sessions_apart(home, db):
     summary = home.run("gist", "summary", first.id, check=0).stdout
     assert ("walrus" in summary, "heron" in summary) == (True, False)
     report = json_lines(home.run("audit", "style", "--all-projects", "--json", check=3).stdout)[0]
-    assert report["health"]["damaged_sessions"] == 1
+    assert report["health"]["sessions_damaged"] == 1
 
 
 def test_an_upgrade_reads_no_new_host_until_it_is_agreed_to_and_its_earlier_turns_are_history(upgraded, db):
@@ -118,11 +118,13 @@ def test_a_new_host_in_an_added_folder_waits_too_and_agreeing_ends_no_pause(upgr
     status = upgraded.caught_up()
     assert (status["waiting_hosts"], status["counts"]["turns"]) == (["pi"], 0)
 
-    upgraded.call("pause")
-    upgraded.run("hosts", "allow", "all", check=0)
+    upgraded.run("hosts", "allow", "pi", check=0)
     status = upgraded.caught_up()
     assert (status["waiting_hosts"], status["counts"]["turns"]) == ([], len(expected))
-    assert status["paused_since"]
+
+    upgraded.call("pause")
+    assert all(host["agreed"] for host in upgraded.json("hosts", "allow", "all"))
+    assert upgraded.call("status")["paused_since"]
 
 
 def test_doctor_finds_transcripts_in_another_known_folder_and_its_advice_adds_them(running):
