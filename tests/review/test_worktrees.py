@@ -49,6 +49,14 @@ def test_a_neighbour_stays_by_itself(place, branch):
     assert regrouped({place: branch, lost(MAIN, "acme/shop"): "main", lost("/gone/ann"): "dotfiles"}) == {}
 
 
+def test_a_remote_that_a_host_recorded_in_a_worktree_names_the_whole_repository():
+    tree = lost("/gone/ann/code/wt/shop/fix", "acme/shop")
+
+    moved = regrouped({tree: "fix", lost(MAIN): "main"}, known=[tree])
+
+    assert [(place.project, place.repo) for place in moved.values()] == [(MAIN, "acme/shop")] * 2
+
+
 def test_worktrees_stay_together_when_their_name_fits_two_repositories():
     trees = [lost(f"/gone/ann/worktrees/shop/{name}") for name in "ab"]
     others = [lost(MAIN, "acme/shop"), lost("/gone/ann/work/shop", "client/shop")]

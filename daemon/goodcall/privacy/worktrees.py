@@ -37,7 +37,7 @@ def regrouped(branches: Mapping[Place, str | None], known: Sequence[Place] = ())
     if not lost:
         return {}
     projects = _Projects(
-        [*known, *(place for place in branches if place not in lost or not _layout_of(place))], branches
+        [place for place in (*known, *branches) if not (_layout_of(place) and _is_lost(place))], branches
     )
     project_of = {place: projects.owner(place) for place in lost}
     remotes = defaultdict(set, {project: {repos} for project, repos in projects.repos.items() if repos})
