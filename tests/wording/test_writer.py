@@ -63,6 +63,11 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
 @pytest.mark.parametrize(
     "text",
     [
+        "use AVIF instead of JPEG since they're much smaller",
+        "don't raise the minimum Python version, because some users are on old laptops",
+        "don't run kubectl drain, because the node is shared",
+        "use the proxy instead of the tunnel, since corporate proxies re-sign traffic",
+        "use either a queue or a lock instead of polling, I haven't decided which",
         "it's not that we need a cache, the query is just slow",
         "I don't think it's slow because of the cache",
         "is the login failing because the token expired?",

@@ -123,6 +123,8 @@ def _finite_verb(words: list[str]) -> int | None:
             raise UnclearError
     if len(found) > 1 and is_noun(words[found[0]]) and words[found[0] + 1] in PREPOSITIONS - {"to"}:
         raise UnclearError  # "test runs on the server take an hour"
+    if found and is_noun(words[found[0]]) and "".join(words[found[0] + 1 :][:1]).startswith("re-"):
+        raise UnclearError  # "proxies re-sign traffic"
     return found[0] if found else None
 
 

@@ -38,7 +38,8 @@ _EDGE_CASE = re.compile(rf"(?:will|would) not (?:that|this|it) (?P<effect>{_PART
 # These turn a sentence round, or make its reason no reason.
 _TWISTS = re.compile(
     r"\n|\b(?:(?:just|only|not|simply|merely) because|because of|never mind|kidding|jk|lol|obviously|apparently|who"
-    r"|as (?:\w{1,20} ){1,3}(?:says?|said|agreed|discussed|suggests?|suggested|did|planned))\b|\b(?:there|so)\W?$"
+    r"|either|as (?:\w{1,20} ){1,3}(?:says?|said|agreed|discussed|suggests?|suggested|did|planned))\b"
+    r"|\b(?:there|so)\W?$"
 )
 _IS_OR_HAS = re.compile(
     r"['’]s (?:\w{1,20} )?(?:\w{1,20}ed|broken|gotten|had|made|taken|bitten|become|grown) "
@@ -52,11 +53,10 @@ _WHERE = "in|into|to|on|from|inside|at|as|across|between|before|after|during|ove
 
 def wordings(text: str, context: LeakContext) -> Iterator[Wording]:
     """Ways to word the turn, best first. Raises UnclearError if it fits a frame but cannot be read with certainty."""
-    if _IS_OR_HAS.search(text):
-        return
+    is_ambiguous = _IS_OR_HAS.search(text)
     text = _OPENING.sub("", spelt_out(text), count=1)
     text = text[:1].lower() + text[1:]
-    if _TWISTS.search(text) or text.count("because") > 1:
+    if is_ambiguous or _TWISTS.search(text) or text.count("because") > 1:
         return
     names = Names(context)
     if found := _EDGE_CASE.fullmatch(text):
@@ -77,6 +77,8 @@ def wordings(text: str, context: LeakContext) -> Iterator[Wording]:
     if found["comma"] and is_verb(found["reason"].split()[0]):
         raise UnclearError  # it may be a second order
     reason = statement(names.hide(found["reason"]))
+    if "an alternative to" in summaries[0] and reason.startswith(("it ", "they ")):
+        raise UnclearError  # the reason would seem to be about the only side that is named
     if summaries[0].startswith("Rejected") and "will" not in found["reason"]:
         reason = re.sub(r"\bwould ([a-z]+)\b", _would_have, reason)
     for summary in summaries:

@@ -5,9 +5,11 @@ from itertools import takewhile
 
 from goodcall.moments.writer.words import (
     DETERMINERS,
+    PREPOSITIONS,
     UnclearError,
     is_noun,
     is_plural,
+    is_verb,
     verb_of_past_form,
     verb_of_s_form,
 )
@@ -39,9 +41,11 @@ class Names:
             if before in DETERMINERS or word.endswith("'s"):
                 raise UnclearError
             if nouns and (said or article or not (verb_of_s_form(nouns[0]) or verb_of_past_form(nouns[0]))):
+                if not article and len(said) > 1 and said[-2] in DETERMINERS and before not in PREPOSITIONS:
+                    raise UnclearError  # inside a noun phrase: "the minimum NAME version"
                 said.append(_before_nouns(word, article, nouns))
-            elif article:
-                raise UnclearError
+            elif article or (before in ("run", "use", "call") and len(words) == place + 2 and is_verb(words[-1])):
+                raise UnclearError  # or a command and its subcommand
             else:
                 said.append(self._alone(word, before))
         return re.sub(r"\ba(?= [aeio])", "an", " ".join(said))
