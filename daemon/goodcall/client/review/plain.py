@@ -86,6 +86,7 @@ def _item_lines(item: Item, lead: str, *, with_place: bool) -> list[str]:
     notes = {
         "in": one_line(f"{item.repo or 'an unknown folder'}, {item.ts[:10]}") if with_place else "",
         "entry": one_line(item.summary or ""),
+        "why": one_line(item.why_it_was_good or ""),
         "you said": f"“{one_line(words, _QUOTED)}”" if _says_more(words, title) else "",
         "outcome": outcome_line(item.outcome),
     }

@@ -45,6 +45,7 @@ _SPELT_OUT = (
     (r"\bfor now\b", "for the time being"),
     (r"(?<!the )\blast (week|month|quarter|year|sprint)\b(?!')", r"the previous \1"),
     (r"(?<!the )\bnext (week|month|quarter|year|sprint)\b", r"the following \1"),
+    (r"\bthis (week|month|quarter|year|sprint)\b", r"that \1"),
 )
 
 
