@@ -61,8 +61,10 @@ def add_scope_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--repo", help="owner/repo, a project's name, or a folder such as .")
 
 
-def add_filter_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("words", nargs="*", metavar="WORD", help="only entries that hold all of these words")
+def add_filter_arguments(
+    parser: argparse.ArgumentParser, words_help: str = "only entries that hold all of these words"
+) -> None:
+    parser.add_argument("words", nargs="*", metavar="WORD", help=words_help)
     add_scope_arguments(parser)
     parser.add_argument("--category", action="append", default=[], help="such as bug-catch; may be repeated")
 

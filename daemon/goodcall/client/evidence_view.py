@@ -31,11 +31,19 @@ class Page:
             self._print(Text(line, style), indent)
 
     def heading(
-        self, id: str, date: object, category: str | None, project: str | None = None, *, whole_id: bool = False
+        self,
+        id: str,
+        date: object,
+        category: str | None,
+        project: str | None = None,
+        *,
+        whole_id: bool = False,
+        standing: str = "",
     ) -> None:
         parts = [
             (id if whole_id else id[:_SHORT_ID], "dim"),
             (date, ""),
+            (standing, "dim" if standing == "turn" else "bold"),
             (category, f"bold {CATEGORY_COLOURS.get(category or '', '')}"),
             (project, "dim"),
         ]
@@ -76,10 +84,17 @@ def list_entries(page: Page, entries: Iterable[Entry]) -> None:
 
 def show_entry(page: Page, shown: ShownEntry) -> None:
     entry = shown.entry
-    page.heading(entry.id, entry.date, entry.category, project_name(entry), whole_id=True)
+    standing = "" if entry.standing == "kept" else entry.standing
+    page.heading(entry.id, entry.date, entry.category, project_name(entry), whole_id=True, standing=standing)
     if entry.private:
         page.write(one_line(entry.private.title), "bold")
-    if entry.summary is None:
+    if entry.standing == "turn":
+        page.section("Not an entry", f"To make it one: goodcall mark {entry.id[:_SHORT_ID]}")
+    elif entry.standing == "suggested":
+        page.section("Awaits review", f"To keep it: goodcall review --keep {entry.id[:_SHORT_ID]}")
+        page.section("Suggested wording", entry.summary)
+        page.section("Why it was good", entry.why_it_was_good)
+    elif entry.summary is None:
         page.section("Not worded yet", "It is private, and no shareable export has it. Either of these words it:")
         page.write(f"goodcall word {entry.id[:_SHORT_ID]}\n{how_to_word(entry.id)}", indent=4)
     else:

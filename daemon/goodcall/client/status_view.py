@@ -61,6 +61,8 @@ def _headline(status: Status) -> str:
 def _rows(status: Status) -> list[tuple[str, list[str]]]:
     counts, queue = status["counts"], status["queue"]
     indexed = [f"{counted(counts['turns'], 'turn')} of yours in {counted(counts['sessions'], 'session')}"]
+    if not status["searchable"]:
+        indexed.append("not all can be searched by meaning yet")
     if counts["unsupported_language"]:
         indexed.append(f"{counts['unsupported_language']:,} in a language that the built-in detector cannot judge")
     if failures := counts.get("detector_failures"):

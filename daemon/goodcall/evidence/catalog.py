@@ -36,7 +36,7 @@ class Catalog:
 
     def __init__(self, space: Workspace, query: Query, *, private: bool) -> None:
         self._space, self._query, self._private = space, query, private
-        self._words = [" ".join(word.casefold().split()) for word in query.words]
+        self._words = list(map(folded, query.words))
         self._is_in_repo = functools.cache(functools.partial(_is_in_wanted_repo, query.repo))
         self._screened: Callable[[MainLine], MainLine | None] = lambda line: line
         if not private:
@@ -72,6 +72,10 @@ class Catalog:
     def entries(self, limit: int | None = None) -> Iterator[Entry]:
         return filter(None, map(self._entry, self.ids[:limit]))
 
+    def get(self, id: str) -> Entry | None:
+        """The entry with this whole id, whether or not it meets the query."""
+        return self._entry(id)
+
     def find(self, typed_id: str) -> Entry:
         entry = self._entry(entry_id(typed_id, self.ids))
         if entry is None:
@@ -103,7 +107,7 @@ class Catalog:
                 in_repo = self._is_in_repo(indexed.place.repo, line.cwd, indexed.place.project)
         found = 0
         if self._words:
-            text = " ".join(" ".join(filter(None, line.texts)).casefold().split())
+            text = folded(" ".join(filter(None, line.texts)))
             found = sum(1 << place for place, word in enumerate(self._words) if word in text)
         return _Listing(offset, line.rev, when, line.category, in_repo, found)
 
@@ -142,6 +146,11 @@ class Catalog:
             if not entry.private.repo:
                 entry.private.repo, entry.private.project = indexed.place.repo, indexed.place.project
         return entry
+
+
+def folded(text: str) -> str:
+    """The text as a query's words are looked for in it."""
+    return " ".join(text.casefold().split())
 
 
 def _is_in_wanted_repo(wanted: str | None, repo: str | None, cwd: str | None, project: str | None) -> bool:

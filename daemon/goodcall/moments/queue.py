@@ -72,6 +72,11 @@ class MomentQueue:
     def captured_ids(self) -> set[str]:
         return {id for (id,) in self._db.rows(f"SELECT id FROM moments WHERE {_CAPTURED}")}
 
+    def titles_and_wording(self) -> dict[str, tuple[str | None, Wording | None]]:
+        """By id, for each moment that has a model's title or wording."""
+        rows = self._db.rows("SELECT id, title, wording FROM moments WHERE title NOTNULL OR wording NOTNULL")
+        return {id: (title, wording and msgspec.json.decode(wording, type=Wording)) for id, title, wording in rows}
+
     def suggested(self) -> list[Moment]:
         """The confirmed moments that wait for the user, however much history is offered at once."""
         return self._select("phase = 'suggested' ORDER BY ts")

@@ -18,6 +18,7 @@ from goodcall.store.database import Database
 from goodcall.store.known_places import KnownPlaces
 from goodcall.store.later_reads import LaterReads
 from goodcall.store.ledger import Ledger
+from goodcall.store.search_index import SearchIndex
 from goodcall.store.session_index import SessionIndex
 from goodcall.store.stores import Stores
 from goodcall.store.turn_index import IndexedTurn, TurnIndex
@@ -30,6 +31,7 @@ class Workspace:
         self.forgotten = Forgotten(ledger)
         self.turns = TurnIndex(database)
         self.admission = Admission(locations, config, ledger, database, self.forgotten)
+        self.search = SearchIndex(database)
         self.sessions = SessionIndex(database)
         self.moments = MomentQueue(database, config)
         self.checkpoints = Checkpoints(database)

@@ -1,7 +1,7 @@
 """Reading the stores."""
 
 import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -9,6 +9,8 @@ from msgspec import UNSET, UnsetType
 from goodcall.outcome import Outcome
 from goodcall.protocol.method import Params, ReadingMethod
 from goodcall.transcripts.records import Damage
+
+Standing = Literal["kept", "suggested", "turn"]
 
 
 class Query(Params, kw_only=True):
@@ -72,6 +74,7 @@ class Entry(msgspec.Struct, kw_only=True, omit_defaults=True):
     anonymized: bool | None = None
     repo: str | None = None
     episode: str | None = None  # with `private`: the id of the first moment about the same decision
+    standing: Standing = "kept"  # `show` also opens what is in neither store; a mere turn's category is empty
     private: PrivateContext | UnsetType | None = UNSET  # null if this machine's sidecar has no line for it
 
 
@@ -85,6 +88,7 @@ class Totals(msgspec.Struct, kw_only=True):
     unworded: int
     hidden: list[str]  # dropped or forgotten here, and brought back by a merge
     damage: list[Damage]
+    queued: int = 0  # for `log` with words: the matches that wait in the review queue
 
 
 class EpisodeTurn(msgspec.Struct):

@@ -91,6 +91,7 @@ class Status(TypedDict):
     version: str
     started: str
     caught_up: bool
+    searchable: bool  # every indexed turn has its search vector, or there is no encoder
     lag_seconds: float
     backlog: BacklogCounts
     paused_since: str | None

@@ -12,6 +12,8 @@ from goodcall.capture.judge.judge import Judge
 from goodcall.capture.screen import Screen, ScreenPool
 from goodcall.capture.screening import Screening
 from goodcall.errors import GoodcallError
+from goodcall.evidence.search.requests import WORKER, Ranked
+from goodcall.models.child import Child
 from goodcall.models.jobs.desk import Desk
 from goodcall.models.language.gateway import Gateway
 from goodcall.moments.workspace import Workspace
@@ -19,6 +21,7 @@ from goodcall.server.model_worker import ModelWorker
 from goodcall.server.notices import Notices
 from goodcall.server.pipeline import Pipeline
 from goodcall.server.problems import Problems
+from goodcall.server.search_worker import SearchWorker
 
 _POLL_SECONDS = 0.1
 
@@ -28,6 +31,7 @@ class Stored:
 
     def __init__(self, space: Workspace) -> None:
         self.space = space
+        self.ranker = Child(WORKER, Ranked)
 
 
 class App(Stored):
@@ -49,14 +53,18 @@ class App(Stored):
         self._model_worker = ModelWorker(self.judge, space.locations, self.problems)
         screening = Screening(space, self.screen, self._screen_pool, intake)
         self.pipeline: Pipeline = Pipeline(space, screening, self.capture, self.problems)
+        self.search_worker = SearchWorker(space, self.pipeline, self.problems)
 
     def start(self) -> None:
         self.pipeline.start()
         self._model_worker.start()
+        self.search_worker.start()
 
     def close(self) -> None:
         self.model.close()
         self._model_worker.stop()
+        self.search_worker.stop()
+        self.ranker.close()
         self.pipeline.stop()
         self.screen.close()
         self._screen_pool.close()

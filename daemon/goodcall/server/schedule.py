@@ -93,6 +93,7 @@ class Schedule:
         if app.space.moments.count_due():
             app.pipeline.wake()  # a write that failed on another thread
         app.judge.has_work.set()
+        app.search_worker.wake()
 
     def _safety_scan(self) -> None:
         self._app.pipeline.find_roots()

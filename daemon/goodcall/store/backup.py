@@ -13,6 +13,7 @@ from goodcall.locations import Locations
 from goodcall.store.database import Database
 from goodcall.store.files import explaining, sync
 from goodcall.store.migrations import migrate
+from goodcall.store.search_index import SearchIndex
 from goodcall.store.turn_index import TURN_COLUMNS, IndexedTurn, indexed_turn
 
 _one_at_a_time = threading.Lock()
@@ -20,6 +21,7 @@ _one_at_a_time = threading.Lock()
 
 def write_backup(database: Database, path: Path) -> None:
     """A compact copy, so nothing that was deleted from the index lingers in it."""
+    SearchIndex(database).clear_remains()
     partial = path.with_suffix(".partial")
     with _one_at_a_time, explaining("write", path):
         try:
@@ -37,6 +39,7 @@ def erase_copies(database: Database, locations: Locations) -> None:
     """Leaves no trace of deleted or changed rows: not in the database's files, the backup or a set-aside database."""
     with explaining("delete", locations.corrupt_database):
         locations.corrupt_database.unlink(missing_ok=True)
+    SearchIndex(database).drop_wording()
     write_backup(database, locations.index_backup)
     database.scrub()
 

@@ -212,4 +212,59 @@ MIGRATIONS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     ALTER TABLE model_leases ADD COLUMN session TEXT;  -- the agent's own conversation, if its host names it
     ALTER TABLE model_leases ADD COLUMN given_at TEXT;
     """,
+    """
+    -- What search looks through: a turn's own words, or the title and wording of a moment or an entry.
+    CREATE TABLE search_texts (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        id TEXT NOT NULL,
+        is_wording INTEGER NOT NULL,
+        text TEXT NOT NULL,
+        UNIQUE (id, is_wording)
+    );
+    CREATE INDEX search_wording ON search_texts (id) WHERE is_wording;
+    CREATE VIRTUAL TABLE search_words USING fts5 (
+        text, content = search_texts, content_rowid = number, tokenize = 'porter unicode61 remove_diacritics 2'
+    );
+    CREATE TABLE search_vectors (number INTEGER PRIMARY KEY, vector BLOB);
+    CREATE INDEX missing_vectors ON search_vectors (number) WHERE vector IS NULL;
+    CREATE TRIGGER new_search_text AFTER INSERT ON search_texts BEGIN
+        INSERT INTO search_words (rowid, text) VALUES (new.number, new.text);
+        INSERT INTO search_vectors (number) VALUES (new.number);
+    END;
+    CREATE TRIGGER deleted_search_text AFTER DELETE ON search_texts BEGIN
+        INSERT INTO search_words (search_words, rowid, text) VALUES ('delete', old.number, old.text);
+        DELETE FROM search_vectors WHERE number = old.number;
+        INSERT OR IGNORE INTO facts VALUES ('search_has_remains', 'yes');
+    END;
+
+    -- The turns whose words are yet to be indexed.
+    CREATE TABLE search_due (id TEXT PRIMARY KEY) WITHOUT ROWID;
+    INSERT INTO search_due SELECT id FROM turns;
+    CREATE TRIGGER search_new_turn AFTER INSERT ON turns BEGIN
+        INSERT OR IGNORE INTO search_due VALUES (new.id);
+    END;
+    CREATE TRIGGER search_changed_turn AFTER UPDATE OF turn ON turns
+    WHEN CASE WHEN json_valid(CAST(old.turn AS TEXT)) AND json_valid(CAST(new.turn AS TEXT))
+        THEN json_extract(CAST(old.turn AS TEXT), '$.text', '$.pastes')
+            IS NOT json_extract(CAST(new.turn AS TEXT), '$.text', '$.pastes')
+        ELSE 1 END
+    BEGIN
+        DELETE FROM search_texts WHERE id = new.id AND NOT is_wording;
+        INSERT OR IGNORE INTO search_due VALUES (new.id);
+    END;
+    CREATE TRIGGER search_deleted_turn AFTER DELETE ON turns BEGIN
+        DELETE FROM search_texts WHERE id = old.id;
+        DELETE FROM search_due WHERE id = old.id;
+        DELETE FROM facts WHERE name = 'search_wording_version';
+    END;
+    CREATE TRIGGER search_saved_moment AFTER INSERT ON moments BEGIN
+        DELETE FROM facts WHERE name = 'search_wording_version';
+    END;
+    CREATE TRIGGER search_changed_moment AFTER UPDATE OF title, wording ON moments BEGIN
+        DELETE FROM facts WHERE name = 'search_wording_version';
+    END;
+    CREATE TRIGGER search_deleted_moment AFTER DELETE ON moments BEGIN
+        DELETE FROM facts WHERE name = 'search_wording_version';
+    END;
+    """,
 )

@@ -46,6 +46,10 @@ class EntryFile:
         self._refresh_ids()
         return int(self._db.value("SELECT count(*) FROM stored WHERE store = ?", self._name))
 
+    def ids(self) -> set[str]:
+        self._refresh_ids()
+        return {id for (id,) in self._db.rows("SELECT id FROM stored WHERE store = ?", self._name)}
+
     def entries(self) -> dict[str, Record]:
         return read_entries(self.path)
 
@@ -65,7 +69,7 @@ class EntryFile:
         if self._size() == size + len(line) + 1:
             with self._db.transaction():
                 self._db.run("INSERT OR IGNORE INTO stored VALUES (?, ?)", self._name, record["id"])
-                self._db.set_fact(f"{self._name}_version", self._version())
+                self._db.set_fact(f"{self._name}_version", self.version())
         return True
 
     def revise(self, change: Callable[[Record], Record | None]) -> bool:
@@ -87,20 +91,20 @@ class EntryFile:
         return self.path.exists() and rewrite(self.path, revised)
 
     def _refresh_ids(self) -> None:
-        version = self._version()
+        version = self.version()
         if self._db.fact(f"{self._name}_version") == version:
             return
         ids = [record["id"] for _, record in read_records(self.path) if record and is_entry(record)]
         with self._db.transaction():
             # `status` counts without the lock, and must not put its older list over a writer's.
-            if self._db.fact(f"{self._name}_version") == self._version():
+            if self._db.fact(f"{self._name}_version") == self.version():
                 return
             self._db.run("DELETE FROM stored WHERE store = ?", self._name)
             for id in ids:
                 self._db.run("INSERT OR IGNORE INTO stored VALUES (?, ?)", self._name, id)
             self._db.set_fact(f"{self._name}_version", version)
 
-    def _version(self) -> str:
+    def version(self) -> str:
         with explaining("read", self.path):
             return f"{self.path} {signature(self.path.stat()) if self.path.exists() else None}"
 
@@ -114,3 +118,7 @@ class Stores:
         self.main = EntryFile("main", locations.store, database)
         self.sidecar = EntryFile("sidecar", locations.sidecar, database)
         self.locked = StoreLock(locations).held
+
+    def version(self) -> str:
+        """Changes whenever either file does."""
+        return f"{self.main.version()} {self.sidecar.version()}"

@@ -11,6 +11,7 @@ GROUPS = {
     "Every day": {
         "status": "daemon",
         "review": "review",
+        "search": "search",
         "log": "evidence",
         "show": "evidence",
         "brief": "evidence",

@@ -1,6 +1,7 @@
 """Reading the stores."""
 
 import argparse
+import shlex
 
 from msgspec.structs import asdict
 
@@ -57,13 +58,22 @@ def log_command(args: argparse.Namespace) -> int:
     if args.json:
         for entry in entries:
             print_json(entry)
+        if reply.queued:
+            warn(_queued_note(reply.queued, args.words))
     else:
         from goodcall.client.evidence_view import Page, list_entries
 
         page = Page()
         list_entries(page, entries)
         page.write(_footer(len(entries), reply, is_filtered=query != Query()), "dim" if entries else "")
+        if reply.queued:
+            page.write(_queued_note(reply.queued, args.words))
     return report_damage(reply.damage)
+
+
+def _queued_note(count: int, words: list[str]) -> str:
+    waiting = counted(count, "match waits", "matches wait")
+    return f"{waiting} in the review queue, not yet kept. See: goodcall search {shlex.join(words)}"
 
 
 def _footer(shown: int, reply: Totals, *, is_filtered: bool) -> str:
@@ -86,13 +96,13 @@ def _footer(shown: int, reply: Totals, *, is_filtered: bool) -> str:
 
 
 def _show_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="an id from `goodcall log`, or its first few characters")
+    parser.add_argument("id", metavar="ID", help="an id from `log` or `search`, or its first few characters")
     add_json_flag(parser)
 
 
 @command("show", _show_arguments)
 def show_command(args: argparse.Namespace) -> int:
-    """Show one entry with its private context.
+    """Show one entry or search hit with its private context.
 
     That is your words, the agent's move, and where the transcript is.
     """

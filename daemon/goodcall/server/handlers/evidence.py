@@ -5,6 +5,8 @@ import itertools
 
 from goodcall.errors import UsageError
 from goodcall.evidence.catalog import Catalog
+from goodcall.evidence.search.hits import find_any
+from goodcall.evidence.search.queued import count_queued
 from goodcall.moments.episodes import Episodes
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.evidence import (
@@ -31,7 +33,9 @@ _ENTRIES_PER_EVENT = 200
 
 @handles(LOG)
 def log(app: Stored, params: LogParams, caller: Caller[Entries]) -> Totals:
-    return _send_entries(app, params, caller, private=True, limit=params.limit)
+    totals = _send_entries(app, params, caller, private=True, limit=params.limit)
+    totals.queued = count_queued(app.space, params) if params.words else 0
+    return totals
 
 
 @handles(EXPORT)
@@ -42,12 +46,12 @@ def export(app: Stored, params: ExportParams, caller: Caller[Entries]) -> Totals
 @handles(SHOW)
 def show(app: Stored, params: ShowParams, caller: Caller) -> ShownEntry:
     with Catalog(app.space, Query(), private=True) as catalog:
-        entry = catalog.find(params.id)
+        entry = find_any(app.space, catalog, params.id)
         return ShownEntry(entry, catalog.damage, _rest_of_episode(app.space, entry))
 
 
 def _rest_of_episode(space: Workspace, entry: Entry) -> list[EpisodeTurn]:
-    if not entry.private:
+    if not (entry.private and entry.episode):
         return []
     session, episodes = entry.private.session.id, Episodes(space)
     return [

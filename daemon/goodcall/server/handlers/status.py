@@ -52,6 +52,7 @@ def status(app: App, params: StatusParams, caller: Caller) -> Status:
         "version": __version__,
         "started": app.started,
         "caught_up": caught_up,
+        "searchable": _is_searchable(app),
         "lag_seconds": 0.0 if caught_up else round(pipeline.lag_seconds, 3),
         "backlog": backlog,
         "paused_since": space.consent.paused_since,
@@ -76,6 +77,12 @@ def status(app: App, params: StatusParams, caller: Caller) -> Status:
         "store": str(space.locations.store),
         "sidecar": str(space.locations.sidecar),
     }
+
+
+def _is_searchable(app: App) -> bool:
+    with app.problems.watching("stores"):
+        return app.search_worker.vectors.is_done
+    return False
 
 
 def _model(app: App) -> ModelStatus:

@@ -1,0 +1,1 @@
+"""Search by meaning and by words, over entries, suggestions and indexed turns."""

@@ -1,0 +1,88 @@
+"""Keeps the search index up with the turns, the moments and the main store."""
+
+import contextlib
+import time
+
+from goodcall.evidence.lines import MainLine, StoreReader
+from goodcall.evidence.search.requests import WORKER, Encode
+from goodcall.models.child import Child, ChildClosedError, ChildError
+from goodcall.models.encoder_files import encoder_stamp
+from goodcall.moments.judgment import Wording
+from goodcall.moments.workspace import Workspace
+from goodcall.protocol.evidence import Entry
+
+_TURNS_AT_A_TIME = 100  # few, since capture waits for the database meanwhile
+_VECTORS_AT_A_TIME = 32
+_RETRY_ENCODER_SECONDS = 600
+
+
+def index_words(space: Workspace) -> bool:
+    """Does one piece of what the word index lacks, and says whether there was any."""
+    return space.search.add_due_turns(_TURNS_AT_A_TIME) or _index_wording(space)
+
+
+def wording_text(title: str | None, wording: Wording | MainLine | Entry | None) -> str:
+    fields = (wording.summary, wording.why_it_was_good, wording.user_signal, wording.agent_context) if wording else ()
+    return "\n".join(filter(None, (title, *fields)))
+
+
+def _index_wording(space: Workspace) -> bool:
+    version = space.stores.version()
+    if space.search.wording_version == version:
+        return False
+    lines: dict[str, MainLine] = {}
+    with contextlib.closing(StoreReader(space.locations.store, MainLine)) as store:
+        for _, line in store.scan():
+            if line.rev >= lines.get(line.id, line).rev:
+                lines[line.id] = line
+    captured_here = space.stores.sidecar.ids()
+    with space.db.transaction():
+        if space.stores.version() == version:  # or else a forget may have erased what was just read
+            moments = space.moments.titles_and_wording()
+            texts = {id: wording_text(title, lines.get(id, wording)) for id, (title, wording) in moments.items()}
+            texts |= {id: wording_text(None, line) for id, line in lines.items() if id not in texts}
+            # A capture whose turn has left the index, as after a skip rule, leaves nothing in the database.
+            gone = (space.search.unindexed(texts) & captured_here) | space.forgotten.ids
+            space.search.set_wording({id: text for id, text in texts.items() if id not in gone}, version)
+    return True
+
+
+class VectorMaker:
+    """Makes the missing vectors in a child process of low priority."""
+
+    def __init__(self, space: Workspace) -> None:
+        self._space = space
+        self._child = Child(WORKER, list[bytes], low_priority=True)
+        self._broken_stamp: tuple[int, ...] | None = None
+        self._broken_until = 0.0
+
+    @property
+    def has_encoder(self) -> bool:
+        """One that failed is tried again after a while, or when its files change."""
+        stamp = encoder_stamp() if self._space.config.last_good.settings.capture.encoder else None
+        return stamp is not None and not (stamp == self._broken_stamp and time.monotonic() < self._broken_until)
+
+    @property
+    def is_done(self) -> bool:
+        if not self.has_encoder:
+            return True
+        space = self._space
+        return space.search.wording_version == space.stores.version() and not space.search.count_missing_vectors()
+
+    def step(self) -> bool:
+        """Makes one batch, and says whether there was one."""
+        texts = self._space.search.without_vectors(_VECTORS_AT_A_TIME)
+        if not (texts and self.has_encoder):
+            return False
+        try:
+            vectors = self._child.call(Encode(list(texts.values())))
+        except ChildClosedError:
+            return False
+        except ChildError:
+            self._broken_stamp, self._broken_until = encoder_stamp(), time.monotonic() + _RETRY_ENCODER_SECONDS
+            return False
+        self._space.search.set_vectors(zip(texts, vectors, strict=True))
+        return True
+
+    def close(self) -> None:
+        self._child.close()
