@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from goodcall.capture.screen.features import is_brief_objection
+from goodcall.capture.screen.objections import is_brief_objection
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.spans import gives_a_reason
 from goodcall.turn import Turn

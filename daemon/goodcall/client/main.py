@@ -1,5 +1,6 @@
 """The entry point: finds the command, runs it, and turns errors into exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -9,9 +10,11 @@ from goodcall.console.output import warn
 from goodcall.errors import EXIT_FAILED, GoodcallError, describe, trace_of
 
 _EXIT_INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default, collecting takes a tenth of the time that imports do
 
 
 def main() -> int:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

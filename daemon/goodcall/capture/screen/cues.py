@@ -47,8 +47,3 @@ CONCESSION = re.compile(
     r"|(?:good|great|nice|excellent|fair|valid) (?:catch|point|call|eye|insight|observation|concern|instinct))\b"
 )
 """How an agent opens its reply when a call has landed."""
-
-OBJECTION = re.compile(
-    r"\b(?:don'?t(?! (?:know|see|think|understand|worry|care|have|get))|do not|shouldn'?t|instead|rather than|no need"
-    r"|(?:won|wouldn|isn|doesn)'?t (?:that|this|it|we)|why (?:not|do we|are we)|do we (?:really|even|still))\b"
-)

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from goodcall.capture.screen.cues import CONCESSION, CUES, OBJECTION
+from goodcall.capture.screen.cues import CONCESSION, CUES
 from goodcall.capture.screen.frames import plain_reasoning
 from goodcall.capture.screen.passage import Passage
 
@@ -14,7 +14,6 @@ _TOKEN = re.compile(r"[a-z]++(?:'[a-z]++)?|\d++|[?,.!:(]")
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s++|\n++")
 _STRETCH_WORDS = 14
 _CODE_WORD = "something"
-_BRIEF = 400  # characters; in a longer turn, one objecting phrase says little
 _REPLY_OPENING = 120  # characters; what follows is about the subject, not about the call
 _REPLY_GRAM_WEIGHT, _CONCESSION_WEIGHT = 2.6, 2.0
 _EXPLAINING = ("because", "since", "purpose", "result", "otherwise")
@@ -73,10 +72,6 @@ def reply_signals(reply: str) -> dict[str, float]:
     found = grams(text[:_REPLY_OPENING])
     named = {f"gram:{gram}": _REPLY_GRAM_WEIGHT / (len(found) + 10) ** 0.5 for gram in found}
     return named | {"concedes": _CONCESSION_WEIGHT} if CONCESSION.search(text) else named
-
-
-def is_brief_objection(words: str) -> bool:
-    return len(words) <= _BRIEF and bool(OBJECTION.search(words.lower().replace("’", "'")))
 
 
 @lru_cache(maxsize=1)  # a short turn is also its own one stretch

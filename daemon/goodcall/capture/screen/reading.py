@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from goodcall.capture.screen.features import grams, is_brief_objection, plain, reply_signals, signals, stretches
+from goodcall.capture.screen.features import grams, plain, reply_signals, signals, stretches
 from goodcall.capture.screen.frames import plain_reasoning
+from goodcall.capture.screen.objections import is_brief_objection
 from goodcall.capture.screen.passage import Passage
 from goodcall.moments.judgment import Category
 
