@@ -12,6 +12,14 @@ if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--fresh-processes", action="store_true", help="start every command and daemon anew, not by fork")
+
+
+def pytest_configure(config):
+    Home.forks &= not config.getoption("--fresh-processes")
+
+
 @pytest.fixture(autouse=True)
 def _away_from_the_real_home(monkeypatch, tmp_path_factory):
     """Code that runs inside the test process must not find the developer's own agents or stores."""

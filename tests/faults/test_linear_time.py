@@ -91,6 +91,7 @@ def cpu_seconds(home):
 
 
 def assert_each_step_is_quick(home, text):
+    home.forks = False  # so that each command is a child of this process, and counts in `cpu_seconds`
     session, spent = hostile_session(home, text), {}
     steps = {
         "capture": lambda: wait_for(lambda: home.call("status")["caught_up"] or time.sleep(0.3), timeout=120),

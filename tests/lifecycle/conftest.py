@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import processes
+
 # launchd is used only under the account's own home folder, so the scratch one has to pass for that.
 _AS_THE_ACCOUNTS_HOME = (
     "import os, pwd, sys, types; pwd.getpwuid = lambda _: types.SimpleNamespace(pw_dir=os.environ['HOME']);"
@@ -40,7 +42,7 @@ class Machine:
 
     def run(self, *arguments, status=0, cwd=None, **variables):
         command = [sys.executable, "-P", "-c", _AS_THE_ACCOUNTS_HOME, *arguments]
-        done = subprocess.run(command, env=self.env | variables, cwd=cwd, capture_output=True, text=True, timeout=120)
+        done = processes.run(command, env=self.env | variables, cwd=cwd or Path.cwd(), forked=self.home.forks)
         assert done.returncode == status, done.stderr
         return done.stdout if status == 0 else done.stderr
 

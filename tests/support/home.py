@@ -8,6 +8,8 @@ import sys
 import time
 from pathlib import Path
 
+from tests.support import processes
+
 COMMAND = [sys.executable, "-P", "-m", "goodcall"]
 
 
@@ -24,6 +26,8 @@ def json_lines(text):
 
 
 class Home:
+    forks = processes.can_fork()  # a test that measures a process's start or its cost turns this off
+
     def __init__(self, path: Path):
         self.path = path
         # No network and no encoder, so that a test gives the same result on every machine.
@@ -37,14 +41,9 @@ class Home:
 
     def run(self, *args, check=None, input="", cwd=None, timeout=120):
         """Runs `goodcall ARGS`. With `check`, asserts that exit status."""
-        done = subprocess.run(
-            [*COMMAND, *map(str, args)],
-            env=self.env,
-            cwd=cwd or self.path,
-            input=input,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=timeout,
+        command = [*COMMAND, *map(str, args)]
+        done = processes.run(
+            command, env=self.env, cwd=cwd or self.path, input=input, timeout=timeout, forked=self.forks
         )
         assert check is None or done.returncode == check, f"exit {done.returncode}: {done.stdout}{done.stderr}"
         return done
@@ -58,7 +57,8 @@ class Home:
 
     def start(self, command=None):
         """Starts the daemon in the foreground, and waits until it answers."""
-        self.daemon = subprocess.Popen(command or [*COMMAND, "run"], env=self.env, cwd=self.path, umask=0)
+        command = command or [*COMMAND, "run"]
+        self.daemon = processes.start(command, env=self.env, cwd=self.path, umask=0, forked=self.forks)
         wait_for(lambda: self.daemon.poll() is not None or self._answers(), what="the daemon to start")
         assert self.daemon.poll() is None, "the daemon exited"
 

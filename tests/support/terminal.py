@@ -5,9 +5,9 @@ import os
 import pty
 import select
 import struct
-import subprocess
 import termios
 
+from tests.support import processes
 from tests.support.home import COMMAND, wait_for
 
 
@@ -15,15 +15,8 @@ class Terminal:
     def __init__(self, home, *args, columns=100, rows=40, cwd=None):
         self._master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
-        self.process = subprocess.Popen(
-            [*COMMAND, *args],
-            env={"TERM": "xterm"} | home.env,
-            cwd=cwd or home.path,
-            stdin=slave,
-            stdout=slave,
-            stderr=slave,
-            start_new_session=True,
-        )
+        env, cwd = {"TERM": "xterm"} | home.env, cwd or home.path
+        self.process = processes.start([*COMMAND, *args], env=env, cwd=cwd, forked=home.forks, terminal=slave)
         os.close(slave)
         self._received = b""
         self._seen = 0

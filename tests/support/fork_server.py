@@ -1,0 +1,120 @@
+"""Forks Python processes that have goodcall's libraries loaded already. `processes` is the tests' side of it.
+
+Nothing of goodcall itself stays loaded, so each process imports it as a fresh interpreter would.
+"""
+
+import atexit
+import contextlib
+import gc
+import importlib
+import json
+import os
+import pkgutil
+import re
+import runpy
+import select
+import socket
+import sys
+import time
+
+# Their libraries are large, and only a child process of the daemon needs them.
+_LEFT_OUT = re.compile(r"__main__|\.(?:web_)?worker$|\.encoder$|\.screen\.(?:model|reading|features)$")
+
+
+def load_libraries():
+    """Imports goodcall and forgets it, which leaves its libraries loaded and its regexes in the cache."""
+    re._MAXCACHE = 5000
+    for module in pkgutil.walk_packages(importlib.import_module("goodcall").__path__, "goodcall."):
+        if not _LEFT_OUT.search(module.name):
+            importlib.import_module(module.name)
+    for name in [name for name in sys.modules if name.partition(".")[0] == "goodcall"]:
+        del sys.modules[name]
+    gc.collect()
+    gc.freeze()
+
+
+def serve(tests):
+    """Forks for each request, and reports the process's id, then its exit status. Returns only in a new process."""
+    children = {}  # the id and the report of each, by a descriptor that is ready when it ends
+    while True:
+        for ready in select.select([tests, *children], [], [])[0]:
+            if ready is not tests:
+                pid, report = children.pop(ready)
+                _tell(report, os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+                _close(ready, report)
+                continue
+            message, descriptors, _, _ = socket.recv_fds(tests, 1 << 20, 4)
+            if not message:
+                os._exit(0)
+            *streams, report = descriptors
+            if not (pid := os.fork()):
+                tests.close()
+                _close(report, *children, *(report for _, report in children.values()))
+                return json.loads(message), streams
+            children[os.pidfd_open(pid)] = pid, report
+            _tell(report, pid)
+            _close(*streams)
+
+
+def _tell(report, number):
+    with contextlib.suppress(BrokenPipeError):  # the test is over
+        os.write(report, b"%12d" % number)
+
+
+def _close(*descriptors):
+    for descriptor in descriptors:
+        os.close(descriptor)
+
+
+def take_on(request, streams):
+    """Gives this process what a fresh one would have inherited."""
+    for number, (name, stream) in enumerate(zip(("stdin", "stdout", "stderr"), streams, strict=True)):
+        os.dup2(stream, number)
+        os.close(stream)
+        old, buffering = getattr(sys, name), 1 if name == "stderr" else -1
+        setattr(sys, name, open(number, old.mode, buffering, old.encoding, old.errors, "\n", closefd=False))  # noqa: SIM115
+    os.environ.clear()
+    os.environ.update(request["env"])
+    time.tzset()
+    os.chdir(request["cwd"])
+    os.umask(request["umask"])
+    if request["start_new_session"]:
+        os.setsid()
+    sys.orig_argv = request["command"]
+
+
+def run(arguments):
+    """Does what `python -P ARGUMENTS` does."""
+    match arguments:
+        case ["-m", module, *rest]:
+            sys.argv = [module, *rest]
+            runpy.run_module(module, run_name="__main__", alter_sys=True)
+        case ["-c", code, *rest]:
+            sys.argv = ["-c", *rest]
+            exec(code, {"__name__": "__main__"})
+        case _:
+            sys.argv = arguments
+            runpy.run_path(arguments[0], run_name="__main__")
+
+
+def main():
+    status = None
+
+    @atexit.register  # first, so it runs last: after threads are joined, but before every library is taken apart
+    def leave():
+        if isinstance(status, int):
+            sys.stdout.flush()
+            os._exit(status)
+
+    load_libraries()
+    request, streams = serve(socket.socket(fileno=int(sys.argv[1])))
+    take_on(request, streams)
+    try:
+        run(request["arguments"])
+    except SystemExit as end:
+        status = end.code
+        raise
+
+
+if __name__ == "__main__":
+    main()
