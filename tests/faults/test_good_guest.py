@@ -9,7 +9,7 @@ import psutil
 
 from goodcall.transcripts.tail import LONGEST_LINE
 from tests.support.home import wait_for
-from tests.support.sessions import GOOD_CALL, Session
+from tests.support.sessions import GOOD_CALL, GOOD_CALLS, Session
 
 PHRASE = "the zebrafish roadmap"
 SECRET = "ghp_" + "Zq7x" * 9
@@ -64,21 +64,21 @@ def test_it_writes_only_in_its_own_folders_and_holds_no_network_socket(home):
     home.setup()
     home.start()
     session.days_ago = 0
-    session.say(GOOD_CALL, agent="Another plan.")
+    session.say(GOOD_CALLS[1], agent="Another plan.")
     wait_for(home.entries)
     daemon = psutil.Process(home.daemon.pid)
 
-    assert [process.net_connections("inet") for process in (daemon, *daemon.children())] == [[], [], []]
+    assert [process.net_connections("inet") for process in (daemon, *daemon.children())] == [[], []]
     home.run("service", "uninstall", check=0)
     assert others_files() == before
 
 
-def test_its_detector_and_its_parser_die_with_it(running):
+def test_its_detector_dies_with_it(running):
     for _ in range(3):
         Session(running).say(GOOD_CALL)
         running.caught_up()
         children = psutil.Process(running.daemon.pid).children(recursive=True)
-        assert len(children) == 2
+        assert len(children) == 1
         running.kill()
 
         for child in children:
@@ -118,7 +118,7 @@ def test_a_crash_in_a_command_shows_where_but_not_what(home):
 
     assert done.returncode == 1
     assert "unexpected ValueError" in done.stderr
-    assert "turns.py:" in done.stderr
+    assert " turns_command\n" in done.stderr
     assert "zebrafish" not in done.stderr
 
 

@@ -113,8 +113,8 @@ def test_only_a_start_after_a_crash_or_an_outside_change_reads_the_whole_databas
             WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000)
             INSERT INTO turns SELECT i, i, session, file, ts, live, verdict, category, score, place,
                 CAST(printf('%-3000s', turn) AS BLOB) FROM turns, n;
-            INSERT OR IGNORE INTO moments SELECT turns.id, phase, source, due, moments.category, moments.score,
-                found_at, NULL, NULL, NULL FROM turns, moments
+            INSERT OR IGNORE INTO moments (id, phase, source, due, category, score, found_at)
+                SELECT turns.id, phase, source, due, moments.category, moments.score, found_at FROM turns, moments
         """)
 
     assert megabytes_read_by_a_start() > when_small + 15

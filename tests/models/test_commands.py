@@ -146,7 +146,7 @@ def test_a_change_of_model_does_not_inherit_the_last_ones_agreement_or_key(home)
         (["use", "openai", "--url", "https://me:hunter2@example.invalid"], "no login"),
         (["use", "claude", "--url", "http://127.0.0.1"], "only for openai"),
         (["use", "claude", "--name=--dangerous"], "model.name"),
-        (["hosts", "cursor"], "no such host"),
+        (["hosts", "notepad"], "no such host"),
     ],
 )
 def test_a_bad_choice_is_explained_and_not_saved(home, args, cause):
