@@ -42,6 +42,8 @@ def test_our_own_output_pasted_into_two_sessions_gives_no_receipt_and_no_capture
         "list summary": running.run("gist", "summary", session.file, "--mode", "responsive", check=0).stdout,
         "report outline": running.run("gist", "report", check=0).stdout,
         "log": running.run("log", check=0).stdout,
+        "show": running.run("show", running.captures()[2]["id"], check=0).stdout,
+        "queue": running.run("queue", check=0).stdout,
         "review": running.run("review", session.id, "--list", check=0).stdout,
         "export": running.run("export", "--private", check=0).stdout,
     }

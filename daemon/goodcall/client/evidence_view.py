@@ -87,7 +87,7 @@ def show_entry(page: Page, shown: ShownEntry) -> None:
     standing = "" if entry.standing == "kept" else entry.standing
     page.heading(entry.id, entry.date, entry.category, project_name(entry), whole_id=True, standing=standing)
     if entry.private:
-        page.write(one_line(entry.private.title), "bold")
+        page.write(one_line(entry.private.title), "bold", 2)
     if entry.standing == "turn":
         page.section("Not an entry", f"To make it one: goodcall mark {entry.id[:_SHORT_ID]}")
     elif entry.standing == "suggested":
