@@ -61,7 +61,8 @@ def kill_at_random(home, kills, seed):
 
     def type_away(number):
         while not done.wait(0.6):
-            said.append(Session(home, cwd=home.path / f"code/{number}").say(GOOD_CALLS[number]))
+            if len(said) - len(ids_in(home.sidecar)) < 12:  # or the backlog grows without end
+                said.append(Session(home, cwd=home.path / f"code/{number}").say(GOOD_CALLS[number]))
 
     writers = [threading.Thread(target=type_away, args=(number,)) for number in range(4)]
     for writer in writers:
@@ -80,8 +81,6 @@ def kill_at_random(home, kills, seed):
         for writer in writers:
             writer.join()
     home.start()
-    # The writers outpace a daemon that is killed this often, so the wait grows with what they left.
-    wait_for(lambda: len(ids_in(home.sidecar)) >= len(said), timeout=30 + len(said) / 5, what="the backlog")
     assert_all_captured(home, len(said))
 
 

@@ -146,7 +146,8 @@ def test_four_writers_rewrites_and_random_kills_lose_nothing_that_was_acknowledg
 
     def type_away(number):
         while not done.wait(0.5):
-            typed.append(Session(running, cwd=running.path / f"code/{number}").say(GOOD_CALLS[number]))
+            if len(typed) - len(seen) < 12:  # or on a busy machine the backlog grows without end
+                typed.append(Session(running, cwd=running.path / f"code/{number}").say(GOOD_CALLS[number]))
 
     def rewrite_away():
         while not done.wait(0.01):
