@@ -29,7 +29,7 @@ class Host(NamedTuple):
     transcripts: tuple[Spot, ...]
     elsewhere: tuple[str, ...] = ()  # globs of folders that `doctor` offers to add
     rules: tuple[str, ...] = ()  # the personal rules file: the first of these that exists, or else the last
-    mcp: str | None = None  # the file that lists the user's MCP servers
+    mcp: tuple[str, ...] = ()  # the file that lists the user's MCP servers, with its other possible places
     coarse_times: bool = False  # its times may be only to the minute
 
 
@@ -62,6 +62,7 @@ _TABLE = (
             f"{_APPS}/Claude/local-agent-mode-sessions/*/*/*/.claude/projects",
         ),
         rules=(f"{_CLAUDE}/CLAUDE.md",),
+        mcp=("${CLAUDE_CONFIG_DIR:-~}/.claude.json",),
     ),
     Host(
         "codex",
@@ -70,6 +71,7 @@ _TABLE = (
         (Spot(f"{_CODEX}/sessions"), Spot(f"{_CODEX}/archived_sessions")),
         elsewhere=("~/.codex*/sessions", "~/.codex*/archived_sessions", "~/.config/codex/sessions"),
         rules=(f"{_CODEX}/AGENTS.override.md", f"{_CODEX}/AGENTS.md"),
+        mcp=(f"{_CODEX}/config.toml",),
     ),
     Host(
         "gemini-cli",
@@ -96,7 +98,7 @@ _TABLE = (
         (Spot(f"{_COPILOT}/session-state", ("*/events.jsonl", "*.jsonl")),),
         elsewhere=("~/.copilot*/session-state", "${XDG_CONFIG_HOME:-~/.config}/.copilot/session-state"),
         rules=(f"{_COPILOT}/instructions/goodcall.instructions.md",),
-        mcp=f"{_COPILOT}/mcp-config.json",
+        mcp=(f"{_COPILOT}/mcp-config.json",),
     ),
     Host(
         "opencode",
@@ -108,7 +110,7 @@ _TABLE = (
             Spot(f"{_OPENCODE}/storage/session", ("*/ses_*.json",)),
         ),
         rules=(f"{_OPENCODE_CONFIG}/AGENTS.md",),
-        mcp=f"{_OPENCODE_CONFIG}/opencode.json",
+        mcp=(f"{_OPENCODE_CONFIG}/opencode.json", f"{_OPENCODE_CONFIG}/opencode.jsonc"),
     ),
     Host(
         "pi",
@@ -121,7 +123,7 @@ _TABLE = (
         ),
         elsewhere=("~/.pi/agent*/sessions",),
         rules=(f"{PI_FOLDER}/AGENTS.md",),
-        mcp=f"{PI_FOLDER}/mcp.json",
+        mcp=(f"{PI_FOLDER}/mcp.json",),
     ),
     Host(
         "cursor",
@@ -131,7 +133,7 @@ _TABLE = (
             *(Spot(f"{folder}/projects", _CURSOR_FILES) for folder in CURSOR_FOLDERS),
             Spot(f"{_APPS}/Cursor/User/globalStorage", ("state.vscdb",)),
         ),
-        mcp="~/.cursor/mcp.json",
+        mcp=("~/.cursor/mcp.json",),
         coarse_times=True,
     ),
     Host(
@@ -144,7 +146,7 @@ _TABLE = (
         ),
         elsewhere=("~/.vscode-server*/data/User/workspaceStorage", f"{_APPS}/Code - OSS/User/workspaceStorage"),
         rules=(f"{_VS_CODES[0]}/prompts/goodcall.instructions.md",),
-        mcp=f"{_VS_CODES[0]}/mcp.json",
+        mcp=tuple(f"{user}/mcp.json" for user in _VS_CODES),
     ),
     Host(
         "qwen-code",
@@ -152,7 +154,7 @@ _TABLE = (
         ("QwenCodeReader",),
         tuple(Spot(f"{folder}/projects", ("*/chats/*.jsonl",)) for folder in (_QWEN, "${QWEN_RUNTIME_DIR}")),
         rules=(f"{_QWEN}/QWEN.md",),
-        mcp=f"{_QWEN}/settings.json",
+        mcp=(f"{_QWEN}/settings.json",),
     ),
     Host(
         "cline",
@@ -166,7 +168,7 @@ _TABLE = (
             ),
         ),
         rules=(f"{_CLINE}/rules/goodcall.md",),
-        mcp=f"{_CLINE}/data/settings/cline_mcp_settings.json",
+        mcp=(f"{_CLINE}/data/settings/cline_mcp_settings.json",),
     ),
     Host(
         "droid",
@@ -174,7 +176,7 @@ _TABLE = (
         ("DroidReader",),
         (Spot(f"{_DROID}/sessions"),),
         rules=(f"{_DROID}/AGENTS.md",),
-        mcp=f"{_DROID}/mcp.json",
+        mcp=(f"{_DROID}/mcp.json",),
     ),
 )
 
@@ -194,6 +196,12 @@ def expand(template: str, home: str, environ: Mapping[str, str]) -> str | None:
 def in_home(path: str, home: str) -> str:
     """`path`, with a leading `~` replaced."""
     return home + path[1:] if path == "~" or path.startswith("~/") else path
+
+
+def mcp_file(host: Host, home: str, environ: Mapping[str, str]) -> str:
+    """The first of the host's MCP files that exists, or else whose folder does, or else the first."""
+    files = [file for template in host.mcp if (file := expand(template, home, environ))]
+    return max(files, key=lambda file: (os.path.isfile(file), os.path.isdir(os.path.dirname(file))))
 
 
 def rules_file(host: Host, home: str, environ: Mapping[str, str]) -> str | None:

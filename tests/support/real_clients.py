@@ -27,6 +27,7 @@ DUMMY_KEY = "dummy-key-for-the-loopback-mock"
 class ToolCall:
     name: str
     input: dict | str  # a string for a tool that takes free text
+    namespace: str | None = None  # where Codex keeps an MCP server's tools
 
 
 def named_path(variable):
@@ -82,16 +83,21 @@ class MockAnthropic(MockModel):
 
 
 class MockChat(MockModel):
-    """Chat completions as agents ask for them: streamed, and in plain text."""
+    """Chat completions as agents ask for them: streamed, in plain text or as a `ToolCall`."""
 
     def wrap(self, answer, call):
         if not call.body.get("stream"):
             return super().wrap(answer, call)
         chunk = {"id": f"chat_{len(self.calls)}", "object": "chat.completion.chunk", "created": 1, "model": "mock"}
         usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+        delta, stop = {"content": answer}, "stop"
+        if isinstance(answer, ToolCall):
+            function = {"name": answer.name, "arguments": json.dumps(answer.input)}
+            use = {"index": 0, "id": f"call_{len(self.calls)}", "type": "function", "function": function}
+            delta, stop = {"tool_calls": [use]}, "tool_calls"
         chunks = [
-            chunk | {"choices": [{"index": 0, "delta": {"role": "assistant", "content": answer}}]},
-            chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}], "usage": usage},
+            chunk | {"choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]},
+            chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": stop}], "usage": usage},
         ]
         body = "".join(f"data: {data}\n\n" for data in (*map(json.dumps, chunks), "[DONE]"))
         return Http(200, body, {"Content-Type": "text/event-stream"})
@@ -128,6 +134,8 @@ class MockResponses(MockModel):
     def wrap(self, answer, call):
         if isinstance(answer, ToolCall):
             item = {"call_id": f"call_{len(self.calls)}", "name": answer.name}
+            if answer.namespace:
+                item["namespace"] = answer.namespace
             if isinstance(answer.input, str):
                 item |= {"type": "custom_tool_call", "input": answer.input}
             else:

@@ -64,7 +64,7 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments[:1] == ["hook"] and arguments[1:2] in (["claude"], ["codex"]):
         from goodcall.client.hook import run_hook
 
-        return run_hook(checks="--checks" in arguments)
+        return run_hook(arguments[1], checks="--checks" in arguments)
     from goodcall.protocol import connection
 
     if arguments[:1] != ["doctor"]:  # which changes nothing, and reports this itself

@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import os
-import shlex
 import sys
 
 import msgspec
@@ -11,36 +10,37 @@ import msgspec
 from goodcall.client.folders import working_folder
 from goodcall.client.gist import text_input
 from goodcall.client.model.in_conversation import word_waiting
+from goodcall.client.next_steps import NextSteps, ShellSteps, ToolSteps
 from goodcall.client.parser import build_parser
 from goodcall.console.output import say
 from goodcall.errors import EXIT_OK, UsageError
-from goodcall.integration.agents import calling_agent
+from goodcall.integration.agents import calling_agent, own_session
 from goodcall.integration.installer import goodcall_command
 from goodcall.protocol import connection
 from goodcall.protocol.calls import call, typed
 from goodcall.protocol.jobs import JOB_ANSWER, JOB_PART, AnswerParams, JobRequest, PartParams, Resume
 
 
-def relay(agent: str, command: list[str], *, as_model: bool, allowed: tuple[str, ...]) -> int:
-    """`command` starts with one of `allowed`, or with `answer` or `request`."""
-    connection.speak_for(*calling_agent(agent))
+def relay(agent: str, command: list[str], *, as_model: bool, by_tools: bool, allowed: tuple[str, ...]) -> int:
+    """`command` starts with one of `allowed`, or with `answer` or `request`. `by_tools` is for the MCP server."""
+    connection.speak_for(*((agent, own_session(agent)) if by_tools else calling_agent(agent)))
     if sys.stdin and sys.stdin.isatty():  # some agents give their commands a terminal, with nobody at it
         os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
-    prefix = f"{goodcall_command()} relay {agent}"
+    steps: NextSteps = ToolSteps() if by_tools else ShellSteps(f"{goodcall_command()} relay {agent}")
     if command[0] in ("answer", "request"):
         connection.answer_as_model(dict)
     if command[0] == "request":
-        return _show_part(prefix, command[1:])
+        return _show_part(steps, command[1:])
     if command[0] == "answer":
-        resume = _hand_back(prefix, command[1:])
+        resume = _hand_back(steps, command[1:])
         if resume is None or not resume.command or resume.command[0] not in allowed:
             return EXIT_OK
         with contextlib.suppress(OSError):
             os.chdir(resume.folder)
         text_input.replay_standard_input(resume.input)
-        return _run_job(prefix, resume)
+        return _run_job(steps, resume)
     if as_model or command[0] == "word":
-        return _run_job(prefix, Resume(command=command, folder=working_folder()))
+        return _run_job(steps, Resume(command=command, folder=working_folder()))
     return _run(command, as_model=False)
 
 
@@ -54,18 +54,18 @@ def _run(command: list[str], *, as_model: bool) -> int:
     return status
 
 
-def _run_job(prefix: str, resume: Resume) -> int:
+def _run_job(steps: NextSteps, resume: Resume) -> int:
     connection.answer_as_model(
         lambda: msgspec.to_builtins(msgspec.structs.replace(resume, input=text_input.standard_input_read()))
     )
     try:
         return _run(resume.command, as_model=True)
     except connection.AnswerWantedError as wanted:
-        say(_as_text(prefix, typed(wanted.request, JobRequest)))
+        say(_as_text(steps, typed(wanted.request, JobRequest)))
         return EXIT_OK
 
 
-def _hand_back(prefix: str, arguments: list[str]) -> Resume | None:
+def _hand_back(steps: NextSteps, arguments: list[str]) -> Resume | None:
     parser = argparse.ArgumentParser(prog="goodcall relay AGENT answer", description="Hand back an answer.")
     parser.add_argument("name", help="the request's name")
     parser.add_argument("file", nargs="?", default="-", help="the answer, if it is not on standard input")
@@ -76,32 +76,30 @@ def _hand_back(prefix: str, arguments: list[str]) -> Resume | None:
     for note in answered.notes:
         say(note)
     if answered.resume is None and answered.command:
-        say(f"If the job has not ended, go on with: {prefix} --as-model {shlex.join(answered.command)}")
+        say(f"If the job has not ended, go on with: {steps.again(answered.command)}")
     return answered.resume
 
 
-def _show_part(prefix: str, arguments: list[str]) -> int:
+def _show_part(steps: NextSteps, arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="goodcall relay AGENT request", description="Print a request that is out.")
     parser.add_argument("name", help="the request's name")
     parser.add_argument("part", nargs="?", type=int, default=1, help="which part (default: 1)")
     parser.add_argument("--instructions", action="store_true", help="include them, though they were shown before")
     args = parser.parse_args(arguments)
     request = call(JOB_PART, PartParams(name=args.name, part=args.part, with_instructions=args.instructions))
-    say(_as_text(prefix, request))
+    say(_as_text(steps, request))
     return EXIT_OK
 
 
-def _as_text(prefix: str, request: JobRequest) -> str:
+def _as_text(steps: NextSteps, request: JobRequest) -> str:
     name, is_last = request.name, request.part == request.parts
     place = f"part {request.part} of {request.parts}" if request.parts > 1 else ""
     lines = [f"Request {name}: {'; '.join(filter(None, (request.purpose, request.progress, place)))}"]
     if request.repeats_instructions and request.part == 1:
-        lines.append(f"Same instructions as before. If you no longer have them: {prefix} request {name} --instructions")
+        lines.append(f"Same instructions as before. If you no longer have them: {steps.instructions(name)}")
     lines += ["", request.text.rstrip("\n"), ""]
     if is_last:
-        # JSON has no raw line break inside a string, so no line of an answer can end the quoted document early.
-        lines += ["End of the request. Answer it yourself, with:", f"{prefix} answer {name} <<'END_OF_ANSWER'"]
-        lines += ["{your JSON}", "END_OF_ANSWER"]
+        lines += ["End of the request. Answer it yourself, with:", steps.answer(name)]
     else:
-        lines.append(f"Read the rest before you answer: {prefix} request {name} {request.part + 1}")
+        lines.append(f"Read the rest before you answer: {steps.part(name, request.part + 1)}")
     return "\n".join(lines)

@@ -1,6 +1,7 @@
 """Works out what installing into an agent, or removing from it, would change; and makes those changes."""
 
 import contextlib
+import functools
 import os
 import shlex
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 from string import Template
 
 from goodcall.errors import UsageError
-from goodcall.integration import hook_settings
+from goodcall.integration import hook_settings, mcp_settings
 from goodcall.integration.agents import Agent
 from goodcall.integration.record import Installation, read_installation, write_installation
 from goodcall.locations import Locations
@@ -31,6 +32,7 @@ chosen to keep from you."""
 class Change:
     path: Path
     edit: Callable[[str], str]  # from the file's text to its new text; an empty text is no file
+    keeps_empty_file: bool = False
 
     @property
     def before(self) -> str:
@@ -41,7 +43,7 @@ class Change:
         return self.edit(self.before)
 
     def apply(self) -> None:
-        if self.after:
+        if self.after or self.keeps_empty_file:
             rewrite(self.path, lambda old: self.edit(_decoded(old, self.path)).encode())
         else:
             with explaining("remove", self.path):
@@ -68,22 +70,32 @@ class Plan:
             write_installation(locations, self.agent, None)
 
 
-def plan_install(locations: Locations, agent: Agent, *, checks: bool, hosts: Sequence[str]) -> Plan:
-    earlier, hooks_file = read_installation(locations, agent), agent.root / agent.hooks_file_name
-    if earlier and earlier.root != str(agent.root):
+def plan_install(locations: Locations, agent: Agent, *, checks: bool, recall: bool, hosts: Sequence[str]) -> Plan:
+    root, mcp_file = agent.root, agent.mcp_file
+    earlier = read_installation(locations, agent) or Installation(root=str(root))
+    if agent.hooks and earlier.root != str(root):
         raise UsageError(f"already installed in {earlier.root}. First run: goodcall integrate {agent.name} --remove")
-    # Exit status 2 would block the agent's turn, and any other failure would nag.
-    command = f"{goodcall_command()} hook {agent.name}{' --checks' * checks} 2>/dev/null || true"
-    hook = Change(hooks_file, lambda text: hook_settings.with_hook(text, hooks_file, command))
-    changes = [hook, *(_skill_change(agent, skill) for skill in _SKILLS)]
+    if earlier.mcp_file not in (None, str(mcp_file)):
+        raise UsageError(f"already in {earlier.mcp_file}. First run: goodcall integrate {agent.name} --remove")
+    server = Change(mcp_file, lambda text: mcp_settings.with_server(text, mcp_file, agent))
+    changes = [server]
+    containers = {*earlier.created_containers, *mcp_settings.missing_containers(server.before, mcp_file, agent)}
+    if agent.hooks:
+        hooks_file, events = root / agent.hooks.file_name, hook_settings.events(recall=recall)
+        # Exit status 2 would block the agent's turn, and any other failure would nag.
+        command = f"{goodcall_command()} hook {agent.name}{' --checks' * checks} 2>/dev/null || true"
+        hook = Change(hooks_file, lambda text: hook_settings.with_hook(text, hooks_file, command, events, containers))
+        containers.update(hook_settings.missing_containers(hook.before, hooks_file, events))
+        changes = [hook, server, *(_skill_change(agent, skill) for skill in _SKILLS)]
     folders = {str(folder) for change in changes for folder in change.path.parents if not folder.exists()}
-    containers = set(hook_settings.missing_containers(hook.before, hooks_file))
     installation = Installation(
-        root=str(agent.root),
+        root=str(root),
         hosts=sorted({agent.host, *hosts}),
         on_any_provider=agent.host in hosts,
-        created_containers=sorted(containers.union(earlier.created_containers if earlier else ())),
-        created_folders=sorted(folders.union(earlier.created_folders if earlier else ())),
+        mcp_file=str(mcp_file),
+        recall=recall,
+        created_containers=sorted(containers),
+        created_folders=sorted(folders.union(earlier.created_folders)),
     )
     return Plan(agent, _effective(changes), installation)
 
@@ -91,13 +103,17 @@ def plan_install(locations: Locations, agent: Agent, *, checks: bool, hosts: Seq
 def plan_removal(locations: Locations, agent: Agent) -> Plan:
     """Works without the record too, though it may then leave an empty list in the settings."""
     installation = read_installation(locations, agent) or Installation(root=str(agent.root))
-    root = Path(installation.root)
-    hooks_file = root / agent.hooks_file_name
-    skills = [path for path in sorted(root.glob("skills/*/SKILL.md")) if _is_our_skill(path)]
-    changes = [
-        Change(hooks_file, lambda text: hook_settings.without_hook(text, hooks_file, installation.created_containers)),
-        *(Change(path, lambda _: "") for path in skills),
-    ]
+    root, created = Path(installation.root), installation.created_containers
+    changes, skills = [], []
+    if agent.hooks:
+        hooks_file = root / agent.hooks.file_name
+        skills = [path for path in sorted(root.glob("skills/*/SKILL.md")) if _is_our_skill(path)]
+        changes.append(Change(hooks_file, lambda text: hook_settings.without_hook(text, hooks_file, created)))
+        changes += (Change(path, lambda _: "") for path in skills)
+    mcp_file = Path(installation.mcp_file or agent.mcp_file)
+    if mcp_settings.NAME.encode() in read_bytes(mcp_file):  # or else it is no matter whether the file can be parsed
+        edit = functools.partial(mcp_settings.without_server, path=mcp_file, agent=agent, created=created)
+        changes.append(Change(mcp_file, edit, keeps_empty_file="mcp file" not in created))
     return Plan(agent, _effective(changes), None, [*installation.created_folders, *(str(p.parent) for p in skills)])
 
 

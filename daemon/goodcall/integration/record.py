@@ -1,4 +1,4 @@
-"""What an installation created, and what the user agreed that its skills may show."""
+"""What an installation created, and what the user agreed that the agent may see."""
 
 from pathlib import Path
 
@@ -15,6 +15,8 @@ class Installation(msgspec.Struct, kw_only=True):
     root: str
     hosts: list[str] = []  # whose transcripts may be quoted to this agent's vendor
     on_any_provider: bool = False  # its own host's sessions too, whichever provider they ran on
+    mcp_file: str | None = None  # set once the user has agreed that the agent may search
+    recall: bool = False  # a session starts with its project's kept calls
     created_containers: list[str] = []
     created_folders: list[str] = []
 

@@ -26,12 +26,24 @@ class Relay:
         installation = read_installation(space.locations, self._agent)
         if installation is None:
             raise WithheldError(f"nothing may be shown to {self._agent.title} until: goodcall integrate {agent_name}")
-        self._agent_session = agent_session
-        viewer = agent_viewer(space.db, self._agent, installation, agent_session)
+        self._installation, self._agent_session = installation, agent_session
+        viewer = agent_viewer(space, self._agent, installation, agent_session)
         self.sight = Sight(space.db, space.config, lambda: viewer)
 
     def answerer(self, resume: Resume) -> Answerer:
         return Answerer(self._agent.name, self._agent_session, self.sight, self._agent.output_bytes, resume)
+
+    def check_may_search(self) -> None:
+        """Raises WithheldError unless the user was told of the MCP tools when they integrated this agent."""
+        if not self._installation.mcp_file:
+            raise WithheldError(
+                f"{self._agent.title} was integrated before it could search. "
+                f"To allow that, the user runs: goodcall integrate {self._agent.name}"
+            )
+
+    @property
+    def may_recall(self) -> bool:
+        return self._installation.recall
 
     def withheld(self) -> frozenset[str]:
         return self.sight.withheld_sessions()

@@ -2,10 +2,7 @@
 
 import importlib
 import os
-import shlex
-import sys
 from collections.abc import Container, Iterator
-from pathlib import Path
 
 from goodcall import __version__
 from goodcall.admin.doctor.finding import Finding, note, ok, problem
@@ -14,7 +11,7 @@ from goodcall.admin.service.control import installed_service
 from goodcall.config import load_config
 from goodcall.errors import GoodcallError
 from goodcall.integration.agents import AGENTS
-from goodcall.integration.hook_settings import hook_commands
+from goodcall.integration.faults import faults_of
 from goodcall.integration.record import read_installation
 from goodcall.locations import Locations
 from goodcall.models import encoder_files
@@ -25,7 +22,6 @@ from goodcall.protocol.calls import call
 from goodcall.protocol.status import STATUS, Status, StatusParams
 from goodcall.settings import RULE_KEYS
 from goodcall.store.consent import Consent
-from goodcall.store.files import read_bytes
 from goodcall.store.ledger import Ledger
 from goodcall.terminal import counted
 from goodcall.transcripts.roots import candidate_roots
@@ -67,12 +63,12 @@ def check_model(locations: Locations) -> Iterator[Finding]:
 def check_hooks(locations: Locations) -> Iterator[Finding]:
     for agent in AGENTS.values():
         if installation := read_installation(locations, agent):
-            path = Path(installation.root, agent.hooks_file_name)
-            commands = hook_commands(read_bytes(path).decode(errors="replace"), path)
-            if commands and all(shlex.quote(sys.executable) in command for command in commands):
+            faults = list(faults_of(agent, installation))
+            yield from (problem(fault.message, fault.fix) for fault in faults)
+            if not faults:
                 yield ok(f"installed in {agent.title}")
-            else:
-                yield problem(f"{path} does not call this goodcall", f"goodcall integrate {agent.name}")
+            if not installation.mcp_file:
+                yield note(f"{agent.title} cannot search your calls yet", f"goodcall integrate {agent.name}")
 
 
 def _daemon_findings(status: Status, agreed_hosts: Container[str]) -> Iterator[Finding]:

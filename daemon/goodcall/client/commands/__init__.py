@@ -61,6 +61,7 @@ GROUPS = {
         "scan": "transcripts",
     },
     "Run by your agent": {
+        "mcp": "agents",
         "relay": "agents",
         "hook": "agents",
     },

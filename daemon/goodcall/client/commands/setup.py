@@ -71,7 +71,7 @@ def doctor_command(args: argparse.Namespace) -> int:
 
 @command("uninstall", add_json_flag)
 def uninstall_command(args: argparse.Namespace) -> int:
-    """Remove the service, hooks and skills. Your data is kept."""
+    """Remove the service and integrations. Your data is kept."""
     from goodcall.admin.service.control import uninstall
     from goodcall.admin.service.outcome import carry_out
     from goodcall.integration.agents import AGENTS
@@ -91,7 +91,7 @@ def uninstall_command(args: argparse.Namespace) -> int:
                 status = error.exit_status
             else:
                 if plan.changes:
-                    done.append(f"Removed the hook and skills from {agent.title}.")
+                    done.append(f"Removed goodcall from {agent.title}.")
         program = f"The program itself is in {locations.shorten(sys.prefix)}; remove it the way you installed it."
         return "\n".join([*done, uninstall(locations), program])
 

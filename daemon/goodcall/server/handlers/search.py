@@ -27,6 +27,7 @@ def search(app: Stored, params: SearchParams, caller: Caller) -> Found:
 
 @guards(SEARCH)
 def search_for_an_agent(relay: Relay, params: SearchParams, handle: Callable[[SearchParams], Found]) -> Found:
+    relay.check_may_search()
     if not (params.folder or params.all_projects):
         raise UsageError("give the `folder` of the current project, or ask for `all_projects`")
     found = handle(replace(params, limit=min(params.limit, MOST_HITS_FOR_AGENTS)))
@@ -42,6 +43,7 @@ def call(app: Stored, params: CallParams, caller: Caller) -> Call:
 
 @guards(CALL)
 def call_for_an_agent(relay: Relay, params: CallParams, handle: Callable[[CallParams], Call]) -> Call:
+    relay.check_may_search()
     seen = [id for id in relay.space.turns.ids_starting_with(params.id) if relay.sight.sees_turns([id])]
     if id := complete_id(params.id, seen, "call"):
         return handle(CallParams(id))

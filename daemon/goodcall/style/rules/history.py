@@ -26,6 +26,7 @@ class Promoted:
     files: tuple[Path, ...]
     projects: tuple[str, ...]
     quotes: tuple[str, ...]
+    hosts: tuple[str, ...] = ()  # where it was said, if that was recorded
 
 
 def rejected_ids(ledger: Ledger) -> dict[str, list[str]]:
@@ -61,6 +62,7 @@ def promoted_rules(ledger: Ledger) -> dict[str, Promoted]:
                 files=tuple(dict.fromkeys([*(earlier.files if earlier else ()), *holders])),
                 projects=tuple(event["projects"]),
                 quotes=quotes_after_marker(read_if_possible(next(iter(holders))), id),
+                hosts=tuple(event.get("hosts", ())),
             )
     return found
 

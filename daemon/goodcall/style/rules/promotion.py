@@ -90,6 +90,7 @@ def promote(space: Workspace, knowledge: Knowledge, entry: Entry, destination: D
             target=destination.target,
             files=list(map(str, done.files)),
             projects=list(destination.provenance.projects),
+            hosts=list(destination.provenance.hosts),
         )
     backlog.remove(knowledge.backlog, entry.id)
     done.notes += _who_will_not_see_it(space, knowledge, destination)

@@ -34,6 +34,7 @@ _TOOLS: dict[str, ToolKind] = {
     "spawn_agent": "delegate",
 }
 _CLI_START = re.compile(rb'\{\s*+"version":\s*+\d++,\s*+"updated_at":\s*+"[^"]*+",\s*+"agent":')
+_TOOL_ENTRIES = ("tool", "followup", "use_mcp_server")
 _EXTENSION_START = re.compile(rb'\[\s*+\{\s*+"ts":\s*+\d++,\s*+"type":\s*+"(?:say|ask)"')
 _TIME = re.compile(rb'"ts":\s*+(\d{13})')
 _USER_INPUT = re.compile(r'<user_input(?: mode="\w{1,20}")?>')
@@ -102,7 +103,7 @@ class ClineExtension(_Cline):
                 typed = None if text in offered else typed_text(text)
                 conversation.add(line, Prompt(typed, time_from_milliseconds(entry.get("ts"))))
             elif not entry.get("partial"):
-                details = as_dict(parse(text)) if kind in ("tool", "followup", "plan_mode_respond") else {}
+                details = as_dict(parse(text)) if kind in (*_TOOL_ENTRIES, "plan_mode_respond") else {}
                 offered = as_list(details.get("options")) or offered
                 conversation.add(line, *_entry_events(kind, text, details))
         return conversation
@@ -119,5 +120,5 @@ def _entry_events(kind: str, text: str, details: Json) -> Iterator[Event]:
         yield AgentText(as_text(details.get("response")) or text.removesuffix("HAS_CHANGES"))
     elif kind == "command":
         yield tool_call("", kind, {"command": text.removesuffix("REQ_APP")}, _TOOLS)
-    elif kind in ("tool", "followup"):
+    elif kind in _TOOL_ENTRIES:
         yield tool_call("", details.get("tool") or kind, details, _TOOLS)

@@ -208,7 +208,10 @@ def _typed_answers(call: Json, result: Json) -> Iterator[str]:
 def _call(payload: Json) -> ToolCall:
     script = as_text(payload.get("input"))
     arguments = {"input": script} if script else parse(as_text(payload.get("arguments")))
-    call = tool_call(payload.get("call_id"), payload.get("name"), arguments, _TOOLS)
+    name, namespace = as_text(payload.get("name")), as_text(payload.get("namespace"))
+    if namespace.startswith("mcp__"):  # as earlier versions spell it
+        name = f"{namespace.rstrip('_')}__{name}"
+    call = tool_call(payload.get("call_id"), name, arguments, _TOOLS)
     if paths := PATCHED_FILE.findall(as_text(call.input.get("input")) or call.command):
         return msgspec.structs.replace(call, kind="edit", paths=tuple(dict.fromkeys(paths)), command="")
     if call.name == "exec" and (commands := _SCRIPTED_COMMAND.findall(script)):  # JavaScript that calls the tools

@@ -1,0 +1,68 @@
+"""Why an installation would not work."""
+
+import contextlib
+import os
+import shlex
+import sys
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from goodcall.errors import GoodcallError
+from goodcall.integration import json_edit, mcp_settings
+from goodcall.integration.agents import Agent
+from goodcall.integration.hook_settings import hook_commands
+from goodcall.integration.record import Installation
+from goodcall.store.files import read_bytes
+
+
+class Fault(NamedTuple):
+    message: str
+    fix: str
+
+
+def faults_of(agent: Agent, installation: Installation) -> Iterator[Fault]:
+    again, root = f"goodcall integrate {agent.name}", Path(installation.root)
+    if agent.hooks:
+        path = root / agent.hooks.file_name
+        commands = hook_commands(_text(path), path)
+        if not (commands and all(shlex.quote(sys.executable) in command for command in commands)):
+            yield Fault(f"{path} does not call this goodcall", again)
+        for file, setting in _hooks_turned_off(agent, root):
+            yield Fault(f"the hook will never run, because {file} sets {setting}", "take that setting out")
+    if installation.mcp_file:
+        path = Path(installation.mcp_file)
+        server = mcp_settings.registered(_text(path), path, agent)
+        if server is None or mcp_settings.our_program(server) not in (None, sys.executable):
+            yield Fault(f"{path} does not start this goodcall", again)
+        elif "goodcall" not in str(server):
+            yield Fault(f"{path} has another server named goodcall", f"rename it, then run: {again}")
+
+
+def _hooks_turned_off(agent: Agent, root: Path) -> Iterator[tuple[Path, str]]:
+    """Yields the setting that does so, with its file. A file that cannot be read says nothing."""
+    if agent.host == "codex":
+        with contextlib.suppress(GoodcallError, ValueError, AttributeError):
+            features = tomllib.loads(_text(root / "config.toml")).get("features", {})
+            for name in ("hooks", "codex_hooks"):
+                if features.get(name) is False:
+                    yield root / "config.toml", f"features.{name} = false"
+        return
+    here = [Path(os.curdir, ".claude", name) for name in ("settings.local.json", "settings.json")]
+    for file in (*here, root / "settings.json"):  # the strongest first
+        if (value := _claude_setting(file, "disableAllHooks")) is not None:
+            yield from [(file.absolute(), "disableAllHooks")] * (value is True)
+            return
+
+
+def _claude_setting(file: Path, key: str) -> object:
+    try:
+        settings = json_edit.parse(_text(file), file)
+    except GoodcallError:
+        return None
+    return settings.get(key) if isinstance(settings, dict) else None
+
+
+def _text(path: Path) -> str:
+    return read_bytes(path).decode("utf-8-sig", errors="replace")
