@@ -38,9 +38,10 @@ def shell(home, command, cwd):
 def test_the_audit_skill_relays_a_report_and_then_the_decision_without_mining_again(running, secret):
     shop = running.repo("shop", "git@example.com:acme/shop.git")
     said(running, DOCS, cwd=shop)
-    mine, keep, _ = skill_commands(running, "audit")
+    estimate, mine, keep, *_ = skill_commands(running, "audit")
 
-    report = shell(running, mine, shop)
+    assert "tokens of this conversation" in shell(running, estimate, shop)
+    report = shell(running, f"{mine} --no-model", shop)
     run = running.call("audit_last")["run"]
     shell(running, keep.replace("RUN", run), shop)
 

@@ -4,21 +4,14 @@ from pathlib import Path
 import pytest
 
 from goodcall.privacy.places import Place
-from goodcall.protocol.audit_report import Card, CardRule, CardSection, Quote, Receipt
+from goodcall.protocol.audit_report import Card, CardRule, CardSection, Quote
 from goodcall.style.card.files import render
 from goodcall.style.card.name_filter import NameFilter
-from goodcall.style.card.reasoning import reasoning_type
-from goodcall.style.findings import Rule
 from tests.style.histories import DOCS, FILLER, TESTS, audit, configure, knowledge, said, write
 
 
 def card_texts(run):
     return [Path(file).read_text() for file in run["card_files"]]
-
-
-def rule(discipline, layer, sessions):
-    receipts = [Receipt(str(n), str(n), "2026-01-01", "words", "file", 1) for n in range(sessions)]
-    return Rule("key", "A rule.", layer, "high", "", receipts, "model", discipline=discipline)
 
 
 def test_a_second_card_of_one_day_does_not_replace_the_first(running):
@@ -37,7 +30,7 @@ def test_the_card_shows_this_runs_evidence_and_leaves_out_what_has_none(running)
     said(running, DOCS)
     run = audit(running)
     for text in card_texts(run):
-        assert run["passed"][0]["rule"] in text and DOCS[2] in text and run["card"]["reasoning_type"] in text
+        assert run["passed"][0]["rule"] in text and DOCS[2] in text
         assert not re.search("Design taste|Anti-patterns|Evolution|fingerprint|Blind spots", text)
     stats = {stat["label"]: stat["value"] for stat in run["card"]["stats"]}
     assert (stats["Sessions mined"], stats["Your messages"]) == ("3", "6")
@@ -87,21 +80,6 @@ def test_only_a_habit_that_clearly_begins_late_is_evolution(running):
 
 
 @pytest.mark.parametrize(
-    ("rules", "label"),
-    [
-        ([rule("simplicity", "design", 5), rule("proof", "done", 2)], "Simplicity-Minded Builder"),
-        (
-            [rule("root-cause", "debugging", 3), rule("proof", "done", 4), rule("root-cause", "debugging", 3)],
-            "Root-Cause Reasoner",
-        ),
-        ([rule("Evidence-First", "debugging", 3)], "Diagnosis-Minded Reasoner"),
-    ],
-)
-def test_the_reasoning_type_follows_the_top_rules_and_is_never_something_first(rules, label):
-    assert reasoning_type(rules, lambda _: True) == label
-
-
-@pytest.mark.parametrize(
     ("text", "shown"),
     [
         ("Use pnpm and NEVER push to main.", "Use pnpm and NEVER push to main."),
@@ -139,11 +117,3 @@ def test_the_page_is_inert_and_needs_nothing_from_outside():
     assert not re.search(r"<(?:script|img|link|a)\b|url\(|@import", page)
     assert "prefers-color-scheme: dark" in page
     assert not re.search(r"(?<!\\)[<\[]", render(card, "md"))
-
-
-def test_a_blind_spot_lists_the_missing_layers_in_one_grammatical_sentence(running):
-    said(
-        running, [*DOCS, *TESTS, *["update the changelog too", "please update the changelog", "add a changelog entry"]]
-    )
-    (spot,) = audit(running)["card"]["blind_spots"]
-    assert spot.startswith("None of these 3 rules is about setting limits, debugging, design or writing.")

@@ -90,7 +90,7 @@ def test_history_goes_to_the_model_only_on_request_and_a_failure_is_not_zero_rul
         assert "built in" in run["health"]["method"]
         with Terminal(running, "audit", "style", "--all-projects", "--disposition", "cancel") as terminal:
             terminal.expect("tokens")
-            terminal.answer("[y/N]", "")
+            terminal.answer("[Y/n]", "n")
             assert (terminal.finish(), model.calls) == (0, [])
 
         failed = running.run("audit", "style", "--all-projects", "--model", "--disposition", "keep", check=1)

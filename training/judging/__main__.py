@@ -7,63 +7,38 @@ python -m training.judging stop DIR                      ends the daemons
 python -m training.judging cost CORPUS [p01 ...]         tokens for each 100 live turns
 """
 
-import argparse
 import json
 import shlex
-import sys
 from pathlib import Path
 
-from goodcall.errors import GoodcallError
+from training.judging.command import CORPUS_HELP, add_actions, new_parser, people_of, run_main
 from training.judging.cost import live_cost
-from training.judging.homes import Person, people_in
 from training.judging.scoring import score
+
+_REQUEST = "review judgment, and go through everything that is waiting"
 
 
 def main() -> None:
-    args = _parser().parse_args()
+    parser, actions = new_parser("training.judging", __doc__)
+    add_actions(actions, show="also print entries, misses and refusals")
+    cost = actions.add_parser("cost")
+    cost.add_argument("corpus", type=Path, help=CORPUS_HELP)
+    cost.add_argument("people", nargs="*")
+    args = parser.parse_args()
     if args.action == "cost":
         print(json.dumps(live_cost(args.corpus, args.people)))
         return
-    people = [Person(args.folder / name) for name in args.people] if args.people else people_in(args.folder)
-    try:
+    with people_of(args) as people:
         for person in people if args.action in ("prepare", "measure") else ():
             person.prepare(args.corpus)
             if args.action == "prepare":
-                print(person.install_skill(args.agent))
+                print(person.install_skill(args.agent, "review-judgment", _REQUEST))
             else:
-                person.judge_in_background(shlex.split(args.model), args.keep_variable)
+                person.use_model(shlex.split(args.model), args.keep_variable)
+                person.run("model", "history", "--yes", "--wait")
         if args.action in ("measure", "score"):
             print(json.dumps(score(args.corpus, people, show=args.show)))
-    finally:
-        for person in people if args.action in ("measure", "stop") else ():
-            person.run("stop", check=False)
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="python -m training.judging", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    actions = parser.add_subparsers(dest="action", required=True)
-    named = {name: actions.add_parser(name) for name in ("measure", "prepare", "score", "stop", "cost")}
-    for name, action in named.items():
-        if name != "stop":
-            action.add_argument("corpus", type=Path, help="a folder with turns.jsonl, and transcripts.tar.xz or homes/")
-        if name != "cost":
-            action.add_argument("folder", type=lambda text: Path(text).resolve(), help="for the scratch homes")
-        action.add_argument("people", nargs="+" if name in ("measure", "prepare") else "*")
-        if name in ("measure", "score"):
-            action.add_argument("--show", action="store_true", help="also print entries, misses and refusals")
-    named["prepare"].add_argument("--agent", choices=("claude", "codex"), default="claude")
-    named["measure"].add_argument("--model", required=True, help="the arguments of `goodcall model use`")
-    named["measure"].add_argument(
-        "--keep-variable", action="append", default=[], metavar="NAME", help="pass this variable on, for a login"
-    )
-    return parser
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except GoodcallError as error:
-        print(error, file=sys.stderr)
-        sys.exit(error.exit_status)
+    run_main(main)

@@ -17,9 +17,10 @@ from training.corpus import homes_of
 _CONFIG = """\
 index.retention_days = 36500
 review.history_limit = 100000
+style.lookback_days = 3650
 """
 _TASK = """\
-You are a coding agent, and your user has just said: "review judgment, and go through everything that is waiting".
+You are a coding agent, and your user has just said: "{request}".
 
 Follow the skill in {skill}.
 Your user's machine is reached only through this shell, so run every command like this:
@@ -70,7 +71,7 @@ class Person:
         while not self.json("status")["caught_up"]:
             time.sleep(1)
 
-    def install_skill(self, agent: str) -> Path:
+    def install_skill(self, agent: str, skill: str, request: str) -> Path:
         """Returns the file that tells an outside agent all that it needs. Its commands and their output are logged."""
         self.run("integrate", agent, "--yes", *(f"--share={host}" for host in HOSTS))
         shell, task, log = self.folder / "shell", self.folder / "TASK.md", shlex.quote(str(self.conversation))
@@ -79,15 +80,15 @@ class Person:
             f'#!/bin/sh\ncd {shlex.quote(str(self.home))}\n{clean} sh -c "$(tee -a {log})" 2>&1 | tee -a {log}\n'
         )
         shell.chmod(0o755)
-        task.write_text(_TASK.format(skill=self.home / f".{agent}/skills/review-judgment/SKILL.md", shell=shell))
+        skill_file = self.home / f".{agent}/skills/{skill}/SKILL.md"
+        task.write_text(_TASK.format(request=request, skill=skill_file, shell=shell))
         return task
 
-    def judge_in_background(self, model: list[str], variables: list[str]) -> None:
+    def use_model(self, model: list[str], variables: list[str]) -> None:
         self._env |= {name: os.environ[name] for name in variables}
         self._env |= {"GOODCALL_MODEL__DAILY_CALLS": "10000", "GOODCALL_MODEL__DAILY_TOKENS": "100000000"}
         self.run("model", "use", *model, "--hosts", *HOSTS)
         self.run("restart")
-        self.run("model", "history", "--yes", "--wait")
 
 
 def people_in(folder: Path) -> list[Person]:

@@ -4,7 +4,7 @@ from goodcall.errors import GoodcallError
 
 ADVICE = {
     "choose_a_model": "Choose one with `goodcall model use`, or leave out --model",
-    "audit_over_budget": "Narrow it, raise the model's daily budget, or leave out --model",
+    "audit_over_budget": "Narrow it, raise the model's daily budget, or use --no-model",
     "audit_without_model": "For the built-in miner, use --no-model",
     "word_the_group": 'Give it one with: --word {number} "THE RULE"',
     "promote_to_user_rules": "Use --to user-rules",

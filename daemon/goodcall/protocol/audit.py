@@ -35,6 +35,10 @@ class RunParams(Params):
     run: str = "last"
 
 
+class CardParams(RunParams):
+    use_model: bool = False
+
+
 class DisposeParams(Params):
     run: str
     disposition: Disposition | None = None
@@ -62,6 +66,7 @@ class ModelCost(msgspec.Struct):
     estimate: str
 
 
+@agent_sees("sessions model")
 class AuditPlan(msgspec.Struct):
     sessions: int
     model: ModelCost | None
@@ -90,4 +95,5 @@ class Report(Run, kw_only=True):
 AUDIT_PLAN = Method("audit_plan", ScopeParams, AuditPlan, AuditEvent)
 AUDIT_STYLE = Method("audit_style", AuditParams, Report, AuditEvent)
 AUDIT_LAST = Method("audit_last", RunParams, Report)
+AUDIT_CARD = Method("audit_card", CardParams, Report)
 AUDIT_DISPOSE = Method("audit_dispose", DisposeParams, Disposed)

@@ -9,6 +9,7 @@ from goodcall.protocol.agent_view import agent_sees
 RUN_VERSION = 1
 LONGEST_RULE = 500  # characters
 LONGEST_WINDOW_DAYS = 36_500
+FEWEST_RULES_FOR_A_PORTRAIT = 3
 
 Layer = Literal["done", "rejection", "debugging", "design", "voice"]
 Confidence = Literal["high", "medium"]
@@ -50,6 +51,7 @@ class PassedRule(msgspec.Struct, kw_only=True):
     origin: Origin
     receipts: list[ShownReceipt]
     confirms: str | None = None  # the memory that already says this; null if the rule is new
+    dont: str | None = None  # a rejection rule, restated as "Don't …"
     decision: Decision | None = None
 
 
@@ -157,6 +159,21 @@ class Window(msgspec.Struct, kw_only=True):
     window_days: int | None = None
 
 
+@agent_sees("text rules")
+class Claim(msgspec.Struct):
+    text: str
+    rules: list[int]  # the numbers of the passed rules that it rests on
+
+
+@agent_sees("reasoning_type through_line blind_spots")
+class Portrait(msgspec.Struct):
+    """What a model made of the passed rules. A part that failed its checks is left out."""
+
+    reasoning_type: Claim | None
+    through_line: Claim | None
+    blind_spots: list[Claim]
+
+
 class Quote(msgspec.Struct):
     date: str
     text: str
@@ -196,9 +213,11 @@ class Card(msgspec.Struct, kw_only=True):
     evolution: list[str]
     how_to_work_with_me: list[str]
     anti_patterns: list[str]
+    quiet_memories: list[str] = []  # what the user's memory says of their style, and no rule here does
+    portrait: Portrait | None = None  # the type, through-line and blind spots again, each with its rules
 
 
-@agent_sees("v run created scope passed recurring dropped health card_files covered")
+@agent_sees("v run created scope passed recurring dropped portrait health card_files covered")
 class Run(msgspec.Struct, kw_only=True):
     v: int = RUN_VERSION
     run: str
@@ -207,6 +226,7 @@ class Run(msgspec.Struct, kw_only=True):
     passed: list[PassedRule]
     recurring: list[RecurringGroup]
     dropped: list[DroppedRule]
+    portrait: Portrait | None = None
     # These two also draw on memory files and earlier audits, so no agent sees them.
     follow_up: list[FollowUp] = []
     card: Card | None = None

@@ -2,37 +2,43 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any
 
 from goodcall.errors import GoodcallError, StoreError
 from goodcall.models.jobs.model import Model
 from goodcall.models.language.failures import ModelError
+from goodcall.models.language.question import Question
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.audit import ModelCost
 from goodcall.protocol.audit_report import Run
 from goodcall.store.turn_index import IndexedTurn
-from goodcall.style.card.content import Evidence, make_card
+from goodcall.style.card.content import Evidence, make_card, quiet_memories
 from goodcall.style.card.decisions import fingerprint
+from goodcall.style.card.drawing import name_filter_for
 from goodcall.style.card.files import write_card
 from goodcall.style.card.name_filter import NameFilter
-from goodcall.style.findings import Findings, Rule
+from goodcall.style.card.portrait import instructions, write_portrait
+from goodcall.style.findings import Findings
 from goodcall.style.follow_up import follow_up
 from goodcall.style.knowledge import Knowledge
-from goodcall.style.memory import Memory, Remembered, read_memory
-from goodcall.style.mining import estimate_model_cost, match_memory, mine
+from goodcall.style.memory import Memory, read_memory
+from goodcall.style.mining import match_memory, mine
 from goodcall.style.mining.meaning import stop_if
-from goodcall.style.own_output import sift
+from goodcall.style.mining.with_model.drafter import draft_questions, expected_calls
+from goodcall.style.own_output import Sifted, sift
 from goodcall.style.report import build_report, sort_out
-from goodcall.style.rules.entry import rule_id
 from goodcall.style.rules.history import promoted_rules
 from goodcall.style.saved_runs import SavedRun, bring_up_to_date, is_withdrawn, save_run
 from goodcall.style.scope import Scope
+from goodcall.terminal import counted
+
+_PORTRAIT_PROMPT_CHARACTERS = 8000  # for the estimate
 
 
 class Audit:
     def __init__(self, space: Workspace, knowledge: Knowledge, scope: Scope) -> None:
         self.space, self.knowledge, self.scope = space, knowledge, scope
-        self._settings = space.config.current()
-        self._use_encoder = self._settings.capture.encoder
+        self._use_encoder = space.config.current().capture.encoder
 
     @cached_property
     def _turns(self) -> list[IndexedTurn]:
@@ -40,26 +46,50 @@ class Audit:
         sessions = self.scope.sessions if self.scope.fresh else []
         return [item for it in sessions for item in self.space.turns.of_session(it.id) if item.turn.ts <= it.last]
 
+    @cached_property
+    def _memory(self) -> Memory:
+        return read_memory(self.space, self.knowledge, self.scope)
+
+    @cached_property
+    def _sifted(self) -> Sifted:
+        return sift(self._turns, self._memory)
+
+    @cached_property
+    def _name_filter(self) -> NameFilter:
+        return name_filter_for(self.space, self.knowledge, self._turns)
+
+    def has_answers(self, model: Model) -> bool:
+        """Tells whether an earlier, unfinished run got any answer from the model."""
+        return any(map(model.is_answered, self._draft_questions(model)))
+
     def model_cost(self, model: Model) -> ModelCost | None:
-        """None if there is no model, or nothing that may be sent to it."""
+        """Returns the cost of what is still to be asked, or None if nothing may be sent to the model."""
         if not self._has_work_for(model):
             return None
-        estimate = estimate_model_cost(self._turns, model)
-        return ModelCost(model.describe(), estimate.calls, estimate.tokens, estimate.fits, estimate.text)
+        questions = self._draft_questions(model)
+        unread = [(it.instructions, it.prompt) for it in questions if not model.is_answered(it)]
+        portrait = instructions(), " " * _PORTRAIT_PROMPT_CHARACTERS
+        cost = model.estimate([*unread, *expected_calls(len(questions)), portrait])
+        done = len(questions) - len(unread)
+        going_on = f", going on from an unfinished audit that read {done} of {counted(len(questions), 'part')}"
+        return ModelCost(model.describe(), cost.calls, cost.tokens, cost.fits, cost.text + going_on * bool(done))
 
     def run(self, *, model: Model | None, progress: Callable[[str], None], cancelled: Callable[[], bool]) -> SavedRun:
-        memory = read_memory(self.space, self.knowledge, self.scope)
-        findings = self._mine(memory, model, progress, cancelled)
+        findings = self._mine(model, progress, cancelled)
         found = sort_out(findings, self.space.ledger)
+        report = build_report(self.scope, self._turns, findings, found)
+        if model:
+            progress("The model is writing the card")
+            self._add_portrait(report, model, cancelled)
         progress("Comparing with your memory")
-        promoted = promoted_rules(self.space.ledger)
-        entries = [entry.text for entry in memory.entries]
-        matches = match_memory(found.passed, entries, use_encoder=self._use_encoder, cancelled=cancelled)
-        confirms = [
-            promoted[id].files[0].name if id in promoted else None if match is None else memory.entries[match].name
-            for id, match in zip((rule_id(rule.key) for rule in found.passed), matches, strict=True)
-        ]
-        report = build_report(self.scope, self._turns, findings, found, confirms)
+        promoted, entries = promoted_rules(self.space.ledger), self._memory.entries
+        texts = [entry.text for entry in entries]
+        matches = match_memory(found.passed, texts, use_encoder=self._use_encoder, cancelled=cancelled)
+        for rule, match in zip(report.passed, matches, strict=True):
+            if rule.id in promoted:
+                rule.confirms = promoted[rule.id].files[0].name
+            elif match is not None:
+                rule.confirms = entries[match].name
         if model and self._has_work_for(model):
             report.health.model = model.describe()
         elif model and self._turns:
@@ -70,25 +100,24 @@ class Audit:
         )
         if self._turns:
             progress("Making the card")
-            quiet = [entry for entry in memory.entries if entry.is_style and entry.name not in confirms]
-            self._add_card(report, found.passed, quiet)
+            self._add_card(report)
         stop_if(cancelled)
         return self._save(report)
 
     def _has_work_for(self, model: Model) -> bool:
         return any(map(model.may_see, self._turns))
 
-    def _mine(
-        self, memory: Memory, model: Model | None, progress: Callable[[str], None], cancelled: Callable[[], bool]
-    ) -> Findings:
+    def _draft_questions(self, model: Model) -> Sequence[Question[Any]]:
+        return draft_questions(item.turn for item in self._sifted.turns if model.may_see(item))
+
+    def _mine(self, model: Model | None, progress: Callable[[str], None], cancelled: Callable[[], bool]) -> Findings:
         if not self._turns:
             return Findings([], [], [], [], 0, "none: there was nothing to mine")
-        sifted = sift(self._turns, memory)
         try:
             return mine(
-                sifted.turns,
+                self._sifted.turns,
                 fresh_sessions={session.id for session in self.scope.fresh},
-                known_texts=sifted.known_texts,
+                known_texts=self._sifted.known_texts,
                 use_encoder=self._use_encoder,
                 model=model,
                 progress=progress,
@@ -96,16 +125,26 @@ class Audit:
             )
         except ModelError as error:
             message = (
-                f"the model failed: {str(error).rstrip('.')}. There is no result, and every session stays eligible"
+                f"the model failed: {str(error).rstrip('.')}. There is no result, and every session stays eligible. "
+                "The same command goes on from the model's last answer"
             )
             raise ModelError(error.cause, message).advising("audit_without_model") from None
 
-    def _add_card(self, report: Run, rules: Sequence[Rule], quiet: Sequence[Remembered]) -> None:
+    def _add_portrait(self, report: Run, model: Model, cancelled: Callable[[], bool]) -> None:
+        """The rules are worth having without it, so a model that fails here only costs a warning."""
+        try:
+            report.portrait = write_portrait(model, report.passed, self._name_filter)
+        except ModelError as error:
+            stop_if(cancelled)
+            report.health.warnings.append(f"the model could not write its part of the card: {error}")
+
+    def _add_card(self, report: Run) -> None:
         projects = sorted({place.project for place in self.scope.places if place.project})
-        evidence = Evidence(rules, self._turns, quiet, fingerprint(self.knowledge, projects))
-        tags = [tag for tag, _ in self.knowledge.project_paths]
-        name_filter = NameFilter(self._turns, self.space.turns.places(), [*self._settings.never_mention, *tags])
-        report.card = make_card(report, evidence, name_filter)
+        confirmed = {rule.confirms for rule in report.passed}
+        unconfirmed = [entry for entry in self._memory.entries if entry.is_style and entry.name not in confirmed]
+        quiet = quiet_memories(unconfirmed, report.follow_up, self._name_filter)
+        evidence = Evidence(report.passed, self._turns, quiet, fingerprint(self.knowledge, projects))
+        report.card = make_card(report, evidence, self._name_filter)
 
     def _save(self, report: Run) -> SavedRun:
         extents = {session.id: session.extent for session in self.scope.fresh}

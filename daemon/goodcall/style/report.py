@@ -55,9 +55,7 @@ def sort_out(findings: Findings, ledger: Ledger) -> Sorted:
     return found
 
 
-def build_report(
-    scope: Scope, turns: Sequence[IndexedTurn], findings: Findings, found: Sorted, confirms: Sequence[str | None]
-) -> Run:
+def build_report(scope: Scope, turns: Sequence[IndexedTurn], findings: Findings, found: Sorted) -> Run:
     passed = [
         PassedRule(
             number=number,
@@ -70,9 +68,9 @@ def build_report(
             why=rule.why,
             origin=rule.origin,
             receipts=_shown(rule.receipts),
-            confirms=memory,
+            dont=rule.dont,
         )
-        for number, (rule, memory) in enumerate(zip(found.passed, confirms, strict=True), 1)
+        for number, rule in enumerate(found.passed, 1)
     ]
     recurring = [
         RecurringGroup(

@@ -42,6 +42,15 @@ def save_run(space: Workspace, saved: SavedRun) -> None:
         _delete(file)
 
 
+def update_run(space: Workspace, saved: SavedRun) -> None:
+    """Saves a change to a run, which keeps its place among the others."""
+    file = space.locations.audits / f"{saved.report.run}.json"
+    with explaining("write", file):
+        before = file.stat()
+        rewrite(file, lambda _: msgspec.json.encode(saved))
+        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
 def delete_withdrawn_runs(space: Workspace) -> None:
     """A damaged one is left for `load_run` to report."""
     for file in _newest_first(space):

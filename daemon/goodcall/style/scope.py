@@ -3,9 +3,11 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
+
+import msgspec
 
 from goodcall import clock
 from goodcall.errors import UsageError
@@ -24,6 +26,14 @@ from goodcall.transcripts.database import damaged_session
 _DAYS_TO_SPARE = 2  # a suggested window should still do tomorrow
 
 
+class Begun(msgspec.Struct, frozen=True):
+    """An audit's sessions, as they were when it began."""
+
+    at: str
+    fresh: dict[str, Extent]
+    corroborating: dict[str, Extent]
+
+
 @dataclass(frozen=True)
 class ScopeRequest:
     project: str | None  # any folder of it; None for all projects
@@ -32,6 +42,7 @@ class ScopeRequest:
     again: bool = False  # treats covered sessions as fresh
     allow_damaged: bool = False
     withheld: frozenset[str] = frozenset()  # sessions to leave out, which stay eligible
+    begun: Begun | None = None  # of an audit that goes on
 
 
 @dataclass
@@ -67,6 +78,10 @@ class Scope:
     @property
     def places(self) -> set[Place]:
         return {place for session in self.sessions for place in session.places}
+
+    def begun(self) -> Begun:
+        fresh, corroborating = ({it.id: it.extent for it in group} for group in (self.fresh, self.corroborating))
+        return Begun(clock.stamp(), fresh, corroborating)
 
 
 class OverCapError(UsageError):
@@ -110,7 +125,12 @@ def find_scope(space: Workspace, knowledge: Knowledge, request: ScopeRequest, un
     eligible = [session for session in in_project if session.last >= since and is_fresh(session)]
     fresh = [session for session in eligible if request.allow_damaged or not session.damaged_lines]
     damaged_sessions = len(eligible) - len(fresh)
-    if len(fresh) > knowledge.max_sessions and not request.choice:
+    corroborating = [session for session in in_project if session.last >= recent_past and not is_fresh(session)]
+    if begun := request.begun:
+        fresh, corroborating = _as_they_were(in_project, begun.fresh), _as_they_were(in_project, begun.corroborating)
+    elif request.choice == "recent":
+        fresh = fresh[-knowledge.max_sessions :]
+    elif len(fresh) > knowledge.max_sessions and not request.choice:
         raise OverCapError(fresh, knowledge.max_sessions)
 
     unread = {item.file for item in damage} - {file for session in everything for file in session.files}
@@ -118,14 +138,19 @@ def find_scope(space: Workspace, knowledge: Knowledge, request: ScopeRequest, un
     reported |= {file for file in unread if _may_be_in_scope(file, since, here, in_project, space.locations.home)}
     return Scope(
         window=Window(project=project, since=since, choice=request.choice, window_days=request.window_days),
-        fresh=fresh[-knowledge.max_sessions :] if request.choice == "recent" else fresh,
-        corroborating=[session for session in in_project if session.last >= recent_past and not is_fresh(session)],
-        eligible=len(eligible),
+        fresh=fresh,
+        corroborating=corroborating,
+        eligible=max(len(eligible), len(fresh)),
         damaged_sessions=damaged_sessions,
         damage=[item for item in damage if item.file in reported],
         prior_mine=None if request.again else prior,
         older=_older([session for session in in_project if session.last < since and is_fresh(session)]),
     )
+
+
+def _as_they_were(sessions: Sequence[Session], extents: dict[str, Extent]) -> list[Session]:
+    known = {session.id: session for session in sessions}
+    return [replace(known[id], last=it.last, turns=it.turns) for id, it in extents.items() if id in known]
 
 
 def _older(sessions: Sequence[Session]) -> OlderSessions | None:

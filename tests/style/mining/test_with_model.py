@@ -5,7 +5,7 @@ import pytest
 
 from goodcall.models.language.failures import ModelError
 from goodcall.privacy.places import Place
-from goodcall.style.mining import MiningCancelledError, estimate_model_cost
+from goodcall.style.mining import MiningCancelledError
 from tests.style.mining.said import keys, quotes, said, sessions
 from tests.style.mining.said import mined as mined_with
 from tests.support.home import Home
@@ -18,7 +18,7 @@ SAID = ["squash the migrations before we release", "Thanks. please squash those 
 
 def agreeable(call, rule=RULE, practice=None):
     """A model that finds one habit in every message about migrations, and upholds everything."""
-    asked = json.loads(call.prompt)
+    asked = json.JSONDecoder().raw_decode(call.prompt, call.prompt.index("{"))[0]
     if "messages" in asked:
         found = [it for it in asked["messages"] if "squash" in it["text"]]
         cited = [{"message": it["message"], "words": it["text"][it["text"].index("squash") :]} for it in found]
@@ -46,12 +46,9 @@ def mined(turns, **options):
 def test_drafts_from_separate_chunks_merge_and_are_then_checked(mock):
     chatter = [said(3, f"{n} " + "look at the next widget " * 60) for n in range(25)]
     turns = [said(1, SAID[0]), *chatter, said(2, SAID[1])]
-    cost = estimate_model_cost(turns, background_model(turns))
-    assert not mock.calls
     (rule,) = mined(turns).passed
     assert (rule.rule, rule.origin, quotes(rule)) == (RULE, "model", [SAID[0], "please squash those migrations first"])
     assert [next(iter(json.loads(call.prompt))) for call in mock.calls] == ["messages", "messages", "drafts", "rules"]
-    assert len(mock.calls) <= cost.calls <= 2 * len(mock.calls)
 
 
 @pytest.mark.parametrize(
@@ -74,6 +71,14 @@ def test_a_rule_that_the_check_doubts_is_refused(mock, doubt):
     assert [it.code for it in mined(sessions(*SAID)).dropped] == ["overclaim"]
 
 
+def test_a_rule_that_says_always_without_its_quotes_is_sent_back_and_passes_once_narrowed(mock):
+    mock.answer = lambda call: agreeable(call, "Always squash migrations.")
+    narrowed = {"verdicts": [verdict(0, [0, 1], claims_more=True) | {"narrowed": RULE}]}
+    mock.script(mock.answer, mock.answer, mock.answer, narrowed)
+    assert [rule.rule for rule in mined(sessions(*SAID)).passed] == [RULE]
+    assert "it says always or never" in mock.calls[-1].prompt
+
+
 def test_a_quote_that_the_check_turns_round_becomes_a_contradiction(mock):
     mock.script(agreeable, agreeable, {"verdicts": [verdict(0, [1, 2], opposing=[0])]})
     findings = mined(sessions(*SAID, "squashing them was a mistake"))
@@ -84,7 +89,7 @@ def test_a_quote_that_the_check_turns_round_becomes_a_contradiction(mock):
 @pytest.mark.parametrize("step", range(3))
 @pytest.mark.parametrize("failure", [Http(500), "You have reached your limit.", {"verdicts": []}])
 def test_a_failing_model_raises_at_any_step(mock, step, failure):
-    mock.script(*[agreeable] * step, failure)
+    mock.script(*[agreeable] * step, failure, failure)
     with pytest.raises(ModelError):
         mined(sessions(*SAID))
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import asdict
 
 from goodcall.client.audit import PER_RULE, questions
+from goodcall.client.audit.card_view import show_card
 from goodcall.client.audit.outcomes import describe_disposed
 from goodcall.client.audit.report_view import how_to_decide, show_report
 from goodcall.client.folders import absolute, working_folder
@@ -16,6 +17,7 @@ from goodcall.console.output import print_json, report, say, warn
 from goodcall.console.prompts import has_terminal
 from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK, UsageError
 from goodcall.protocol.audit import (
+    AUDIT_CARD,
     AUDIT_DISPOSE,
     AUDIT_LAST,
     AUDIT_PLAN,
@@ -23,6 +25,7 @@ from goodcall.protocol.audit import (
     AuditEvent,
     AuditParams,
     AuditPlan,
+    CardParams,
     DisposeParams,
     OverCap,
     Report,
@@ -32,19 +35,21 @@ from goodcall.protocol.audit import (
 )
 from goodcall.protocol.audit_report import Decision, Target
 from goodcall.protocol.calls import call, typed
-from goodcall.protocol.connection import DaemonError
-from goodcall.terminal import one_line
+from goodcall.protocol.connection import DaemonError, answers_as_model
+from goodcall.terminal import counted, one_line
 
 
 def audit(args: argparse.Namespace) -> int:
-    scope, use_model = _scope(args), bool(args.model)
+    scope, use_model = _scope(args), _wants_model(args)
+    if args.estimate:
+        return _estimate(scope, as_json=args.json)
     can_ask = has_terminal() and not args.json
     if can_ask:
         if (planned := _plan(scope)) is None:
             say("Cancelled. Nothing was scanned or written.")
             return EXIT_OK
         scope, plan = planned
-        if plan.model and args.model is None:
+        if plan.model and args.model is None and not use_model:
             use_model = questions.agrees_to_model(plan.model)
     params = AuditParams(**asdict(scope), use_model=use_model, disposition=args.disposition, target=args.target)
     with _progress() as on_event:
@@ -70,6 +75,15 @@ def show(args: argparse.Namespace) -> int:
     return EXIT_OK
 
 
+def card(args: argparse.Namespace) -> int:
+    run = call(AUDIT_CARD, CardParams(args.run_id, _wants_model(args)), timeout=None)
+    if args.json:
+        print_json(run)
+    else:
+        show_card(run)
+    return EXIT_OK
+
+
 def dispose(args: argparse.Namespace) -> int:
     rules = [RuleDecision(number, name) for name in PER_RULE for number in getattr(args, name)]
     for number, wording in args.word:
@@ -81,6 +95,17 @@ def dispose(args: argparse.Namespace) -> int:
     params = DisposeParams(args.run_id, args.disposition, rules, args.target)
     disposed = call(AUDIT_DISPOSE, params)
     return report(disposed, describe_disposed(disposed), as_json=args.json)
+
+
+def _wants_model(args: argparse.Namespace) -> bool:
+    return answers_as_model() if args.model is None else bool(args.model)
+
+
+def _estimate(scope: ScopeParams, *, as_json: bool) -> int:
+    with _progress() as on_event:
+        plan = call(AUDIT_PLAN, scope, timeout=None, on_event=on_event)
+    cost = f"With {plan.model.name}: {plan.model.estimate}." if plan.model else "Nothing would be sent to a model."
+    return report(plan, f"{counted(plan.sessions, 'session')} to audit. {cost}", as_json=as_json)
 
 
 def _scope(args: argparse.Namespace) -> ScopeParams:

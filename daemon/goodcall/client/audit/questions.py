@@ -46,7 +46,7 @@ def agrees_to_model(cost: ModelCost) -> bool:
     if not cost.fits:
         say("That is over today's budget, so this audit uses the built-in miner.")
         return False
-    return confirm("Send your redacted messages to it? Otherwise the built-in miner is used.")
+    return confirm("Send your redacted messages to it? Otherwise the built-in miner is used.", default=True)
 
 
 def disposition(run: Run, target: Target | None) -> DisposeParams:

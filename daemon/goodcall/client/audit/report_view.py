@@ -3,10 +3,10 @@
 from itertools import groupby
 
 from goodcall.client.audit import LAYER_NAMES
+from goodcall.client.audit.card_view import show_card
 from goodcall.client.audit.page import heading, write
 from goodcall.paths import shorten
 from goodcall.protocol.audit_report import (
-    Card,
     FollowUp,
     Health,
     OlderSessions,
@@ -15,6 +15,7 @@ from goodcall.protocol.audit_report import (
     ShownReceipt,
     Window,
 )
+from goodcall.protocol.connection import answers_as_model
 from goodcall.terminal import counted
 
 _ITEM, _DETAIL = "  - ", "      "
@@ -24,8 +25,15 @@ _VERDICTS = {
     "still_repeated": "You still have to say it: check that your agent loads it, or reword it.",
     "too_early": "Too early to tell.",
 }
+_TOO_THIN = "The model read your messages and the gate did its job: the evidence was too thin."
+_BEYOND_THE_BUILT_IN_MINER = (
+    "That does not mean that you have no habits. The built-in miner sees only short requests in English that you "
+    "repeated in two or more sessions. A model also reads what you imply: say “/audit style” to your agent "
+    "(after `goodcall integrate`), or choose a model with `goodcall model use` and add --model."
+)
 _LINES_PER_DAMAGED_FILE = 3
 _PROJECTS_NAMED = 5
+_RECEIPTS_FOR_AN_AGENT = 3  # its host cuts long output, and it has to repeat all of it
 
 
 def show_report(run: Run) -> None:
@@ -42,11 +50,7 @@ def show_report(run: Run) -> None:
     _follow_up(run.follow_up)
     _health(run.health, scope)
     _in_session_only(run.health, {rule.rule: rule.number for rule in run.passed})
-    if run.card:
-        _card(run.card, run.card_files)
-    elif run.card_files:
-        heading("Your Working Style")
-        write(f"The card is saved as {' and '.join(map(shorten, run.card_files))}", "  ")
+    show_card(run)
 
 
 def how_to_decide(run: Run) -> str:
@@ -87,7 +91,7 @@ def _why_nothing_passed(run: Run) -> str:
             "Repair them, upgrade goodcall, or use --allow-damaged."
         )
     if health.zero_state == "thin_evidence":
-        why = "The transcripts were read and the gate did its job: the evidence was too thin."
+        why = _TOO_THIN if health.model else _BEYOND_THE_BUILT_IN_MINER
     elif health.sessions_scanned:
         why = f"{health.sessions_scanned} mined: too few sessions for anything to be said twice."
     elif health.sessions_corroborating:
@@ -105,9 +109,12 @@ def _how_to_reach(older: OlderSessions) -> str:
 
 
 def _receipts(receipts: list[ShownReceipt], label: str = "") -> None:
-    for receipt in receipts:
+    shown = receipts[-_RECEIPTS_FOR_AN_AGENT:] if answers_as_model() else receipts
+    for receipt in shown:
         gone = " (transcript gone; quoted from the index)" if receipt.source_gone else ""
         write(f'{label}[{receipt.session[:8]} {receipt.date}] "{receipt.quote}"{gone}', f"{_DETAIL}- ")
+    if more := len(receipts) - len(shown):
+        write(f"and {more} earlier, in `goodcall audit show`", f"{_DETAIL}- ")
 
 
 def _recurring(groups: list[RecurringGroup]) -> None:
@@ -182,34 +189,3 @@ def _damage(health: Health) -> None:
             write(f"{item.file}{':' + str(item.line) if item.line else ''}: {item.reason}", _DETAIL)
         if more := len(items[_LINES_PER_DAMAGED_FILE:]):
             write(f"and {counted(more, 'more line')} of that file", _DETAIL)
-
-
-def _card(card: Card, files: list[str]) -> None:
-    heading("Your Working Style")
-    if card.reasoning_type:
-        write(f"Reasoning Type: {card.reasoning_type}", "  ", "bold")
-    if card.through_line:
-        write(card.through_line, "  ")
-    rules = {
-        f"Your rules — {section.title}": [f"{it.rule} (rule {it.number})" for it in section.rules]
-        for section in card.sections
-    }
-    withheld = [f"{counted(card.rules_withheld, 'rule')} naming something private"] * bool(card.rules_withheld)
-    directives = [" ".join(card.how_to_work_with_me)] if card.how_to_work_with_me else []
-    parts = {
-        **rules,
-        "Left off the card": withheld,
-        "How to work with me": directives,
-        "Anti-patterns I reject": card.anti_patterns,
-        "Blind spots": card.blind_spots,
-        "Decision-discipline fingerprint": card.fingerprint or ["No decision records were found."],
-        "Evolution": card.evolution,
-        "Coverage": [f"{stat.label}: {stat.value} ({stat.meaning})" for stat in card.stats],
-        "The card, to share": list(map(shorten, files)),
-    }
-    for title, items in parts.items():
-        if items:
-            print()
-            write(title, "  ", "bold")
-        for item in items:
-            write(item, _ITEM)

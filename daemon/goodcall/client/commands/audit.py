@@ -28,13 +28,22 @@ def _audit_arguments(parser: argparse.ArgumentParser) -> None:
     style.add_argument(
         "--model",
         action=argparse.BooleanOptionalAction,
-        help="send the sessions to your language model (default: ask in a terminal, otherwise no)",
+        help="send the sessions to your language model (default: yes in a terminal, after the estimate; otherwise no)",
     )
+    style.add_argument("--estimate", action="store_true", help="say what the model would cost, and mine nothing")
     style.add_argument("--again", action="store_true", help="also mine sessions that an earlier audit covered")
     style.add_argument("--allow-damaged", action="store_true", help="use what can be read of damaged transcripts")
 
     show = actions.add_parser("show", help="print a saved report")
     show.add_argument("run_id", nargs="?", default="last", metavar="RUN", help="a run's id (default: last)")
+
+    card = actions.add_parser("card", help="draw a saved report's card again, without the rules that you rejected")
+    card.add_argument("run_id", nargs="?", default="last", metavar="RUN", help="a run's id (default: last)")
+    card.add_argument(
+        "--model",
+        action=argparse.BooleanOptionalAction,
+        help="have your language model write the Reasoning Type, through-line and blind spots anew",
+    )
 
     dispose = actions.add_parser("dispose", help="decide on a saved report")
     dispose.add_argument("run_id", metavar="RUN", help="a run's id, or `last`")
@@ -51,7 +60,7 @@ def _audit_arguments(parser: argparse.ArgumentParser) -> None:
     )
     for action in (style, dispose):
         add_target_flag(action)
-    for action in (style, show, dispose):
+    for action in (style, show, card, dispose):
         add_json_flag(action)
 
 
@@ -63,14 +72,16 @@ def audit_command(args: argparse.Namespace) -> int:
       goodcall audit style all --all-projects
       goodcall audit style window 14          only the last 14 days
       goodcall audit show                     the last report again
+      goodcall audit card                     its card again, without rejected rules
       goodcall audit dispose last keep        decide on a report that you have read
       goodcall audit dispose last keep --promote 1 --reject 4 --word 7 "Ask before adding a dependency."
 
-    An audit runs only when you ask. Ctrl-C cancels it, and its sessions stay eligible.
+    An audit runs only when you ask. Ctrl-C stops it, and its sessions stay eligible.
+    With a model, the same command then goes on from the model's last answer.
     """
     from goodcall.client.audit import flow
 
-    return {"style": flow.audit, "show": flow.show, "dispose": flow.dispose}[args.action](args)
+    return {"style": flow.audit, "show": flow.show, "card": flow.card, "dispose": flow.dispose}[args.action](args)
 
 
 def _rules_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,6 +1,7 @@
 """The style audit. These requests are the only thing that ever starts one."""
 
 import contextlib
+import dataclasses
 import os
 import threading
 import time
@@ -10,7 +11,9 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from goodcall.errors import GoodcallError, UsageError
+from goodcall.models.jobs.model import Model
 from goodcall.protocol.audit import (
+    AUDIT_CARD,
     AUDIT_DISPOSE,
     AUDIT_LAST,
     AUDIT_PLAN,
@@ -18,6 +21,7 @@ from goodcall.protocol.audit import (
     AuditEvent,
     AuditParams,
     AuditPlan,
+    CardParams,
     Disposed,
     DisposeParams,
     Report,
@@ -34,6 +38,7 @@ from goodcall.terminal import counted
 if TYPE_CHECKING:
     from goodcall.style.audit import Audit
     from goodcall.style.knowledge import Knowledge
+    from goodcall.style.scope import Begun
 
 
 _WINDING_DOWN_SECONDS = 3  # an audit whose client has just left needs a moment to notice
@@ -48,8 +53,8 @@ class BusyError(GoodcallError):
 
 @handles(AUDIT_PLAN)
 def audit_plan(app: App, params: ScopeParams, caller: Caller[AuditEvent]) -> AuditPlan:
-    audit = _prepare(app, params, caller)
     with model_for(app, caller) as model:
+        audit = _prepare(app, params, caller, None)
         return AuditPlan(len(audit.scope.fresh), audit.model_cost(model) if model else None)
 
 
@@ -57,10 +62,9 @@ def audit_plan(app: App, params: ScopeParams, caller: Caller[AuditEvent]) -> Aud
 def audit_style(app: App, params: AuditParams, caller: Caller[AuditEvent]) -> Report:
     from goodcall.style.disposition import dispose
 
-    if params.use_model and not (app.model.configured or caller.is_agent):
-        raise UsageError("no language model is chosen").advising("choose_a_model")
+    _check_model(app, caller, wanted=params.use_model)
     with _one_at_a_time(), model_for(app, caller, wanted=params.use_model) as model:
-        audit = _prepare(app, params, caller)
+        audit = _prepare(app, params, caller, model)
         if model and not model.is_resumed and (cost := audit.model_cost(model)):
             caller.send_event(AuditEvent(model=cost))
             if not cost.fits:
@@ -85,6 +89,18 @@ def audit_last(app: App, params: RunParams, caller: Caller) -> Report:
     return Report(**msgspec.structs.asdict(load_run(app.space, params.run).report))
 
 
+@handles(AUDIT_CARD)
+def audit_card(app: App, params: CardParams, caller: Caller) -> Report:
+    from goodcall.style.card.drawing import draw_again
+    from goodcall.style.saved_runs import load_run
+
+    _check_model(app, caller, wanted=params.use_model)
+    with _one_at_a_time(), model_for(app, caller, wanted=params.use_model) as model:
+        saved = load_run(app.space, params.run)
+        draw_again(app.space, current_knowledge(app), saved, model)
+    return Report(**msgspec.structs.asdict(saved.report))
+
+
 @handles(AUDIT_DISPOSE)
 def audit_dispose(app: App, params: DisposeParams, caller: Caller) -> Disposed:
     from goodcall.style.disposition import dispose
@@ -93,6 +109,16 @@ def audit_dispose(app: App, params: DisposeParams, caller: Caller) -> Disposed:
     with deciding:
         saved = load_run(app.space, params.run)
         return dispose(app.space, current_knowledge(app), saved, params.disposition, params.rules, params.target)
+
+
+@guards(AUDIT_PLAN)
+def plan_for_an_agent(relay: Relay, params: ScopeParams, handle: Callable[[ScopeParams], AuditPlan]) -> AuditPlan:
+    return handle(params)  # its scope already leaves out what the agent may not see
+
+
+@guards(AUDIT_CARD)
+def card_for_an_agent(relay: Relay, params: CardParams, handle: Callable[[CardParams], Report]) -> Report:
+    return _without_folders(handle(msgspec.structs.replace(params, run=_checked_run(relay, params.run))))
 
 
 @guards(AUDIT_STYLE)
@@ -136,6 +162,11 @@ def current_knowledge(app: App) -> "Knowledge":
     return find_knowledge(app.space.config.current(), app.space.locations)
 
 
+def _check_model(app: App, caller: Caller, *, wanted: bool) -> None:
+    if wanted and not (app.model.configured or caller.is_agent):
+        raise UsageError("no language model is chosen").advising("choose_a_model")
+
+
 @contextlib.contextmanager
 def _one_at_a_time() -> Iterator[None]:
     if not _auditing.acquire(timeout=_WINDING_DOWN_SECONDS):
@@ -146,8 +177,9 @@ def _one_at_a_time() -> Iterator[None]:
         _auditing.release()
 
 
-def _prepare(app: App, params: ScopeParams, caller: Caller[AuditEvent]) -> "Audit":
+def _prepare(app: App, params: ScopeParams, caller: Caller[AuditEvent], model: Model | None) -> "Audit":
     from goodcall.style.audit import Audit
+    from goodcall.style.resuming import begin_or_resume
     from goodcall.style.scope import ScopeRequest, find_scope
 
     if params.all_projects == bool(params.project):
@@ -172,6 +204,10 @@ def _prepare(app: App, params: ScopeParams, caller: Caller[AuditEvent]) -> "Audi
         params.allow_damaged,
         caller.withheld_sessions(),
     )
-    return Audit(
-        app.space, knowledge, find_scope(app.space, knowledge, request, app.pipeline.backlog.unreadable.copy())
-    )
+    unreadable = app.pipeline.backlog.unreadable.copy()
+
+    def audit_of(begun: "Begun | None") -> Audit:
+        scope = find_scope(app.space, knowledge, dataclasses.replace(request, begun=begun), unreadable)
+        return Audit(app.space, knowledge, scope)
+
+    return begin_or_resume(request, model, audit_of) if model else audit_of(None)

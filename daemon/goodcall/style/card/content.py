@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from goodcall import clock
-from goodcall.protocol.audit_report import Card, CardRule, CardSection, FollowUp, Layer, Quote, Run, Stat
+from goodcall.protocol.audit_report import Card, CardRule, CardSection, FollowUp, PassedRule, Portrait, Quote, Run, Stat
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.card.name_filter import CUT, NameFilter
-from goodcall.style.card.reasoning import listed, reasoning_type, through_line
-from goodcall.style.findings import LAYERS, Rule
 from goodcall.style.memory import Remembered
 from goodcall.terminal import counted, one_line
 
@@ -18,7 +16,6 @@ _QUOTE_LENGTHS = range(12, 141)
 _HANDY_LENGTH = 45
 _DIRECTIVES = 6
 _QUIET_MEMORIES = 4
-_RULES_FOR_A_PATTERN = 3  # with fewer, a missing layer says nothing
 _BY_CHANCE = 0.01
 _CHARACTERS_PER_TOKEN, _WORDS_PER_PAGE = 4, 500
 
@@ -28,67 +25,61 @@ _DELIVERABLE = re.compile(
     r"(?i)\b(?:doc(?:s|ument\w*|strings?)?|readme|commits?|pull requests?|prs?|comments?|changelog|release notes"
     r"|copy|labels?|articles?|posts?|emails?|issues?|error messages?|headings?|user-facing)\b"
 )
-_SUBJECTS: dict[Layer, str] = {
-    "done": "finishing work",
-    "rejection": "setting limits",
-    "debugging": "debugging",
-    "design": "design",
-    "voice": "writing",
-}
 
 
 @dataclass(frozen=True)
 class Evidence:
-    rules: Sequence[Rule]  # in the order of the report's passed rules
+    rules: Sequence[PassedRule]
     turns: Sequence[IndexedTurn]
-    quiet_memories: Sequence[Remembered]
+    quiet_memories: list[str]
     fingerprint: list[str]
 
 
 def make_card(run: Run, evidence: Evidence, name_filter: NameFilter) -> Card:
     sections: dict[str, list[CardRule]] = {title: [] for title in (_WORK, _DESIGN, _CASUAL, _DELIVERED)}
-    shown: list[tuple[Rule, str]] = []
-    for passed, rule in zip(run.passed, evidence.rules, strict=True):
+    shown: list[tuple[PassedRule, str]] = []
+    for rule in evidence.rules:
         if text := _shareable(rule, rule.rule, name_filter):
             shown.append((rule, text))
-            confirms = passed.confirms
+            confirms = rule.confirms
             if confirms and not name_filter.allows_file_name(confirms):
                 confirms = "an existing memory"
             quotes = _quotes(rule, name_filter)
             sections[_section(rule)].append(
-                CardRule(passed.number, text, passed.sessions, rule.confidence, confirms, quotes)
+                CardRule(rule.number, text, rule.sessions, rule.confidence, confirms, quotes)
             )
-
-    def is_fit(text: str) -> bool:
-        return name_filter.allows(text) and name_filter.allows_whole(text.lower().replace("-", " "))
-
+    portrait = run.portrait or Portrait(None, None, [])
+    gone = {rule.id for rule in run.passed} - {rule.id for rule in evidence.rules}
+    settled = _settled([item for item in run.follow_up if item.id not in gone], name_filter)
     refusals = [_shareable(rule, rule.dont, name_filter) for rule, _ in shown if rule.dont]
     return Card(
         date=f"{clock.now().astimezone():%Y-%m-%d}",
-        reasoning_type=reasoning_type(evidence.rules, is_fit),
-        through_line=through_line(evidence.rules, is_fit),
+        reasoning_type=portrait.reasoning_type.text if portrait.reasoning_type else None,
+        through_line=portrait.through_line.text if portrait.through_line else None,
         sections=[CardSection(title, rules) for title, rules in sections.items() if rules],
         rules_withheld=len(evidence.rules) - len(shown),
         stats=_stats(evidence.turns),
-        blind_spots=list(filter(name_filter.allows, _blind_spots(evidence, run.follow_up, name_filter))),
+        blind_spots=[claim.text for claim in portrait.blind_spots],
         fingerprint=list(filter(name_filter.allows, evidence.fingerprint)),
-        evolution=_new_habits(shown, evidence.turns) + _settled(run.follow_up, name_filter),
+        evolution=_new_habits(shown, evidence.turns) + settled,
         how_to_work_with_me=[text for _, text in shown if CUT not in text][:_DIRECTIVES],
         anti_patterns=list(dict.fromkeys(filter(None, refusals))),
+        quiet_memories=evidence.quiet_memories,
+        portrait=run.portrait,
     )
 
 
-def _shareable(rule: Rule, text: str, name_filter: NameFilter) -> str | None:
+def _shareable(rule: PassedRule, text: str, name_filter: NameFilter) -> str | None:
     return name_filter.own_text(text) if rule.origin == "catalogue" else name_filter.users_text(text)
 
 
-def _section(rule: Rule) -> str:
+def _section(rule: PassedRule) -> str:
     if rule.layer == "voice":
         return _DELIVERED if _DELIVERABLE.search(rule.rule) else _CASUAL
     return _DESIGN if rule.layer == "design" else _WORK
 
 
-def _quotes(rule: Rule, name_filter: NameFilter) -> list[Quote]:
+def _quotes(rule: PassedRule, name_filter: NameFilter) -> list[Quote]:
     """Whole quotes or none: one with holes in it would still show what the work was about."""
     quotes: dict[str, Quote] = {}
     for receipt in sorted(rule.receipts, key=lambda it: ("?" in it.quote, abs(len(it.quote) - _HANDY_LENGTH))):
@@ -118,25 +109,17 @@ def _stats(turns: Sequence[IndexedTurn]) -> list[Stat]:
     ]
 
 
-def _blind_spots(evidence: Evidence, follow_up: list[FollowUp], name_filter: NameFilter) -> list[str]:
-    spots = []
+def quiet_memories(unconfirmed: Sequence[Remembered], follow_up: list[FollowUp], name_filter: NameFilter) -> list[str]:
     working = {item.rule for item in follow_up}  # a promoted rule is meant to go quiet
-    quiet = list(dict.fromkeys(entry.text for entry in evidence.quiet_memories if entry.text not in working))
-    named = [text for text in quiet if name_filter.allows_whole(text)][:_QUIET_MEMORIES]
-    spots += [f"In your memory, but not among these rules: “{one_line(text)}”" for text in named]
-    if rest := len(quiet) - len(named):
-        noun = counted(rest, "other memory", "other memories") if named else counted(rest, "memory", "memories")
-        spots.append(f"{noun} about how you work matched no rule here.")
-    missing = [_SUBJECTS[layer] for layer in LAYERS if all(rule.layer != layer for rule in evidence.rules)]
-    if missing and len(evidence.rules) >= _RULES_FOR_A_PATTERN:
-        spots.append(
-            f"None of these {len(evidence.rules)} rules is about {listed(missing, 'or')}. "
-            "If you have firm views there, you did not state them often enough for this audit."
-        )
-    return spots
+    quiet = list(dict.fromkeys(entry.text for entry in unconfirmed if entry.text not in working))
+    lines = [f"“{one_line(text)}”" for text in quiet if name_filter.allows_whole(text)][:_QUIET_MEMORIES]
+    if rest := len(quiet) - len(lines):
+        noun = counted(rest, "other memory", "other memories") if lines else counted(rest, "memory", "memories")
+        lines.append(f"{noun} about how you work")
+    return list(filter(name_filter.allows, lines))
 
 
-def _new_habits(shown: Sequence[tuple[Rule, str]], turns: Sequence[IndexedTurn]) -> list[str]:
+def _new_habits(shown: Sequence[tuple[PassedRule, str]], turns: Sequence[IndexedTurn]) -> list[str]:
     """Rules that begin so late in the range that chance is a poor explanation."""
     ends: dict[str, str] = {}
     for item in turns:
@@ -146,7 +129,7 @@ def _new_habits(shown: Sequence[tuple[Rule, str]], turns: Sequence[IndexedTurn])
         first = min(receipt.date for receipt in rule.receipts)
         earlier = sum(end < first for end in ends.values())
         # The first receipt sets the date, so it is no evidence; and with many rules, one will start late by luck.
-        if (1 - earlier / len(ends)) ** (len(rule.sessions) - 1) * len(shown) < _BY_CHANCE:
+        if (1 - earlier / len(ends)) ** (rule.sessions - 1) * len(shown) < _BY_CHANCE:
             found.append(f"“{text}” first shows on {first}, after {counted(earlier, 'session')} without it.")
     return found
 

@@ -1,7 +1,7 @@
 """What a card may show: nothing that names a project, a path, a person or a `never_mention` word."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from goodcall.privacy.leaks import LeakContext, find_leak
@@ -46,6 +46,10 @@ class NameFilter:
     def allows_whole(self, text: str) -> bool:
         return self.users_text(text) == one_line(text)
 
+    def private_words(self, text: str) -> list[str]:
+        """Returns the words that `users_text` would cut."""
+        return [edges[2] for edges, is_private in self._words(text, strict=True) if is_private]
+
     def allows_file_name(self, name: str) -> bool:
         stem = Path(name.split()[0]).stem
         return self.allows(name) and self.allows_whole(" ".join(name_parts(stem)).replace("agents", "agent"))
@@ -53,20 +57,22 @@ class NameFilter:
     def _cut(self, text: str, *, strict: bool) -> str | None:
         if len(text) > _LONGEST_TEXT:
             return None
+        words = list(self._words(text, strict=strict))
+        shown = (f"{it[1]}{CUT}{it[3]}".replace("`", "") if is_private else it[0] for it, is_private in words)
+        result, cuts = " ".join(shown), sum(is_private for _, is_private in words)
+        # A name of several words is not caught word by word.
+        return result if cuts <= _MOST_CUT * len(words) and self.allows(result) else None
+
+    def _words(self, text: str, *, strict: bool) -> Iterator[tuple[re.Match[str], bool]]:
+        """Yields each word between its punctuation, and whether it must be cut."""
         words = one_line(_without_private_numbers(text) if strict else text).split(" ")
         suspect = not self.allows(text)
-        shown, cuts = [], 0
         for before, word in zip([".", *words], words, strict=False):
             edges = _EDGES.fullmatch(word)
             assert edges
             starts_sentence = before.endswith((".", "!", "?", ":"))
-            if (suspect and not self.allows(word)) or (strict and self._may_identify(edges[2], starts_sentence)):
-                word = f"{edges[1]}{CUT}{edges[3]}".replace("`", "")
-                cuts += 1
-            shown.append(word)
-        result = " ".join(shown)
-        # A name of several words is not caught word by word.
-        return result if cuts <= _MOST_CUT * len(words) and self.allows(result) else None
+            is_banned = suspect and not self.allows(word)
+            yield edges, is_banned or (strict and self._may_identify(edges[2], starts_sentence))
 
     def _may_identify(self, word: str, starts_sentence: bool) -> bool:
         if product_kinds().get(word.lower()):  # people and companies have no kind

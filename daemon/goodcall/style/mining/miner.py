@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from goodcall.models.jobs.model import Cost, Model
+from goodcall.models.jobs.model import Model
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Contradiction, Dropped, Findings, Recurring, Rule
 from goodcall.style.mining.built_in import Drafts, draft_built_in
@@ -12,7 +12,7 @@ from goodcall.style.mining.habits import Draft, timed_wording
 from goodcall.style.mining.instructions import Group
 from goodcall.style.mining.meaning import Reader, stop_if, with_best_reader
 from goodcall.style.mining.remarks import remarks_in
-from goodcall.style.mining.with_model.drafter import Drafter, estimate
+from goodcall.style.mining.with_model.drafter import Drafter
 from goodcall.style.receipts.gate import FEWEST_SESSIONS, Gate, best_of_each_session
 from goodcall.turn import Turn
 
@@ -66,10 +66,6 @@ def mine(
     passed.sort(key=lambda rule: (-len(rule.sessions), rule.key))
     recurring = sorted(_recurring(drafts.unworded, gate, fresh_sessions), key=lambda group: -len(group.receipts))
     return Findings(passed, dropped, recurring, contradictions, len(passed) + len(dropped), method)
-
-
-def estimate_model_cost(turns: Sequence[IndexedTurn], model: Model) -> Cost:
-    return estimate(_sendable(turns, model).values(), model)
 
 
 def _sendable(turns: Iterable[IndexedTurn], model: Model) -> dict[str, Turn]:

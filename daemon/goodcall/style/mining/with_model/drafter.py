@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from goodcall.models.jobs.model import Cost, Model
+from goodcall.models.jobs.model import Model
 from goodcall.models.language.exchange import T as Answer
 from goodcall.models.language.failures import ModelError
 from goodcall.models.language.question import Question
@@ -20,27 +20,32 @@ from goodcall.style.receipts.claims import overclaim
 from goodcall.style.receipts.gate import FEWEST_SESSIONS, Candidate, Citation, Gate, best_of_each_session
 from goodcall.turn import Turn
 
-_DRAFTS_PER_MERGE = 400
-_RULES_PER_CHECK = 5
+_DRAFTS_PER_MERGE = 300
+_QUOTES_PER_DRAFT = 3
+_RULES_PER_CHECK = 10
 _QUOTES_PER_RULE = 40
 _LONGEST_RULE = 240
-_LONGEST_DISCIPLINE = 40
 # For the estimate: how many drafts and rules a chunk tends to give, and how long each is when sent on.
-_DRAFTS_PER_CHUNK, _DRAFT_CHARACTERS = 20, 250
-_RULES_PER_CHUNK, _MOST_RULES, _RULE_CHARACTERS = 5, 60, 900
+_DRAFTS_PER_CHUNK, _DRAFT_CHARACTERS = 20, 400
+_RULES_PER_CHUNK, _MOST_RULES, _RULE_CHARACTERS = 8, 60, 900
 
 Item = TypeVar("Item")
 
 
-def estimate(turns: Iterable[Turn], model: Model) -> Cost:
-    """Exact for the chunks. What merging and checking cost depends on what is found."""
-    calls = [(messages.instructions("draft"), chunk.prompt) for chunk in messages.chunks_of(turns)]
-    drafts = range(len(calls) * _DRAFTS_PER_CHUNK)
-    rules = range(min(len(calls) * _RULES_PER_CHUNK, _MOST_RULES))
+def draft_questions(turns: Iterable[Turn]) -> list[Question[Habits]]:
+    system = messages.instructions("draft")
+    return [
+        Question("style draft", system, chunk.prompt, Habits, [turn.id for turn in chunk.turns])
+        for chunk in messages.chunks_of(turns)
+    ]
+
+
+def expected_calls(chunks: int) -> list[tuple[str, str]]:
+    """Returns stand-ins for the requests that merge and check, whose real size depends on what is found."""
+    drafts, rules = range(chunks * _DRAFTS_PER_CHUNK), range(min(chunks * _RULES_PER_CHUNK, _MOST_RULES))
     merge, check = messages.merge_instructions(Catalogue()), messages.instructions("check")
-    calls += [(merge, " " * _DRAFT_CHARACTERS * len(batch)) for batch in _batches(drafts, _DRAFTS_PER_MERGE)]
-    calls += [(check, " " * _RULE_CHARACTERS * len(batch)) for batch in _batches(rules, _RULES_PER_CHECK)]
-    return model.estimate(calls)
+    calls = [(merge, " " * _DRAFT_CHARACTERS * len(batch)) for batch in _batches(drafts, _DRAFTS_PER_MERGE)]
+    return calls + [(check, " " * _RULE_CHARACTERS * len(batch)) for batch in _batches(rules, _RULES_PER_CHECK)]
 
 
 @dataclass
@@ -58,12 +63,8 @@ class Drafter:
         return self._with_keys(self._check(merged))
 
     def _map(self) -> Iterator[Candidate]:
-        chunks = list(messages.chunks_of(self.turns.values()))
-        system = messages.instructions("draft")
-        questions = [
-            Question("style draft", system, it.prompt, Habits, [turn.id for turn in it.turns]) for it in chunks
-        ]
-        answers = self._ask_all(questions, lambda n: self.progress(f"The model is reading part {n} of {len(chunks)}"))
+        questions = draft_questions(self.turns.values())
+        answers = self._ask_all(questions, "reading part")
         for question, answer in zip(questions, answers, strict=True):
             ids = question.turn_ids
             for habit in answer.habits:
@@ -84,19 +85,17 @@ class Drafter:
                 "layer": found[number].layer,
                 "rule": found[number].rule,
                 "sessions": sorted({sessions.setdefault(it.session, len(sessions)) for it in receipts[number]}),
-                "quote": receipts[number][0].quote,
+                "quotes": [it.quote for it in receipts[number][:_QUOTES_PER_DRAFT]],
             }
             for number in sorted(free)
         ]
         taken: set[int] = set()
         if len(sessions) >= FEWEST_SESSIONS:
-            self.progress("The model is merging its drafts")
-            ids = [receipts[number][0].turn_id for number in free]
-            answer = self._ask(
-                "merge", messages.merge_instructions(catalogue), as_prompt("drafts", listed), Mergers, ids
-            )
+            ids = [receipt.turn_id for number in sorted(free) for receipt in receipts[number]]
+            system, prompt = messages.merge_instructions(catalogue), as_prompt("drafts", listed)
+            (answer,) = self._ask_all([Question("style merge", system, prompt, Mergers, ids)], "merging drafts, step")
             for group in answer.groups:
-                members = sorted(free.intersection(group.drafts) - taken)
+                members = [number for number in dict.fromkeys(group.drafts) if number in free - taken]
                 if members and _one_line(group.rule):
                     taken.update(members)
                     reverse = sorted(free.intersection(group.reverse).difference(members))
@@ -114,20 +113,10 @@ class Drafter:
             else:
                 reverse = self.gate.examine(draft.against)[0][: _QUOTES_PER_RULE // 4]
                 hopeful.append((draft, [*dict.fromkeys([*spread[::-1], *receipts])][:_QUOTES_PER_RULE] + reverse))
-        checked: list[Draft] = []
-        for batch in _batches(hopeful, _RULES_PER_CHECK):
-            self.progress(f"The model is checking rule {len(checked) + 1} of {len(hopeful)}")
-            rules = [
-                {
-                    "rule": number,
-                    "wording": draft.candidate.rule,
-                    "dont": draft.candidate.dont,
-                    "quotes": [{"quote": index, "words": it.quote} for index, it in enumerate(receipts)],
-                }
-                for number, (draft, receipts) in enumerate(batch)
-            ]
-            ids = [receipt.turn_id for _, receipts in batch for receipt in receipts]
-            answer = self._ask("check", messages.instructions("check"), as_prompt("rules", rules), RuleChecks, ids)
+        batches = _batches(hopeful, _RULES_PER_CHECK)
+        answers = self._ask_all(list(map(_check_question, batches)), "checking rules, step")
+        checked = []
+        for batch, answer in zip(batches, answers, strict=True):
             verdicts = {verdict.rule: verdict for verdict in answer.verdicts}
             if not verdicts.keys() >= set(range(len(batch))):
                 raise ModelError("bad_answer", "the model left a rule unchecked")
@@ -135,20 +124,23 @@ class Drafter:
         return checked + hopeless
 
     def _upheld(self, draft: Draft, receipts: list[Receipt], verdict: RuleCheck) -> Draft:
+        candidate = draft.candidate
         opposing = [it for index, it in enumerate(receipts) if index in verdict.opposing]
-        supporting = [it for index, it in enumerate(receipts) if index in verdict.supporting and it not in opposing]
-        cited = self._behind(supporting, draft.candidate.citations)
-        if verdict.claims_more or len({self.turns[it.turn_id].session for it in cited}) < FEWEST_SESSIONS:
-            return Draft(replace(draft.candidate, objection="the check found that they do not show it"))
-        dont = draft.candidate.dont
-        if dont and overclaim(dont, [receipt.quote for receipt in supporting]):
+        supporting = _supporting(receipts, verdict)
+        cited = self._behind(supporting, candidate.citations)
+        wording = _upheld_wording(candidate, verdict)
+        if not wording or len({self.turns[it.turn_id].session for it in cited}) < FEWEST_SESSIONS:
+            return Draft(replace(candidate, objection="the check found that they do not show it"))
+        dont = candidate.dont
+        if dont and (verdict.claims_more or overclaim(dont, [receipt.quote for receipt in supporting])):
             dont = None
-        against = self._behind(opposing, [*draft.against, *draft.candidate.citations])
-        return Draft(replace(draft.candidate, citations=cited, dont=dont), against)
+        against = self._behind(opposing, [*draft.against, *candidate.citations])
+        return Draft(replace(candidate, rule=wording, citations=cited, dont=dont), against)
 
     def _behind(self, receipts: list[Receipt], citations: Iterable[Citation]) -> list[Citation]:
-        """The citations that give exactly these receipts, so that no unchecked quote can take their place."""
-        return [it for it in citations if any(receipt in receipts for receipt in self.gate.examine([it])[0])]
+        """The citations that give exactly these receipts, in their order, so that no unchecked quote can slip in."""
+        giving = {receipt: it for it in citations for receipt in self.gate.examine([it])[0]}
+        return [giving[receipt] for receipt in receipts if receipt in giving]
 
     def _with_keys(self, drafts: list[Draft]) -> list[Draft]:
         """A model words a rule anew each time, so one outside the catalogue is known by its oldest quote."""
@@ -161,16 +153,53 @@ class Drafter:
             used.add(candidate.key)
         return [draft for draft in drafts if draft.candidate.key]
 
-    def _ask(self, step: str, system: str, prompt: str, answer: type[Answer], turn_ids: list[str]) -> Answer:
-        return self._ask_all([Question(f"style {step}", system, prompt, answer, turn_ids)], lambda _: None)[0]
-
-    def _ask_all(self, questions: list[Question[Answer]], progress: Callable[[int], None]) -> list[Answer]:
+    def _ask_all(self, questions: list[Question[Answer]], doing: str) -> list[Answer]:
         stop_if(self.cancelled)
         try:
-            return self.model.ask_all(questions, progress)
+            return self.model.ask_all(
+                questions, lambda n: self.progress(f"The model is {doing} {n} of {len(questions)}")
+            )
         except ModelError:
             stop_if(self.cancelled)
             raise
+
+
+def _check_question(batch: Sequence[tuple[Draft, list[Receipt]]]) -> Question[RuleChecks]:
+    rules = [
+        {
+            "rule": number,
+            "wording": draft.candidate.rule,
+            "dont": draft.candidate.dont,
+            "quotes": [{"quote": index, "words": it.quote} for index, it in enumerate(receipts)],
+        }
+        for number, (draft, receipts) in enumerate(batch)
+    ]
+
+    def flaws(answer: RuleChecks) -> Iterator[str]:
+        """Lets the model narrow a rule that the gate would drop for one word."""
+        verdicts = {verdict.rule: verdict for verdict in answer.verdicts}
+        for number, (draft, receipts) in enumerate(batch):
+            if not (verdict := verdicts.get(number)):
+                yield f"Rule {number} has no verdict."
+                continue
+            quotes = [it.quote for it in best_of_each_session(_supporting(receipts, verdict))]
+            wording = _upheld_wording(draft.candidate, verdict)
+            if len(quotes) >= FEWEST_SESSIONS and (excess := overclaim(wording, quotes)):
+                yield f"Rule {number} claims more than its quotes ({excess}): set claims_more, and narrow it."
+
+    ids = [receipt.turn_id for _, receipts in batch for receipt in receipts]
+    system = messages.instructions("check")
+    return Question("style check", system, as_prompt("rules", rules), RuleChecks, ids, flaws, accept_flawed=True)
+
+
+def _supporting(receipts: list[Receipt], verdict: RuleCheck) -> list[Receipt]:
+    numbers = [number for number in dict.fromkeys(verdict.supporting) if number not in verdict.opposing]
+    return [receipts[number] for number in numbers if 0 <= number < len(receipts)]
+
+
+def _upheld_wording(candidate: Candidate, verdict: RuleCheck) -> str:
+    """Empty if the check refused the rule, and gave no narrower one."""
+    return _one_line(verdict.narrowed or "") if verdict.claims_more else candidate.rule
 
 
 def _merged(group: Merger, members: list[Candidate], reverse: list[Candidate], catalogue: Catalogue) -> Draft:
@@ -182,7 +211,6 @@ def _merged(group: Merger, members: list[Candidate], reverse: list[Candidate], c
         origin="model",
         citations=[citation for member in members for citation in member.citations],
         dont=dont if group.layer == "rejection" and dont.startswith(("Don't ", "Don’t ")) else None,
-        discipline=_one_line(group.discipline or "")[:_LONGEST_DISCIPLINE].lower() or None,
     )
     return Draft(candidate, [citation for member in reverse for citation in member.citations])
 

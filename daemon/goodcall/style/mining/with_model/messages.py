@@ -39,7 +39,6 @@ class Merger(msgspec.Struct):
     layer: Layer
     reverse: list[int] = []
     dont: str | None = None
-    discipline: str | None = None
     practice: str | None = None
 
 
@@ -52,6 +51,7 @@ class RuleCheck(msgspec.Struct):
     supporting: list[int]
     opposing: list[int]
     claims_more: bool
+    narrowed: str | None = None
 
 
 class RuleChecks(msgspec.Struct):
@@ -71,14 +71,14 @@ def merge_instructions(catalogue: Catalogue) -> str:
     return instructions("merge") + "".join(f"{key}: {it.rule}\n" for key, it in catalogue.practices.items())
 
 
-def as_prompt(name: str, items: Iterable[object]) -> str:
-    return msgspec.json.encode({name: list(items)}).decode()
+def as_prompt(name: str, items: Iterable[object], **facts: object) -> str:
+    return msgspec.json.encode({name: list(items), **facts}).decode()
 
 
 def chunks_of(turns: Iterable[Turn]) -> Iterator[Chunk]:
     """Only words that could be a receipt are sent: no pastes, no command arguments, nothing of the agent's."""
     batch: list[tuple[Turn, str]] = []
-    size = 0
+    size, is_first = 0, True
     for turn in turns:
         text = turn.own_words
         if turn.via in ("command_args", "spoken") or len(text) < _SHORTEST:
@@ -86,18 +86,18 @@ def chunks_of(turns: Iterable[Turn]) -> Iterator[Chunk]:
         text = redact(text).encode(errors="replace").decode()
         text = text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]} {CUT} {text[-_TAIL:]}"
         if size + len(text) > _CHUNK_CHARACTERS:
-            yield _chunk(batch)
-            batch, size = [], 0
+            yield _chunk(batch, is_whole=False)
+            batch, size, is_first = [], 0, False
         batch.append((turn, text))
         size += len(text) + _FRAME
     if batch:
-        yield _chunk(batch)
+        yield _chunk(batch, is_whole=is_first)
 
 
-def _chunk(batch: list[tuple[Turn, str]]) -> Chunk:
+def _chunk(batch: list[tuple[Turn, str]], *, is_whole: bool) -> Chunk:
     sessions: dict[str, int] = {}
     messages = [
         {"message": number, "session": sessions.setdefault(turn.session, len(sessions)), "text": text}
         for number, (turn, text) in enumerate(batch)
     ]
-    return Chunk([turn for turn, _ in batch], as_prompt("messages", messages))
+    return Chunk([turn for turn, _ in batch], as_prompt("messages", messages, whole_history=is_whole))

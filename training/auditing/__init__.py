@@ -1,0 +1,1 @@
+"""Measures a language model's style audits on a labelled corpus."""
