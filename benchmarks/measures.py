@@ -27,6 +27,7 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
                 pass
 """
 _SEES_OPENS = sys.platform == "linux"
+_SEARCHED_TURNS = 100_000
 _SETTLE_SECONDS = 60
 _IDLE_SECONDS = 120
 
@@ -161,9 +162,34 @@ def audit(rig: Rig, scale: Scale) -> Figures:
         return {"s": rig.run(GOODCALL, "audit", "style", "all", "--all-projects", "--disposition", "cancel", "--json")}
 
 
+def search(rig: Rig, scale: Scale) -> Figures:
+    """`goodcall search` as a whole process, among 100,000 turns: the median of seven. Then the memory left behind."""
+    from benchmarks.search_index import COMMONEST, fill_index  # it needs onnxruntime, as no other measure does
+
+    with rig.daemon():
+        rig.catch_up()
+    fill_index(rig.home / ".agents-local/goodcall/state.db", _SEARCHED_TURNS)
+    searches = {
+        "a question": ["why did we stop retrying the payment after a cache error"],
+        "the commonest words": COMMONEST,
+        "with filters": [*COMMONEST[4:], "--repo", "project1", "--since", "200d"],
+    }
+    with rig.daemon() as daemon:
+        rig.catch_up()
+        figures: Figures = {"turns": rig.status()["counts"]["turns"], "detector": rig.status()["detector"]}
+        figures |= {"MiB before": mebibytes(daemon), "cold s": rig.run(GOODCALL, "search", "payment")}
+        for name, words in searches.items():
+            cpu = cpu_seconds(daemon)
+            figures[f"warm, {name}, s"] = statistics.median(rig.run(GOODCALL, "search", *words) for _ in range(7))
+            figures[f"warm, {name}, CPU s"] = (cpu_seconds(daemon) - cpu) / 7
+        figures["MiB with children, warm"] = mebibytes(daemon)
+        time.sleep(_SETTLE_SECONDS)
+        return figures | {"MiB with children, a minute later": mebibytes(daemon)}
+
+
 MEASURES: dict[str, Callable[[Rig, Scale], Figures]] = {
     measure.__name__: measure
-    for measure in (turns, indexing, first_index, latency, idle, database, commands, append, audit)
+    for measure in (turns, indexing, first_index, latency, idle, database, commands, append, audit, search)
 }
 
 

@@ -105,6 +105,7 @@ class Life:
         requests = [("audit_style", {"all_projects": True}), ("audit_last", {})]
         requests += [(method, {"session": it.id}) for it in self.sessions for method in ("review", "session")]
         requests += [("outline_session", {"session": session.id}) for session in self.sessions]
+        requests += [("search", {"words": [word], "all_projects": True}) for word in ("concerns", *self.secrets)]
         replies = []
         for method, params in requests:
             envelope = {"v": 1, "method": method, "params": params, "for_agent": "claude", "as_model": {"command": []}}

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+from goodcall.models.encoder_files import REPOSITORY, REVISION, SHA256
 from tests.support.home import wait_for
 from tests.support.sessions import CHORE, GOOD_CALL, GOOD_CALLS, PROPOSAL, Session
 
@@ -150,7 +151,7 @@ def test_a_skipped_repos_entry_is_found_but_nothing_of_it_is_in_the_database(run
     wait_for(lambda: not running.call("status")["counts"]["turns"] and not running.files_holding("zxvkwj"))
 
     assert [hit["standing"] for hit in searched(running, "idempotent qzxvkwj")] == ["kept"]
-    assert running.files_holding("dempot") == [running.sidecar.name]
+    assert set(running.files_holding("dempot")) == {running.sidecar.name}
 
 
 def as_agent(home, method, **params):
@@ -208,3 +209,18 @@ def test_meaning_is_searched_once_the_vectors_are_there_also_after_a_rebuild(wit
         assert searched(home, "giraffe astronomy") == []
         home.stop()
         (home.state / "state.db").unlink()
+
+
+def test_a_broken_encoder_leaves_word_search(running):
+    for name in SHA256:
+        file = running.path / ".cache/huggingface/hub" / f"models--{REPOSITORY.replace('/', '--')}"
+        file = file / "snapshots" / REVISION / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("cut short")
+    Session(running).say(ERRAND)
+    searchable(running)
+
+    found = running.call("search", words=["zebrafish"])
+
+    assert (found["hits"][0]["words"], found["by"]) == (ERRAND, "words")
+    assert "words alone" in found["notes"][0]
