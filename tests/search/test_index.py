@@ -67,3 +67,18 @@ def test_an_upgraded_database_has_its_turns_indexed(tmp_path, monkeypatch):
 
     with closing(Database(tmp_path / "state.db")) as database:
         assert (matches(database, "cache"), SearchIndex(database).count_missing_vectors()) == (1, 1)
+
+
+def test_wording_that_was_read_before_an_erasure_is_not_stored(tmp_path):
+    with closing(Database(tmp_path / "state.db")) as database:
+        search = SearchIndex(database)
+        search.set_wording(lambda: {str(number): "kept the cache" for number in range(200)}, "first")
+        assert (matches(database, "cache"), search.wording_version) == (200, "first")
+
+        def read_and_be_overtaken():
+            search.drop_wording()
+            return {"one": "forgotten meanwhile"}
+
+        search.set_wording(read_and_be_overtaken, "second")
+
+        assert (matches(database, "cache OR forgotten"), search.wording_version) == (0, None)

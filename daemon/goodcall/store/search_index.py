@@ -4,14 +4,17 @@ Triggers list the turns whose words are due, and delete a text with its turn. A 
 """
 
 import re
+import secrets
+import threading
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import msgspec
 
 from goodcall.store.database import Database
 from goodcall.turn import Turn
 
+AT_A_TIME = 100  # texts in one transaction
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts whose words spaces do not set apart
 
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
@@ -28,8 +31,9 @@ def searchable(text: str) -> str:
 class SearchIndex:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self._setting_wording = threading.Lock()
 
-    def add_due_turns(self, limit: int) -> bool:
+    def add_due_turns(self, limit: int = AT_A_TIME) -> bool:
         """Indexes the words of some turns that wait, and says whether there were any."""
         if not self._db.value("SELECT 1 FROM search_due LIMIT 1"):
             return False
@@ -44,18 +48,29 @@ class SearchIndex:
         """What `set_wording` was last given, unless a moment has changed since."""
         return self._db.fact(_WORDING_VERSION)
 
-    def set_wording(self, texts: Mapping[str, str], version: str) -> None:
-        """Makes these, by id, the only wording that is indexed."""
-        with self._db.transaction():
-            new = {id: searchable(text) for id, text in texts.items()}
-            for number, id, text in self._db.rows("SELECT number, id, text FROM search_texts WHERE is_wording"):
-                if new.get(id) == text:
-                    del new[id]
-                else:
-                    self._db.run("DELETE FROM search_texts WHERE number = ?", number)
-            for id, text in new.items():
-                self._add(id, text, is_wording=True)
-            self._db.set_fact(_WORDING_VERSION, version)
+    def set_wording(self, read: Callable[[], Mapping[str, str]], version: str) -> None:
+        """Makes the texts that `read` gives, by id, the only wording that is indexed.
+
+        It works in short transactions, since capture waits for them. It gives up if a moment changes or anything is
+        erased meanwhile, which deletes its mark: what it has read may then be text that must not be stored.
+        """
+        with self._setting_wording:
+            if self.wording_version == version:
+                return
+            mark = secrets.token_hex()
+            self._db.set_fact(_WORDING_VERSION, mark)
+            new = {id: searchable(text) for id, text in read().items()}
+            old = dict(self._db.rows("SELECT id, text FROM search_texts WHERE is_wording"))
+            changed = [id for id in old.keys() | new.keys() if old.get(id, "") != new.get(id, "")]
+            for start in range(0, len(changed) + 1, AT_A_TIME):
+                with self._db.transaction():
+                    if self.wording_version != mark:
+                        return
+                    for id in changed[start : start + AT_A_TIME]:
+                        self._db.run("DELETE FROM search_texts WHERE id = ? AND is_wording", id)
+                        self._add(id, new.get(id, ""), is_wording=True)
+                    if start + AT_A_TIME > len(changed):
+                        self._db.set_fact(_WORDING_VERSION, version)
 
     def drop_wording(self) -> None:
         """It is taken anew from the stores and the moments, as they are by then."""

@@ -63,10 +63,10 @@ class EntryFile:
         """Appends an entry unless its id is there already, so repeating it after a crash is harmless."""
         if record["id"] in self:
             return False
-        line, size = encode_line(record), self._size()
+        line, size = encode_line(record), self.size()
         append_line(self.path, line)
         # If anybody else wrote too, the noted version stays stale and the ids are read again.
-        if self._size() == size + len(line) + 1:
+        if self.size() == size + len(line) + 1:
             with self._db.transaction():
                 self._db.run("INSERT OR IGNORE INTO stored VALUES (?, ?)", self._name, record["id"])
                 self._db.set_fact(f"{self._name}_version", self.version())
@@ -108,7 +108,7 @@ class EntryFile:
         with explaining("read", self.path):
             return f"{self.path} {signature(self.path.stat()) if self.path.exists() else None}"
 
-    def _size(self) -> int:
+    def size(self) -> int:
         with explaining("read", self.path):
             return self.path.stat().st_size if self.path.exists() else 0
 

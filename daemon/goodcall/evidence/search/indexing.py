@@ -11,14 +11,20 @@ from goodcall.moments.judgment import Wording
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.evidence import Entry
 
-_TURNS_AT_A_TIME = 100  # few, since capture waits for the database meanwhile
 _VECTORS_AT_A_TIME = 32
 _RETRY_ENCODER_SECONDS = 600
 
 
-def index_words(space: Workspace) -> bool:
-    """Does one piece of what the word index lacks, and says whether there was any."""
-    return space.search.add_due_turns(_TURNS_AT_A_TIME) or _index_wording(space)
+def index_words(space: Workspace) -> None:
+    """Gives the word index all that it lacks."""
+    while space.search.add_due_turns():
+        pass
+    index_wording(space)
+
+
+def index_wording(space: Workspace) -> None:
+    """Indexes the titles and wording of the moments and the main store, if any has changed."""
+    space.search.set_wording(lambda: _read_wording(space), space.stores.version())
 
 
 def wording_text(title: str | None, wording: Wording | MainLine | Entry | None) -> str:
@@ -26,25 +32,18 @@ def wording_text(title: str | None, wording: Wording | MainLine | Entry | None) 
     return "\n".join(filter(None, (title, *fields)))
 
 
-def _index_wording(space: Workspace) -> bool:
-    version = space.stores.version()
-    if space.search.wording_version == version:
-        return False
+def _read_wording(space: Workspace) -> dict[str, str]:
     lines: dict[str, MainLine] = {}
     with contextlib.closing(StoreReader(space.locations.store, MainLine)) as store:
         for _, line in store.scan():
             if line.rev >= lines.get(line.id, line).rev:
                 lines[line.id] = line
-    captured_here = space.stores.sidecar.ids()
-    with space.db.transaction():
-        if space.stores.version() == version:  # or else a forget may have erased what was just read
-            moments = space.moments.titles_and_wording()
-            texts = {id: wording_text(title, lines.get(id, wording)) for id, (title, wording) in moments.items()}
-            texts |= {id: wording_text(None, line) for id, line in lines.items() if id not in texts}
-            # A capture whose turn has left the index, as after a skip rule, leaves nothing in the database.
-            gone = (space.search.unindexed(texts) & captured_here) | space.forgotten.ids
-            space.search.set_wording({id: text for id, text in texts.items() if id not in gone}, version)
-    return True
+    moments = space.moments.titles_and_wording()
+    texts = {id: wording_text(title, lines.get(id, wording)) for id, (title, wording) in moments.items()}
+    texts |= {id: wording_text(None, line) for id, line in lines.items() if id not in texts}
+    # A capture whose turn has left the index, as after a skip rule, leaves nothing in the database.
+    gone = (space.search.unindexed(texts) & space.stores.sidecar.ids()) | space.forgotten.ids
+    return {id: text for id, text in texts.items() if id not in gone}
 
 
 class VectorMaker:

@@ -28,8 +28,7 @@ def search(space: Workspace, ranker: Child[Ranked], params: SearchParams, sight:
         raise UsageError("say what to look for, such as: goodcall search why we dropped the cache")
     if len(query) > LONGEST_QUERY:
         raise UsageError(f"a search takes at most {LONGEST_QUERY:,} characters, and this has {len(query):,}")
-    while index_words(space):
-        pass
+    index_words(space)
     problem = _why_no_encoder(space)
     with Catalog(space, replace(params, words=[]), private=True) as catalog:
         request = Rank(
