@@ -1,6 +1,7 @@
 """Search as its user meets it. Without the encoder, unless a test asks for it."""
 
 import json
+import shlex
 import sqlite3
 from contextlib import closing
 
@@ -61,8 +62,13 @@ def test_entries_suggestions_and_turns_are_found_and_shown_with_or_without_the_d
     page = running.run("search", "zebrafish", check=0)
     assert f"{turn['id'][:8]}  {turn['ts'][:10]}  turn  shop\n  rename the zebrafish helpers" in page.stdout
     assert "by words alone: the sentence encoder is missing" in page.stderr
-    assert ERRAND in running.run("show", turn["id"], check=0).stdout
+    page = running.run("show", turn["id"], check=0).stdout
+    assert ERRAND in page
     assert "Nothing matches" in running.run("search", "quasar", check=0).stdout
+
+    running.start()
+    running.run(*shlex.split(page.partition("goodcall ")[2].partition("\n")[0]), check=0)  # the way to keep it
+    assert [hit["standing"] for hit in searched(running, "zebrafish")] == ["kept"]
 
 
 def test_the_filters_apply_before_the_limit(running):

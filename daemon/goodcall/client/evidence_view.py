@@ -1,6 +1,7 @@
 """Entries in a terminal of any width."""
 
 import os
+import shlex
 from collections.abc import Iterable
 
 from rich.console import Console
@@ -16,6 +17,7 @@ from goodcall.terminal import one_line, printable
 
 _WIDEST = 100
 _SHORT_ID = 8
+_WORDS_TO_MARK_BY = 8
 
 
 class Page:
@@ -88,8 +90,11 @@ def show_entry(page: Page, shown: ShownEntry) -> None:
     page.heading(entry.id, entry.date, entry.category, project_name(entry), whole_id=True, standing=standing)
     if entry.private:
         page.write(one_line(entry.private.title), "bold", 2)
-    if entry.standing == "turn":
-        page.section("Not an entry", f"To make it one: goodcall mark {entry.id[:_SHORT_ID]}")
+    if entry.standing == "turn" and entry.private:
+        opening = " ".join(entry.private.own_words.split()[:_WORDS_TO_MARK_BY])
+        mark = shlex.join(["goodcall", "mark", "--session", entry.private.session.id, "--", opening])
+        page.section("Not an entry", "To make it one:")
+        print(f"  {one_line(mark)}")  # unwrapped, so that it can be copied
     elif entry.standing == "suggested":
         page.section("Awaits review", f"To keep it: goodcall review --keep {entry.id[:_SHORT_ID]}")
         page.section("Suggested wording", entry.summary)
