@@ -111,11 +111,12 @@ def test_a_story_that_its_entries_do_not_hold_gives_way_to_the_entry(stocked, li
         ("I capped five queues.", ["five"]),
         ("Kafka needed a cap, as did postgres.", ["Kafka", "postgres"]),
         ("I changed refund_all and tax.py.", ["refund_all", "tax.py"]),
+        ("I capped it in Node.js.", []),
         ("The cap shipped.", ["shipped"]),
     ],
 )
 def test_numbers_names_and_results_must_be_in_the_source(text, added):
-    assert list(unfounded(text, "cap the stripe api at 3 tries in src/pay.py")) == added
+    assert list(unfounded(text, "cap the stripe api at 3 tries in src/pay.py, on nodejs")) == added
 
 
 def test_a_failing_model_is_named_and_the_plain_brief_given(stocked):

@@ -312,3 +312,13 @@ def test_an_amend_and_a_new_title_replace_the_old(work):
 def test_a_commit_that_is_tried_again_is_one_commit(work):
     work.shell('git commit -am "Fix total" | tail -1', "lint").shell('git commit -am "Fix total" | tail -1', "ok")
     assert "1 commit, no push seen" in work.branches()["State"]
+
+
+def test_no_commit_is_denied_where_one_may_have_been_made_out_of_sight(work):
+    assert "no commit seen" in work.edit("cart.py").agent("Done.").branches()["State"]
+    assert "no commit" not in work.say("go on").agent("Committed as `1a2b3c4`.").branches()["State"]
+
+
+def test_the_last_reply_is_quoted_up_to_its_first_table_or_code(work):
+    work.agent("Both are fixed. They are:\n\n| n | fix |\n|---|---|\n| 1 | rounding |\n\nEach has a test.")
+    assert work.branches()["State"].endswith("agent's last reply | Both are fixed. […]")

@@ -30,6 +30,7 @@ class Passage:
     heading: str = ""  # the heading or lead-in that it stands below
     list_depth: int = 0
     is_numbered: bool = False
+    follows_a_block: bool = False  # a table or code has begun before it
 
 
 def parse(text: str) -> list[Token]:
@@ -111,9 +112,11 @@ def passages(text: str) -> Iterator[Passage]:
     heading = ""
     inside: list[str] = []
     row: list[str] = []
+    after_block = False
     for token in parse(text):
+        after_block |= token.type in ("table_open", "fence", "code_block")
         if token.type == "tr_close" and "tbody" in inside:
-            yield Passage(" — ".join(filter(None, row)), heading)
+            yield Passage(" — ".join(filter(None, row)), heading, follows_a_block=True)
         if token.nesting > 0:
             inside.append(token.tag)
             row = [] if token.tag == "tr" else row
@@ -126,6 +129,6 @@ def passages(text: str) -> Iterator[Passage]:
             elif inside[-1] != "p":
                 heading = words
             else:
-                yield Passage(words, heading, len(lists), lists[-1:] == ["ol"])
+                yield Passage(words, heading, len(lists), lists[-1:] == ["ol"], after_block)
                 if not lists and (words.endswith(":") or words == bold_lead(token)):
                     heading = sentences(words)[-1]

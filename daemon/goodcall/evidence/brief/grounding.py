@@ -32,7 +32,10 @@ def unfounded(text: str, source: str) -> Iterator[str]:
         for part in (part.removesuffix("s") for part in parts):
             if part in _NUMBER_WORDS[2:] and part not in folded and _ALSO_WRITTEN.get(part) not in numbers:
                 yield token[0]
-        is_held = lower in folded if re.search(r"[./_]", lower) else all(_has_word(words, part) for part in parts)
+        if re.search(r"[./_]", lower):
+            is_held = lower in folded or lower.replace(".", "") in words  # as Node.js is typed nodejs
+        else:
+            is_held = all(_has_word(words, part) for part in parts)
         if not is_held and _is_name(token[0], opens_sentence=text[: token.start()].rstrip(' "“')[-1:] in ".!?:"):
             yield token[0]
     yield from (claim for claim in _CLAIMS_RESULT.findall(text) if claim.casefold()[:5] not in folded)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from goodcall.outline.labels import capitalized
 from goodcall.outline.markdown import Passage, passages
@@ -23,7 +24,7 @@ def is_notice(item: Activity) -> bool:
 
 def read_reply(text: str) -> list[Passage]:
     return [
-        Passage(_FILE_LINK.sub("", each.text), each.heading, each.list_depth, each.is_numbered)
+        replace(each, text=_FILE_LINK.sub("", each.text))
         for each in passages(_DECORATION.sub("", text[:_LONGEST_READ]))
     ]
 

@@ -1,8 +1,10 @@
 """The State branch: where the work stands."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
-from goodcall.outline.markdown import sentences
+from goodcall.outline.markdown import Passage, sentences
 from goodcall.outline.session.checks import last_test_run
 from goodcall.outline.session.open_work import last_plan
 from goodcall.outline.session.replies import as_sentence, closing_reply, excerpt
@@ -10,6 +12,7 @@ from goodcall.outline.tree import Node, explained
 from goodcall.terminal import counted
 from goodcall.transcripts.activity import Activity, AgentText, ToolCall
 from goodcall.transcripts.repository import Commit, Repository
+from goodcall.turn import Turn
 
 _MOST_COMMITS = 5
 _REPLY_CHARACTERS = 420
@@ -19,11 +22,12 @@ _VERDICTS = {True: "passed", False: "failed", None: "result unknown"}
 def state(items: Sequence[Activity], repository: Repository, last_edit: int) -> Iterator[Node]:
     if repository.branch:
         yield Node("part", f"branch `{repository.branch}`")
+    may_be_committed = any(map(_speaks_of_committing, items[last_edit + 1 :]))
     if commits := repository.commits:
         yield _commits(commits)
-        if last_edit > commits[-1].at:
+        if last_edit > commits[-1].at and not may_be_committed:
             yield Node("part", "edited after the last commit")
-    elif last_edit >= 0 and not repository.unsettled:
+    elif last_edit >= 0 and not repository.unsettled and not may_be_committed:
         yield Node("part", "no commit seen")
     if repository.unsettled:
         yield explained("part", "commit started, result unknown", excerpt(repository.unsettled, 160))
@@ -42,6 +46,11 @@ def state(items: Sequence[Activity], repository: Repository, last_edit: int) -> 
     yield from _ending(items)
 
 
+def _speaks_of_committing(item: Activity) -> bool:
+    """A subagent, a script or the user may commit where the transcript shows only talk of it."""
+    return isinstance(item, AgentText | Turn) and bool(re.search(r"(?i)\bcommit(?:s|ted)?\b|\bpushed\b", item.text))
+
+
 def _commits(commits: list[Commit]) -> Node:
     pushed = sum(commit.pushed for commit in commits)
     fate = "pushed" if pushed == len(commits) else f"{pushed} pushed" if pushed else "no push seen"
@@ -55,11 +64,15 @@ def _commits(commits: list[Commit]) -> Node:
     return Node("part", f"{counted(len(commits), 'commit')}, {fate}", (*earlier, *listed))
 
 
+def _statements(passages: Iterable[Passage]) -> list[str]:
+    return [each for passage in passages for each in sentences(passage.text) if not each.endswith("?")]
+
+
 def _ending(items: Sequence[Activity]) -> Iterator[Node]:
     if reply := closing_reply(items):
-        said = [each for passage in reply for each in sentences(passage.text) if not each.endswith("?")]
+        said = _statements(reply)
         opening: list[str] = []
-        for sentence in said:
+        for sentence in _statements(takewhile(lambda passage: not passage.follows_a_block, reply)):
             if len(" ".join(opening)) > _REPLY_CHARACTERS // 2 and not opening[-1].endswith(":"):
                 break
             opening.append(sentence if sentence.endswith(":") else as_sentence(sentence))
