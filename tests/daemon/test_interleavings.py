@@ -15,6 +15,7 @@ from goodcall.server.problems import Problems
 from goodcall.server.recovery import open_workspace
 from goodcall.store import stores
 from goodcall.store.backup import write_backup
+from goodcall.store.consent import Agreed
 from tests.support.sessions import CHORE, GOOD_CALL, Session
 
 SKIP = 'skip_repos = ["~/code/shop"]\n'
@@ -26,7 +27,7 @@ def space(home, monkeypatch):
     home.state.mkdir(parents=True)
     home.store.parent.mkdir()
     space = open_workspace(locate(), LiveConfig(locate()))
-    space.ledger.record("consent")
+    space.ledger.append(Agreed())
     yield space
     space.db.close()
 

@@ -10,10 +10,32 @@ from goodcall import clock
 from goodcall.errors import StoreError
 from goodcall.hosts import HOSTS
 from goodcall.locations import Locations
-from goodcall.store.ledger import Ledger
+from goodcall.store.ledger import Ledger, LedgerEvent
 
 _STILL_OPEN = "9999"
 _FIRST_HOSTS = ("claude-code", "codex", "gemini-cli", "antigravity")  # what a consent that names none was given to
+
+
+class Agreed(LedgerEvent, tag="consent"):
+    """Setup's consent. It ends a pause, and a decline."""
+
+    hosts: tuple[str, ...] = _FIRST_HOSTS
+
+
+class HostsAgreed(LedgerEvent, tag="host_consent"):
+    hosts: tuple[str, ...]
+
+
+class Paused(LedgerEvent, tag="pause"):
+    pass
+
+
+class Resumed(LedgerEvent, tag="resume"):
+    pass
+
+
+class Declined(LedgerEvent, tag="decline"):
+    since: str  # when the tombstone arrived
 
 
 @dataclass(frozen=True)
@@ -35,20 +57,21 @@ class Consent:
         since = None
         gaps: list[tuple[str, str]] = []
         declines: list[tuple[str, str]] = []
-        for event in ledger.events("consent", "pause", "resume", "decline"):
-            kind, in_gap = event["kind"], bool(gaps) and gaps[-1][1] == _STILL_OPEN
-            if kind == "consent":
-                since = since or event["ts"]
-                declines = [(start, event["ts"] if end == _STILL_OPEN else end) for start, end in declines]
-            if kind == "decline":
-                declines.append((event["since"], _STILL_OPEN))
-            elif kind != "pause" and in_gap:
-                gaps[-1] = (gaps[-1][0], event["ts"])
-            elif kind == "pause" and since and not in_gap:
-                gaps.append((event["ts"], _STILL_OPEN))
         hosts: dict[str, str] = {}
-        for event in ledger.events("consent", "host_consent"):
-            hosts = dict.fromkeys(event.get("hosts", _FIRST_HOSTS), str(event["ts"])) | hosts
+        event: Agreed | HostsAgreed | Paused | Resumed | Declined
+        for event in ledger.read(Agreed, HostsAgreed, Paused, Resumed, Declined):
+            match event:
+                case Agreed(named):
+                    since, hosts = since or event.ts, dict.fromkeys(named, event.ts) | hosts
+                    gaps, declines = _ended(gaps, event.ts), _ended(declines, event.ts)
+                case HostsAgreed(named):
+                    hosts = dict.fromkeys(named, event.ts) | hosts
+                case Paused() if since and not (gaps and gaps[-1][1] == _STILL_OPEN):
+                    gaps.append((event.ts, _STILL_OPEN))
+                case Resumed():
+                    gaps = _ended(gaps, event.ts)
+                case Declined(start):
+                    declines.append((start, _STILL_OPEN))
         return cls(since, tuple(gaps), tuple(declines), hosts)
 
     @property
@@ -69,6 +92,10 @@ class Consent:
 
     def was_withheld_during(self, since: str, until: str) -> bool:
         return any(start <= until and _precedes(since, end) for start, end in (*self.gaps, *self.declines))
+
+
+def _ended(periods: list[tuple[str, str]], at: str) -> list[tuple[str, str]]:
+    return [(start, at if end == _STILL_OPEN else end) for start, end in periods]
 
 
 def _precedes(ts: str, end: str) -> bool:
@@ -97,7 +124,7 @@ def has_consent(locations: Locations, ledger: Ledger | None = None) -> bool:
     except OSError:
         return True
     with contextlib.suppress(StoreError):  # a full disk must not keep capture going; the next look tries again
-        ledger.record("decline", since=clock.stamp(min(arrived, clock.now())))
+        ledger.append(Declined(clock.stamp(min(arrived, clock.now()))))
     return False
 
 

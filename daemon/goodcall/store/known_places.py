@@ -6,17 +6,21 @@ from goodcall.privacy.places import Place, Places
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.database import Database
-from goodcall.store.ledger import Ledger
+from goodcall.store.ledger import Ledger, LedgerEvent
+
+
+class ProtectedPlace(LedgerEvent, tag="protected_place"):
+    place: Place
 
 
 def protected_places(ledger: Ledger) -> list[Place]:
     """The checkouts that a skip or offline rule has been seen to apply to."""
-    return [msgspec.convert(event["place"], Place) for event in ledger.events("protected_place")]
+    return [event.place for event in ledger.read(ProtectedPlace)]
 
 
 def protect_place(ledger: Ledger, place: Place) -> None:
     """In the ledger, so that a rebuilt database cannot defeat the rule either."""
-    ledger.record("protected_place", place=msgspec.to_builtins(_checkout_of(place)))
+    ledger.append(ProtectedPlace(_checkout_of(place)))
 
 
 class KnownPlaces:

@@ -13,6 +13,7 @@ from goodcall.hosts import HOSTS
 from goodcall.locations import Locations
 from goodcall.paths import STORE_NAME
 from goodcall.store.config_file import edit_config
+from goodcall.store.consent import Agreed
 from goodcall.store.files import explaining, make_private_folder, rewrite
 from goodcall.store.ledger import Ledger
 from goodcall.transcripts.roots import Root
@@ -61,7 +62,7 @@ def create_folders(locations: Locations) -> None:
 
 
 def record_consent(locations: Locations) -> None:
-    Ledger(locations.ledger).record("consent", hosts=list(HOSTS))
+    Ledger(locations.ledger).append(Agreed(tuple(HOSTS)))
 
 
 def _customize(locations: Locations) -> Locations:

@@ -23,6 +23,7 @@ from goodcall.protocol.method import Params
 from goodcall.server.app import App
 from goodcall.server.caller import Caller, CallerGoneError
 from goodcall.server.handlers import handles
+from goodcall.store.consent import Paused, Resumed
 
 _SETTLE_SECONDS = 3
 
@@ -43,7 +44,7 @@ def shutdown(app: App, params: Params, caller: Caller) -> Process:
 @handles(PAUSE)
 def pause(app: App, params: Params, caller: Caller) -> Pause:
     if not app.space.consent.paused_since:
-        app.space.ledger.record("pause")
+        app.space.ledger.append(Paused())
         app.space.admission.pause.follow(app.pipeline.unread)
     return Pause(app.space.consent.paused_since)
 
@@ -55,7 +56,7 @@ def resume(app: App, params: Params, caller: Caller) -> Pause:
         with contextlib.suppress(GoodcallError):
             app.wait_until_caught_up(caller.check_present, timeout=_SETTLE_SECONDS)
         app.space.admission.pause.note_end(app.pipeline.unread())
-        app.space.ledger.record("resume")
+        app.space.ledger.append(Resumed())
     return Pause(None)
 
 
