@@ -11,7 +11,7 @@ from tests.support.sessions import GOOD_CALL, GOOD_CALLS, Session
 
 POISON = "Don't feed the zebrafish, because the tank is being cleaned."
 _IN_THE_CHILD = """
-import os, pathlib, sys
+import os, pathlib, sys, time
 
 if "goodcall.capture.screen.worker" in sys.orig_argv:
     from goodcall.moments.judgment import Assessment
@@ -32,13 +32,14 @@ FAULTS = {
     "raises": "raise ValueError(repr(request))",
     "answers nonsense": "return [Assessment('none', score=float('nan'))] * len(request.passages)",
 }
+_WAITS = "while not (pathlib.Path.home() / 'go').exists(): time.sleep(0.02)"
 
 
 def plant(home, fault="dies", condition="'zebrafish' in repr(request)"):
     """Gives the real detector's process a fault, until the returned file is deleted."""
     file = home.path / "fault/sitecustomize.py"
     file.parent.mkdir()
-    file.write_text(_IN_THE_CHILD.format(condition=condition, fault=FAULTS[fault]))
+    file.write_text(_IN_THE_CHILD.format(condition=condition, fault=FAULTS.get(fault, _WAITS)))
     home.env["PYTHONPATH"] = str(file.parent)
     return file
 
@@ -110,3 +111,17 @@ def test_commands_without_the_daemon_name_the_turn_and_go_on(home):
     for command in (["scan"], ["gist", "summary"]):
         done = home.run(*command, session.file, check=3)
         assert f"{session.file}:2" in done.stderr and "migration" in done.stdout
+
+
+def test_turns_are_indexed_while_the_detector_is_still_starting(home):
+    go = home.path / "go"
+    plant(home, "waits", condition="True")
+    start(home)
+    session = Session(home)
+    for count, text in enumerate(GOOD_CALLS[:2], 1):
+        session.say(text)
+        wait_for(lambda count=count: home.call("status")["counts"]["turns"] == count, what="the turn to be indexed")
+    assert home.captures() == []
+
+    go.touch()
+    assert home.caught_up()["counts"]["captures"] == 2

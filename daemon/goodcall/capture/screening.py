@@ -1,6 +1,6 @@
 """From indexed turns to moments: screens the turns that wait, and again those whose reply came later."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 
 import msgspec
@@ -27,7 +27,11 @@ _LIVE_REPLY_DAYS = 1  # what an older turn's reply raises waits for review, as a
 class Screening:
     """Only the pipeline's thread uses it."""
 
-    def __init__(self, space: Workspace, screen: Screen, pool: ScreenPool, intake: Intake) -> None:
+    def __init__(
+        self, space: Workspace, screen: Screen, pool: ScreenPool, intake: Intake, wake: Callable[[], None] | None = None
+    ) -> None:
+        """With `wake`, a step does not wait for the detector to start: `wake` is called once it has."""
+        self._wake = wake
         self._space, self._screen, self._pool, self._intake = space, screen, pool, intake
 
     def screen_live(self) -> bool:
@@ -59,9 +63,11 @@ class Screening:
 
     def _screen_here(self, items: Sequence[IndexedTurn]) -> bool:
         turns = [item.turn for item in items]
+        if not turns or (self._wake and not self._screen.is_ready_for(turns, self._wake)):
+            return False  # reading goes on while the detector starts
         for turn, assessment in zip(turns, self._screen.assess(turns), strict=True):
             self._record(turn, assessment)
-        return bool(items)
+        return True
 
     def _record(self, turn: Turn, own: Assessment) -> None:
         """Stores the screen's view of the turn, and gives it the moment that follows."""

@@ -51,7 +51,7 @@ class App(Stored):
         self.judge = Judge(space, self.model, intake, self.capture, self.desk)
         self.conversation_judge = ConversationJudge(space, self.judge, self.desk)
         self._model_worker = ModelWorker(self.judge, space.locations, self.problems)
-        screening = Screening(space, self.screen, self._screen_pool, intake)
+        screening = Screening(space, self.screen, self._screen_pool, intake, wake=lambda: self.pipeline.wake())
         self.pipeline: Pipeline = Pipeline(space, screening, self.capture, self.problems)
         self.search_worker = SearchWorker(space, self.pipeline, self.problems)
 

@@ -1,7 +1,9 @@
 """The screen as its callers see it. The arithmetic happens in `worker`, in a child process."""
 
+import contextlib
+import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
 from goodcall.capture.screen.passage import Passage, Request, passage_of, settled_without_model
@@ -23,6 +25,7 @@ class Screen:
         self._child = Child("goodcall.capture.screen.worker", list[Assessment], low_priority=low_priority)
         self._broken_stamp: tuple[int, ...] | None = None
         self._broken_until = 0.0
+        self._started: threading.Event | None = None  # while `is_ready_for` waits for the process
 
     @property
     def mode(self) -> Literal["encoder", "lexical"]:
@@ -30,6 +33,21 @@ class Screen:
         stamp = encoder_stamp() if self._use_encoder else None
         broken = stamp == self._broken_stamp and time.monotonic() < self._broken_until
         return "lexical" if stamp is None or broken else "encoder"
+
+    def is_ready_for(self, turns: Sequence[Turn], when_ready: Callable[[], None]) -> bool:
+        """Whether `assess` can do without waiting for the models to load. If not, they load in the background.
+
+        Only one thread may ask. A failure to load is left for `assess` to meet and report.
+        """
+        if self._started is None:
+            if self._child.pid or all(settled_without_model(passage_of(turn)) for turn in turns):
+                return True
+            self._started = threading.Event()
+            threading.Thread(target=self._start, args=(self._started, when_ready), daemon=True).start()
+        if not self._started.is_set():
+            return False
+        self._started = None
+        return True
 
     def assess(self, turns: Sequence[Turn]) -> list[Assessment]:
         """One assessment for each turn, in order. Raises `ChildError` if not even the lexical model can run.
@@ -51,6 +69,14 @@ class Screen:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _start(self, started: threading.Event, when_ready: Callable[[], None]) -> None:
+        try:
+            with contextlib.suppress(ChildError):
+                self._score([_HARMLESS])
+        finally:
+            started.set()
+            when_ready()
 
     def _score(self, passages: list[Passage]) -> list[Assessment]:
         if self.mode == "encoder":
