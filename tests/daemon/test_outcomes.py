@@ -1,7 +1,14 @@
 """What came of a call, as `log` and `show` give it."""
 
 import uuid
+from contextlib import closing
 
+from goodcall import clock
+from goodcall.config import LiveConfig
+from goodcall.locations import locate
+from goodcall.server.recovery import open_workspace
+from goodcall.server.upkeep import daily_upkeep
+from tests.support.home import wait_for
 from tests.support.sessions import GOOD_CALL, PROPOSAL, Session
 
 REPLY = "You're right, a second attempt could charge twice."
@@ -59,6 +66,42 @@ def test_an_outcome_grows_with_the_session_and_outlives_its_transcript_and_the_d
     (running.state / "state.db").unlink()
     running.start()
     assert outcome(running) == whole
+
+
+def after_retention(home, monkeypatch):
+    """A kept call with an outcome, whose transcript is gone and whose neighbour has expired."""
+    session = Session(home, days_ago=500).say("Hello there.").say(GOOD_CALL, PROPOSAL)
+    session.write(session.record("assistant", [{"type": "text", "text": REPLY}]))
+    use(session, "Edit", file_path="/w/pay.py")
+    commit(session, SUBJECT, "1111111")
+    home.setup()
+    home.start()
+    home.caught_up()
+    home.run("review", "--keep", home.json("queue")[0]["id"], check=0)
+    home.stop()
+    session.file.unlink()
+    monkeypatch.setenv("HOME", str(home.path))
+    space = open_workspace(locate(), LiveConfig(locate()))
+    with closing(space.db):
+        space.db.set_fact("last_upkeep", clock.ago(days=2))
+        daily_upkeep(space)
+    home.start()
+    assert home.caught_up()["counts"]["turns"] == 1
+
+
+def test_an_outcome_and_its_title_last_as_long_as_the_sidecar_line(home, monkeypatch):
+    after_retention(home, monkeypatch)
+    before = home.json("log")[0]["private"]
+    assert (before["outcome"]["reply"], before["outcome"]["commits"][0]["subject"]) == (REPLY, SUBJECT)
+
+    home.stop()
+    for file in home.state.glob("*.db*"):
+        file.unlink()
+    home.start()
+
+    assert (outcome(home), home.json("log")[0]["private"]["title"]) == (before["outcome"], before["title"])
+    home.run("repos", "skip", "~/code/shop", check=0)
+    wait_for(lambda: not (home.files_holding(SUBJECT) or home.files_holding(REPLY)), what="the outcome to go")
 
 
 def test_what_the_agent_commits_during_a_pause_is_no_outcome(running):

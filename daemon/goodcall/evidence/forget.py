@@ -11,6 +11,7 @@ from goodcall.errors import StoreError
 from goodcall.evidence.forget_plan import Plan, plan_forget, plan_removal
 from goodcall.moments.agent_text import SIDECAR_FIELDS, without_agent_text
 from goodcall.moments.forgotten import Forget, ForgetFinished, Scope
+from goodcall.moments.outcome_copies import copy_outcomes
 from goodcall.moments.workspace import Workspace
 from goodcall.store.backup import erase_copies
 from goodcall.store.files import explaining, remove_abandoned_copies, rewrite
@@ -74,6 +75,7 @@ def finish_forgetting(space: Workspace) -> None:
         for path in locations.audits.glob(".*.goodcall-tmp"):
             _delete(path)
         _clear_stores(space)
+        copy_outcomes(space)
         erase_copies(space.db, locations)
         with space.db.transaction():
             if space.forgotten.unfinished == events:  # reading may have met a copy of a kept-out turn meanwhile

@@ -6,6 +6,7 @@ from goodcall.moments.gates import FIELD_LIMITS
 from goodcall.moments.judgment import Category, Wording
 from goodcall.moments.moment import Moment
 from goodcall.moments.spans import mark_spans
+from goodcall.outcome import Outcome
 from goodcall.privacy.places import Place
 from goodcall.store.jsonl import Record
 from goodcall.store.stores import STORE_VERSION, revision
@@ -94,6 +95,7 @@ def moment_from_lines(sidecar: Record, main: Record | None) -> Moment | None:
         }
         fields |= {key: session[key] for key in ("host", "file", "line")}
         agent = {"words": sidecar.get("agent_verbatim", ""), "actions": sidecar.get("agent_actions", [])}
+        fields |= _outcome_fields(sidecar)
         turn = msgspec.convert(
             fields | {"session": session["id"], "text": sidecar["user_verbatim"], "agent": agent}, Turn
         )
@@ -118,6 +120,14 @@ def place_from_line(sidecar: Record) -> Place:
     project = sidecar.get("project", cwd)
     fields = {"cwd": cwd, "checkout": project, "project": project, "repos": [repo] if repo else []}
     return msgspec.convert(fields | {key: sidecar[key] for key in ("addresses", "unreadable") if key in sidecar}, Place)
+
+
+def _outcome_fields(sidecar: Record) -> Record:
+    try:
+        outcome = msgspec.convert(sidecar.get("outcome"), Outcome)
+    except msgspec.ValidationError:  # it has none, or one edited by hand, which is no reason to lose the moment
+        return {}
+    return {"reply": outcome.reply or "", "commits": outcome.commits, "pull_requests": outcome.pull_requests}
 
 
 def _present(**fields: object) -> Record:

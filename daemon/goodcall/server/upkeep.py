@@ -6,6 +6,7 @@ import structlog
 
 from goodcall import clock
 from goodcall.evidence.forget import finish_forgetting, remove_skipped
+from goodcall.moments.outcome_copies import copy_outcomes
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.server.quoting_files import note_files_quoting_skipped
@@ -41,9 +42,10 @@ def daily_upkeep(space: Workspace) -> None:
     settings = space.config.current()
     days = max(settings.index.retention_days, lookback_days(settings, space.locations))
     trusted = _trusted_time(space)
-    # A capture keeps its turn: that is what lets it be worded later.
+    # A capture keeps its turn: that is what holds its outcome, and lets it be worded later.
     expired = set(space.turns.ids_before(clock.stamp(trusted - timedelta(days=days)))) - space.moments.captured_ids()
     space.turns.remove(expired)
+    copy_outcomes(space)
     space.checkpoints.prune_vanished()
     delete_withdrawn_runs(space)
     if expired:

@@ -13,6 +13,7 @@ from goodcall.markup import unescaped
 from goodcall.moments.agent_text import SIDECAR_FIELDS, without_agent_text
 from goodcall.moments.entries import as_stored, moment_from_lines
 from goodcall.moments.moment import Moment
+from goodcall.moments.outcome_copies import without_outcome
 from goodcall.moments.settling import restore_decisions, settle
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.quotations import Passages
@@ -81,7 +82,7 @@ class _Merge:
         for id in wanted:
             if line := theirs.sidecar.get(id):
                 left_out = SIDECAR_FIELDS if id in self._after_refused else ()
-                sidecar.add({field: value for field, value in line.items() if field not in left_out})
+                sidecar.add({field: value for field, value in without_outcome(line).items() if field not in left_out})
             if line := theirs.main.get(id):
                 main.add(line)
         return new
