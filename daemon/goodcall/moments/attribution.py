@@ -131,7 +131,7 @@ def _take(thread: _Thread, commit: Commit) -> None:
 
 def _came_of_it(thread: _Thread, commit: Commit, staged: set[str]) -> bool:
     """The less the edits show, the more the commit's subject must echo the call."""
-    subject = topic_of(_COMMIT_TYPE.sub("", commit.subject)) - _NO_SUBJECT
+    subject = topic_of(_COMMIT_TYPE.sub("", commit.first_line)) - _NO_SUBJECT
     named, echoed = len(subject & thread.own), len(subject & thread.wider)
     holds_work = bool(thread.pending & staged if staged else thread.pending)
     if thread.commits or thread.lead == "discussion" or (thread.pending and not holds_work):

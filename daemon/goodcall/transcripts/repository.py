@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from goodcall.transcripts.activity import Activity, PullRequest, ToolCall
 from goodcall.transcripts.shell import commands, option, split_heredocs
@@ -16,18 +17,27 @@ _NOT_COMMITTED = re.compile(
 _NOT_PUSHED = re.compile(r"\[rejected\]|failed to push|^fatal: ", re.MULTILINE)
 _SWITCHED = re.compile(r"Switched to (?:a new )?branch '([^'\n]{1,200})'|^On branch (\S{1,200})$", re.MULTILINE)
 _COMMITS_BACK = re.compile(r"HEAD(?:\^|~([1-9]\d?)?)")
+# git shows a message's first paragraph as one line, so trailers with no blank line before them are part of it.
+_TRAILERS = re.compile(r"(?i) (?:[a-z-]{1,20}-by:|change-id:|(?:🤖 )?generated with \[).*")
+_CUT = re.compile(r" ?(?:\[…\]|(?:…|\.\.\. ?)\[?\d{1,9} \w{1,12} truncated)")
 _PULL_REQUEST_ENDINGS = {"merge": "merged", "close": "closed"}
 
 
 @dataclass
 class Commit:
     at: int  # its place in the session
-    subject: str
+    first_line: str  # as the transcript shows it
     hash: str = ""
     paths: tuple[str, ...] = ()  # those named to `git add`
     pushed: bool = False
     earlier: tuple[int, ...] = ()  # the places of the commits that it amends
     branch: str = ""
+
+    @property
+    def subject(self) -> str:
+        """The first line without trailers, and only as far as the last whole word before a cut."""
+        start, *cut = _CUT.split(_TRAILERS.sub("", self.first_line), maxsplit=1)
+        return f"{start.rpartition(' ')[0].rstrip()}…" if cut else start.strip()
 
 
 @dataclass
@@ -78,10 +88,7 @@ class Repository:
         subjects = list(_subjects(call, committing))
         lines = reversed(_COMMITTED.findall(call.output))
         shown = list({line[1]: line for line in lines}.values())[::-1]  # an output can name one commit twice
-        made = [
-            Commit(at, next((whole for whole in subjects if whole[:12] == subject[:12]), subject.strip()), short_hash)
-            for _, short_hash, subject in shown
-        ]
+        made = [Commit(at, _as_written(line.strip(), subjects), short_hash) for _, short_hash, line in shown]
         succeeded = call.ok or _FILES_CHANGED.search(call.output)
         if not made and succeeded and not _NOT_COMMITTED.search(call.output):
             made = [Commit(at, subject) for subject in subjects]
@@ -90,7 +97,7 @@ class Repository:
         branch = next((branch for branch, _, _ in reversed(shown) if branch), self.branch)
         last = self.commits[-1] if self.commits and self.commits[-1].branch in ("", branch) else None
         if not made and succeeded and amends and last and not _NOT_COMMITTED.search(call.output):
-            made = [Commit(at, last.subject)]  # a quiet amend: only the hash has changed, and is not shown
+            made = [Commit(at, last.first_line)]  # a quiet amend: only the hash has changed, and is not shown
         self.unsettled = "".join(subjects[-1:]) if not made and call.ok is None else ""
         if not made:
             return
@@ -117,6 +124,17 @@ class Repository:
                     request.status = "set to auto-merge" if "--auto" in arguments else _PULL_REQUEST_ENDINGS[action]
                 else:
                     request.title = option(arguments, "--title", "-t").partition("\n")[0] or request.title
+
+
+def _as_written(shown: str, subjects: list[str]) -> str:
+    """The subject in the command that git's line stands for, unless the transcript has cut that one shorter."""
+    written = max(subjects, key=lambda subject: _shared_start(subject, shown), default="")
+    legible, (start, *cut) = _CUT.split(shown)[0], _CUT.split(written)
+    return written if written and start.startswith(legible if cut else legible[:12]) else shown
+
+
+def _shared_start(one: str, other: str) -> int:
+    return sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _is_file(word: str) -> bool:
