@@ -1,6 +1,7 @@
 """Turning git remotes and typed repo rules into `owner/repo` names."""
 
 import re
+from urllib.parse import unquote
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}://[^/]*/(.+)")
 _SCP_STYLE = re.compile(r"[^/:]{2,}:(?!//)(.+)")
@@ -10,6 +11,7 @@ _BARE_HOST = re.compile(r"(?i)(?:\w+@)?[\w*-]+(?:(?:\.[\w-]+){2,}|\.(?:com|org|n
 # What Bitbucket, Azure DevOps and GitLab add to a repository's path in their pages or in one kind of remote.
 _FORGE_SPELLINGS = (
     (re.compile(r"^(?:[^/]+/)?(?:projects|users)/([^/]+)/repos/([^/]+).*"), r"\1/\2"),
+    (re.compile(r"^(orgs/[^/]+)/repositories$"), r"\1"),
     (re.compile(r"^(?:v3|scm|projects|groups|orgs|defaultcollection)/(?=.)|(?<=/)(?:_git|_ssh)/|/-/.*"), ""),
 )
 
@@ -72,7 +74,7 @@ def rule_name(rule: str) -> str:
 
 
 def check_rule(rule: str) -> str:
-    rule = rule.strip()
+    rule = _unwrapped(rule.strip())
     if is_folder_rule(rule) or rule == "*" or _BARE_HOST.fullmatch(rule):
         return rule
     name = rule_name(rule)
@@ -82,6 +84,15 @@ def check_rule(rule: str) -> str:
     if re.search(r"[\s,]", name) and rule[0] != "*":
         raise ValueError("should name one repo, with no space or comma; give each its own rule")
     return rule
+
+
+def _unwrapped(rule: str) -> str:
+    """A rule without what comes along when it is copied from a chat, a browser or an ignore file."""
+    if rule[:1] + rule[-1:] in ('""', "''", "``", "<>"):
+        rule = rule[1:-1]
+    if rule.startswith("file:///"):
+        rule = unquote(rule.removeprefix("file://"))
+    return re.sub(r"(?<=[^/])/(?:\.git/?|\*\*/\*)$", "", rule) if is_folder_rule(rule) else rule.removeprefix("@")
 
 
 def _name_in_url(rule: str) -> str | None:

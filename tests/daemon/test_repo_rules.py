@@ -37,6 +37,13 @@ SHOP = Place("/work/shop/src", "/work/shop", "/work/shop", ("Acme/Shop",))
         "/work/*",
         "/work/shop/**",
         "**/shop",
+        "<https://github.com/acme/shop>",
+        '"acme/shop"',
+        "@acme/shop",
+        "https://github.com/orgs/acme/repositories",
+        "file:///work/sho%70",
+        "/work/shop/.git",
+        "/work/shop/**/*",
     ],
 )
 def test_a_rule_matches_however_it_is_typed(rule):

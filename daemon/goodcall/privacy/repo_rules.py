@@ -90,7 +90,7 @@ def _matches_repo(rule: str, repos: Sequence[str]) -> bool:
         _is_at_or_under(repo, pattern)
         or fnmatchcase(repo, f"*/{pattern}")
         or (is_url and pattern.startswith(f"{repo}/"))
-        for pattern in {name, plain_path(name) if "/" in plain_path(name) else name}
+        for pattern in {name, plain_path(name) if "/" in plain_path(name) or name.startswith("orgs/") else name}
         for repo in {spelling for repo in repos for spelling in (repo.casefold(), plain_path(repo))}
     )
 
