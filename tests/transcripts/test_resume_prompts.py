@@ -14,6 +14,8 @@ from goodcall.transcripts.wrappers import typed_text
         "Die App wurde beendet, während du gearbeitet hast. Bitte mach dort weiter, wo du aufgehört hast.",
         "Alcancé mi límite mientras trabajabas, pero ya se restableció. Continúa desde donde lo dejaste.",
         "作業中に使用制限に達しましたが、現在はリセットされています。中断したところから続けてください。",
+        "Alcancé mi límite mientras trabajabas, pero ya se restableció. Continúa donde lo dejaste.",
+        "Your claude.ai usage limit has reset. Continue the task you were working on when the limit was reached.",
         "Resume from checkpoint 4: sort the jars",
     ],
 )

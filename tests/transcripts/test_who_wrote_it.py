@@ -81,6 +81,13 @@ def test_a_session_through_the_typescript_sdk_is_a_persons_unless_a_program_open
             [],
         ),
         ("Execute the BMAD create-story workflow for story 1.2.", []),
+        ("Generate a file named AGENTS.md that serves as a contributor guide for this repository.", []),
+        (f"Read HEARTBEAT.md if it exists. {ROUTINE}", []),
+        (f"[SYSTEM REMINDER - TODO CONTINUATION]\n\n{ROUTINE}", []),
+        ("<<autonomous-loop-dynamic>>", []),
+        ("<tick>10:03</tick>", []),
+        (f"<goal_context>{ROUTINE}</goal_context>\n\n<collaboration_mode>plan</collaboration_mode>", []),
+        (f"[SYSTEM DESIGN] {CALL}", [f"[SYSTEM DESIGN] {CALL}"]),
         (f"<task>{CALL}</task>", [f"<task>{CALL}</task>"]),
         (f"Automation: {CALL}", [f"Automation: {CALL}"]),
         (f"\n## My request for Codex:\n{CALL}\n", [CALL]),
@@ -217,3 +224,15 @@ def test_a_turn_that_is_now_read_differently_keeps_the_id_that_the_first_release
         ("e42ee02ec4e95014903d", "9baf382d95b7ccb34fa4"),
         ("6df029cb49a37d74620c", "59dc6ec14744543acbc3"),
     ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_custom_prompt_is_recognised_however_its_file_was_saved(tmp_path, encoding):
+    write(tmp_path / ".codex/prompts/plan.md", TEMPLATE.replace("\n", "\r\n").encode(encoding))
+    turns, _ = read(write(tmp_path / ROLLOUT, *rollout(TEMPLATE.replace("$ARGUMENTS", CALL))))
+    assert [turn.text for turn in turns] == [CALL]
+
+
+def test_words_after_elements_with_compound_names_are_a_turn(tmp_path):
+    message = f"<my-button>Go</my-button>\n<my-link>Back</my-link>\n{CALL}"
+    assert [turn.text for turn in read(write(tmp_path / ROLLOUT, *rollout(message)))[0]] == [message]

@@ -15,6 +15,7 @@ _CAUSE = re.compile(
 )
 _GO_ON = re.compile(
     r"(?i)(?:continue|resume|pick up)\b.{0,30}(?:where you (?:left off|stopped)|your previous task)\.|\bwo du\b"
+    r"|continue the task you were working on|\bcontinúa donde\b"
     r"|\boù (?:vous|tu)\b|\b(?:desde|de|da) (?:d?onde|dove)\b|\blanjutkan\b|続[けき]|再開|계속|이어서|继续|繼續|जारी"
 )
 _LONGEST = 300

@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterable
 
-from goodcall.transcripts.source import read_small_file
 from goodcall.transcripts.walk import walk_folders
 from goodcall.transcripts.wrappers import Typed, typed_text
+from goodcall.user_text import read_if_possible, with_plain_line_ends
 
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 # The arguments, or a command whose output takes its place.
@@ -17,7 +17,7 @@ _MOST_TEMPLATES = 500
 
 class Template:
     def __init__(self, text: str) -> None:
-        pieces = _PLACEHOLDER.split(_FRONT_MATTER.sub("", text.replace("\r\n", "\n")).strip())
+        pieces = _PLACEHOLDER.split(_FRONT_MATTER.sub("", text).strip())
         self._literals = [piece.strip() for piece in pieces[::2]]
         self._takes_arguments = [placeholder.startswith("$") for placeholder in pieces[1::2]]
         self.length = sum(map(len, self._literals))
@@ -49,14 +49,14 @@ def templates_in(folders: Iterable[str | None]) -> list[Template]:
         for name in names
         if name.endswith(".md")
     ]
-    texts = (read_small_file(path) or b"" for path in paths[:_MOST_TEMPLATES])
-    return [Template(text.decode("utf-8-sig", "replace")) for text in texts]
+    return [Template(read_if_possible(path)) for path in paths[:_MOST_TEMPLATES]]
 
 
 def template_arguments(text: str, templates: Iterable[Template]) -> str | None:
     """What was typed after the name of the fullest template that fits `text`. None if none does."""
+    text = with_plain_line_ends(text).strip()  # as the templates were read
     fullest_first = sorted(templates, key=lambda template: -template.length)
-    return next((found for it in fullest_first if (found := it.arguments_in(text.strip())) is not None), None)
+    return next((found for it in fullest_first if (found := it.arguments_in(text)) is not None), None)
 
 
 def as_command_arguments(words: str) -> Typed | None:

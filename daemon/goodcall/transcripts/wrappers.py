@@ -27,9 +27,9 @@ _MACHINE_TAG = re.compile(
     r"(?:\s[^<>]{0,500})?>"
 )
 # Hosts keep adding wrappers. Theirs have compound names, which sets them apart from HTML that someone typed.
-_ONE_ELEMENT = re.compile(r"<([a-z]{1,30}(?:[-_][a-z]{1,30}){1,5})(?:\s[^<>]{0,500})?>", re.IGNORECASE)
+_ONE_ELEMENT = re.compile(r"\s*+<([a-z]{1,30}(?:[-_][a-z]{1,30}){1,5})(?:\s[^<>]{0,500})?>", re.IGNORECASE)
 # A scheduler's wrapper has a plain name, as `<task>` in a typed prompt has, so its name or first field must tell.
-_SCHEDULED = re.compile(r"<(?:heartbeat|automation|cron|wakeup)[\s>]|<[a-z]{1,30}>\s*+<automation_id>")
+_SCHEDULED = re.compile(r"<(?:heartbeat|automation|cron|wakeup|tick)[\s>]|<[a-z]{1,30}>\s*+<automation_id>")
 _MACHINE_OPENINGS = (
     INTERRUPTION,
     "This session is being continued from a previous conversation",
@@ -45,6 +45,8 @@ _MACHINE_OPENINGS = (
     "Unknown command: /",
     "The user wants to clarify these questions",
     "The following is the Codex agent",
+    "Generate a file named AGENTS.md that serves as a contributor guide",
+    "Read HEARTBEAT.md if it exists",
     "Execute the BMAD ",
     "Execute the story-automator",
     "# AGENTS.md instructions",
@@ -67,6 +69,7 @@ _MACHINE_TEXTS = frozenset(
 )
 _MACHINE_PATTERN = re.compile(
     r"(?>\[Image[^\]\n]{0,300}\]\s*+)++$"
+    r"|\[SYSTEM [A-Z]{3,20}(?::| -) |<<[a-z]{1,20}(?:-[a-z]{1,20}){1,3}>>$"  # a plugin's label, a scheduler's token
     r"|(?:\d+ background agents? |Background agent \"[^\n]{0,200}\" |All background agents )(?:was|were) stopped"
     r"|Merge the remote branch \([^\n]{0,100}\) into your branch"
     r"|Review the (?:current code changes \(staged, unstaged|code changes against the base branch '"
@@ -93,8 +96,7 @@ def typed_text(text: str, via: Via = "prompt") -> Typed | None:
         return None
     if is_resume_prompt(bare) or (_SCHEDULED.match(bare) and bare.endswith(">")):
         return None
-    element = _ONE_ELEMENT.match(bare)
-    if element and element[1] != "pasted_content" and bare.endswith(f"</{element[1]}>"):
+    if _is_only_wrappers(bare):
         return None
     command = _SLASH_COMMAND.match(bare) if via in ("prompt", "queue_only", "queued_attachment") else None
     if command and (command[1] not in _TOP_FOLDERS or command.end() == len(bare)):
@@ -123,6 +125,18 @@ def between(text: str, tag: str) -> str | None:
     """What lies between the first `<tag>` and the last `</tag>`."""
     inside, closed, _ = text.partition(f"<{tag}>")[2].rpartition(f"</{tag}>")
     return inside.strip() if closed else None
+
+
+def _is_only_wrappers(text: str) -> bool:
+    position = 0
+    while (element := _ONE_ELEMENT.match(text, position)) and element[1] != "pasted_content":
+        closing = f"</{element[1]}>"
+        if text.endswith(closing):
+            return True
+        if (end := text.find(closing, element.end())) < 0:
+            break
+        position = end + len(closing)
+    return False
 
 
 def _without_machine_tags(text: str) -> str:

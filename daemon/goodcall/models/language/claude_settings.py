@@ -6,6 +6,8 @@ from pathlib import Path
 
 import msgspec
 
+from goodcall.user_text import decode
+
 
 class _Settings(msgspec.Struct):
     env: dict[str, object] = {}
@@ -39,5 +41,5 @@ def is_on(value: str | None) -> bool:
 
 @functools.lru_cache(maxsize=8)
 def _env_block(file: Path, _version: tuple[int, int]) -> dict[str, str]:
-    settings = msgspec.json.decode(file.read_text("utf-8-sig", errors="replace"), type=_Settings)
+    settings = msgspec.json.decode(decode(file.read_bytes(), "replace"), type=_Settings)
     return {name: str(value) for name, value in settings.env.items()}

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from goodcall.transcripts.source import read_small_file
 from goodcall.transcripts.wrappers import Typed, command_arguments
+from goodcall.user_text import read_if_possible
 
 Template = tuple[str, ...]
 """The fixed text before, between and after a prompt's placeholders."""
@@ -49,7 +49,7 @@ def _templates_in(folder: Path) -> Iterator[Template]:
 
 @functools.lru_cache(maxsize=256)
 def _template(path: str, _changed_at: int) -> Template:
-    text = (read_small_file(path) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    text = read_if_possible(path)
     pieces = tuple(_PLACEHOLDER.split(_FRONT_MATTER.sub("", text).strip()))
     return pieces if sum(map(len, pieces)) >= _SHORTEST_TEMPLATE else ()
 

@@ -37,6 +37,7 @@ from goodcall.transcripts.records import (
 from goodcall.transcripts.rewritten import RewrittenFile, session_named_by, whole_lines
 from goodcall.transcripts.side_files import read_object, side_path, workspace_folder
 from goodcall.transcripts.wrappers import Typed, typed_text
+from goodcall.user_text import decode, with_plain_line_ends
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -90,7 +91,7 @@ class CursorTranscript(RewrittenFile):
         return bool(_FIRST_RECORD.match(head)) or head.startswith((b"user:\n", b"user:\r\n"))
 
     def began(self, head: bytes) -> str | None:
-        return _stated_time(head.decode(errors="replace"))
+        return _stated_time(decode(head, "replace"))
 
     def load(self, path: str, data: bytes, cursor: Cursor) -> Conversation:
         session = session_named_by(path)
@@ -219,7 +220,7 @@ def _json_messages(data: bytes, conversation: Conversation) -> Iterator[tuple[in
 
 def _text_messages(data: bytes) -> Iterator[tuple[int, str, object]]:
     """The older plain text, in the shape of the JSON. A speaker's name inside a query is part of the query."""
-    text, line, position = data.decode("utf-8-sig", "replace").replace("\r\n", "\n"), 1, 0
+    text, line, position = with_plain_line_ends(decode(data, "replace")), 1, 0
     while speaker := _SPEAKER.search(text, position):
         line += text.count("\n", position, speaker.start())
         following = _SPEAKER.search(text, speaker.end())

@@ -55,7 +55,7 @@ _BUILT_IN_COMMANDS = (
     "Create or update `AGENTS.md` for this repository",
 )
 # Some plugins prompt the agent without setting `synthetic`, and sign their text instead.
-_PLUGIN_PROMPT = re.compile(r"\A\[SYSTEM DIRECTIVE: |<!-- [A-Z]{1,20}_INTERNAL_INITIATOR -->\Z")
+_PLUGIN_PROMPT = re.compile(r"<!-- [A-Z]{1,20}_INTERNAL_INITIATOR -->\Z")
 _SESSION_START = re.compile(rb'\{\s*+(?:"info":\s*+\{\s*+)?"id":\s*+"ses_')
 _CREATED = re.compile(rb'"created":\s*+(\d{13})')
 

@@ -20,6 +20,7 @@ from goodcall.models.language.programs import (
     too_old,
 )
 from goodcall.settings import ModelSettings
+from goodcall.user_text import read_if_possible
 
 _FLAGS = ("--ephemeral", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check", "-s", "read-only", "--json")
 _FEATURES_OFF = (
@@ -95,8 +96,8 @@ def _login_settings() -> dict[str, str]:
     """The one setting that must survive --ignore-user-config: whether the login is in a file or the keychain."""
     config = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex", "config.toml")
     try:
-        store = tomllib.loads(config.read_text("utf-8-sig")).get("cli_auth_credentials_store")
-    except (OSError, ValueError):
+        store = tomllib.loads(read_if_possible(config)).get("cli_auth_credentials_store")
+    except ValueError:
         return {}
     return {"cli_auth_credentials_store": store} if isinstance(store, str) else {}
 

@@ -9,6 +9,7 @@ from goodcall.models.language.exchange import MAX_ANSWER_TOKENS, CallLimits, Mod
 from goodcall.models.language.failures import ModelError, provider_failure
 from goodcall.models.language.web import WebRequest, fetch
 from goodcall.settings import ModelSettings
+from goodcall.user_text import decode
 
 _LOGIN_HINT = "Check the key in model.api_key_file or model.api_key_variable."
 _ANSWER_LIMITS = ("max_tokens", "max_completion_tokens")
@@ -78,7 +79,7 @@ def _key(model: ModelSettings) -> str | None:
         try:
             if path.stat().st_mode & 0o077:
                 raise ModelError("logged_out", f"others can read the key file. Run: chmod 600 {path}")
-            return path.read_text("utf-8", errors="replace").strip()
+            return decode(path.read_bytes(), "replace").strip()
         except OSError as error:
             raise ModelError("logged_out", f"cannot read the key file {path}: {error.strerror}") from None
     if model.api_key_variable:
