@@ -95,7 +95,7 @@ class CursorSession:
     """Each turn writes the file again, in place."""
 
     def __init__(self, home, minutes_ago=0):
-        self.id, self.minutes_ago, self.records = str(uuid.uuid4()), minutes_ago, []
+        self.home, self.id, self.minutes_ago, self.records = home, str(uuid.uuid4()), minutes_ago, []
         self.file = home / f".cursor/projects/work-shop/agent-transcripts/{self.id}/{self.id}.jsonl"
 
     def say(self, text, agent=None):
@@ -104,6 +104,18 @@ class CursorSession:
         for role, words in (("assistant", agent), ("user", query)):
             if words:
                 self.records.append({"role": role, "message": {"content": [{"type": "text", "text": words}]}})
+        return self._write()
+
+    def rewind(self):
+        self.records.pop()
+        self._write()
+
+    def fork(self):
+        fork = CursorSession(self.home)
+        fork.records = [*self.records]
+        return fork._write()
+
+    def _write(self):
         self.file.parent.mkdir(parents=True, exist_ok=True)
         ended = {"type": "turn_ended", "status": "success"}
         self.file.write_text("".join(json.dumps(record) + "\n" for record in (*self.records, ended)))
@@ -112,7 +124,7 @@ class CursorSession:
 
 class CopilotSession:
     def __init__(self, home, cwd="/work/shop"):
-        self.id = str(uuid.uuid4())
+        self.home, self.id = home, str(uuid.uuid4())
         self.file = home / f".copilot/session-state/{self.id}/events.jsonl"
         self.file.parent.mkdir(parents=True)
         self.add("session.start", sessionId=self.id, context={"cwd": str(cwd)})
@@ -132,3 +144,39 @@ class CopilotSession:
         draft = self.file.with_suffix(".new")
         draft.write_text("".join(self.file.read_text().splitlines(keepends=True)[:-2]))
         draft.replace(self.file)
+
+    def fork(self):
+        return _copy_records(self, CopilotSession(self.home))
+
+
+class PiSession:
+    def __init__(self, home, cwd="/work/shop"):
+        self.home, self.id = home, str(uuid.uuid4())
+        self.file = home / f".pi/agent/sessions/--work-shop--/{self.id}.jsonl"
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        a_minute_ago = stamp(days_ago=1 / 1440)  # a prompt straight after the start would be a headless run's
+        self.add("session", version=3, id=self.id, cwd=str(cwd), timestamp=a_minute_ago)
+
+    def add(self, kind, **fields):
+        with self.file.open("a") as file:
+            file.write(json.dumps({"type": kind, "id": uuid.uuid4().hex[:8], "timestamp": stamp()} | fields) + "\n")
+        return self
+
+    def say(self, text, agent=None):
+        for role, words in (("assistant", agent), ("user", text)):
+            if words:
+                self.add("message", message={"role": role, "content": [{"type": "text", "text": words}]})
+        return self
+
+    def rewind(self):
+        self.file.write_text("".join(self.file.read_text().splitlines(keepends=True)[:-1]))
+
+    def fork(self):
+        return _copy_records(self, PiSession(self.home))
+
+
+def _copy_records(original, fork):
+    """All but the first, with their ids and times."""
+    with fork.file.open("a") as file:
+        file.write(original.file.read_text().partition("\n")[2])
+    return fork
