@@ -96,7 +96,7 @@ def test_a_file_removed_with_git_is_a_change(work):
 
 
 def test_a_piped_test_run_is_not_taken_to_pass(work):
-    assert "result unknown" in work.shell("npm test | tail -1", "Done in 3s").branches()["State"]
+    assert "result not shown" in work.shell("npm test | tail -1", "Done in 3s").branches()["State"]
 
 
 def test_secrets_are_redacted_everywhere(home):
@@ -322,3 +322,12 @@ def test_no_commit_is_denied_where_one_may_have_been_made_out_of_sight(work):
 def test_the_last_reply_is_quoted_up_to_its_first_table_or_code(work):
     work.agent("Both are fixed. They are:\n\n| n | fix |\n|---|---|\n| 1 | rounding |\n\nEach has a test.")
     assert work.branches()["State"].endswith("agent's last reply | Both are fixed. […]")
+
+
+def test_a_link_to_a_file_loses_its_address_and_a_path_in_brackets_stays(work):
+    work.agent("It is in [cart.py](/shop/cart.py). It printed: no completion for your shell (/bin/fish).")
+    assert work.branches()["State"].endswith("It is in cart.py. It printed: no completion for your shell (/bin/fish).")
+
+
+def test_a_rejected_plan_is_told_as_such(work):
+    assert "plan not approved" in work.tool("ExitPlanMode", "no", plan="# Plan", failed=True).branches()["State"]

@@ -55,9 +55,10 @@ def stance_in(turn: Turn, confirmed: bool) -> Stance | None:
     chosen = [(start, end) for start, end in sentence_spans(turn) if any(start < b and a < end for a, b in marked)]
     words = turn.own_words
     if len(words) > _SHORT_TURN and chosen:
-        words = turn.text[slice(*chosen[0])]
-        for (_, previous_end), (start, end) in pairwise(chosen):
-            words += (" […] " if turn.text[previous_end:start].strip() else " ") + turn.text[start:end]
+        # Sentences that lie apart may be about different things, so then only the decision's is quoted.
+        is_one_passage = not any(turn.text[end:start].strip() for (_, end), (start, _) in pairwise(chosen))
+        deciding = next((each for each in chosen if spans.decision and each[1] > spans.decision[0]), chosen[0])
+        words = turn.text[chosen[0][0] : chosen[-1][1]] if is_one_passage else turn.text[slice(*deciding)]
     return Stance(words) if confirmed or _GIVES_REASON.search(words) else None
 
 

@@ -18,10 +18,11 @@ in it. It is a numbered list of what the user said, and what the agent said and 
 State only what it shows, and leave a list empty rather than guess. Write plain, short, whole sentences.
 - about: one sentence on what the session was about, which need not be its first request.
 - changed: for each area listed, what changed there. Leave out an area if the session does not say.
-- decisions: at most 8 choices that still stand at the end, the user's or the agent's. Say who chose, and give the
-  reason if one was given. A question, a go-ahead or a routine request is none. Of a reversed stance, give the last.
+- decisions: at most 8 choices that still stand at the end, the user's or the agent's. Say who chose, and no more
+  than they chose, with the reason if one was given. A question, a go-ahead or a routine request is none. Of a
+  reversed stance, give the last.
 - next: what was left to do when the session ended, in order. Not what is done, and not a description of the product.
-- open_questions: what was asked and never answered.
+- open_questions: what was asked and still matters, not what the user passed over and moved on from.
 Each item cites in `at` the numbers of the entries that show it. Copy numbers and `code` exactly from the session.
 Do not list commits, pull requests, branches or test results: they are added from the transcript."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from goodcall.outline.labels import capitalized
 from goodcall.outline.markdown import Passage, passages
@@ -14,7 +13,7 @@ _HOST_NOTICE = re.compile(
     r"\s*+(?:No response requested|API Error|Prompt is too long|You've hit your|Please run /login)"
 )
 _DECORATION = re.compile(r"^(?:`[^`─\n]{0,20}─{5,}+`|::[a-z-]++\{.*)$", re.MULTILINE)  # banners and directives
-_FILE_LINK = re.compile(r" \((?:/|file:)[^()\s]{1,400}\)")
+_FILE_LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\(<?(?:/|file:)[^()\s]{1,400}\)")
 
 
 def is_notice(item: Activity) -> bool:
@@ -23,10 +22,7 @@ def is_notice(item: Activity) -> bool:
 
 
 def read_reply(text: str) -> list[Passage]:
-    return [
-        replace(each, text=_FILE_LINK.sub("", each.text))
-        for each in passages(_DECORATION.sub("", text[:_LONGEST_READ]))
-    ]
+    return list(passages(_FILE_LINK.sub(r"\1", _DECORATION.sub("", text[:_LONGEST_READ]))))
 
 
 def ends_work(items: Sequence[Activity], at: int) -> bool:

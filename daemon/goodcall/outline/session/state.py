@@ -16,7 +16,12 @@ from goodcall.turn import Turn
 
 _MOST_COMMITS = 5
 _REPLY_CHARACTERS = 420
-_VERDICTS = {True: "passed", False: "failed", None: "result unknown"}
+_VERDICTS = {True: "passed", False: "failed", None: "result not shown"}
+_PLAN_STATUS = {
+    True: "plan approved, no edits yet",
+    False: "plan not approved",
+    None: "plan proposed, no approval seen",
+}
 
 
 def state(items: Sequence[Activity], repository: Repository, last_edit: int) -> Iterator[Node]:
@@ -41,7 +46,7 @@ def state(items: Sequence[Activity], repository: Repository, last_edit: int) -> 
             "part", f"last test run {_VERDICTS[run.passed]}", f"Ran `{excerpt(run.command, 120)}`{counts}.{since}"
         )
     if plan := last_plan(items, last_edit):
-        status = "plan approved, no edits yet" if plan.ok else "plan proposed, no approval seen"
+        status = _PLAN_STATUS[plan.ok]
         yield explained("part", status, excerpt(plan.text.strip().partition("\n")[0].lstrip("# "), 160))
     yield from _ending(items)
 
