@@ -31,13 +31,19 @@ class KnownPlaces:
         self._saved, self._protected = set(saved), set(protected)
         self._places = Places([*protected, *saved])
         self._found: set[Place] = set()
-        self.has_unreadable = False  # so `apply_rules` is worth calling again
+        self._unreadable: set[str | None] = set()  # folders
+
+    @property
+    def has_unreadable(self) -> bool:
+        """Whether some folder's repo could not be read, so that `apply_rules` is worth calling again."""
+        return bool(self._unreadable)
 
     def find(self, cwd: str | None, remote: str | None, settings: Settings) -> Place:
         place = self._places.find(cwd, remote)
         self._remember(_checkout_of(place), settings)
         self._found.add(place)
-        self.has_unreadable |= place.unreadable is not None
+        if place.unreadable is not None:
+            self._unreadable.add(cwd)
         return place
 
     def seen(self) -> set[Place]:
@@ -52,18 +58,21 @@ class KnownPlaces:
 
     def _look_again(self, settings: Settings) -> None:
         """Completes the places of indexed turns whose repo could not be read, or was stored without its host."""
-        self.has_unreadable = False
+        mended = self._unreadable.copy()  # taken out only at the end, or `status` would lose its warning meanwhile
         for (stored,) in self._db.rows("SELECT DISTINCT place FROM turns"):
             old = msgspec.json.decode(stored, type=Place)
             if not old.cwd or (old.addresses and not old.unreadable):
                 continue
             new = self.find(old.cwd, None, settings)
+            if new.unreadable is not None:
+                mended.discard(old.cwd)
             if not (old.unreadable or new.unreadable or new.is_worth_remembering):
                 continue  # nothing is learnt, and `old` may have been filed under its repository since
             if old.repos and not old.unreadable:
                 new = msgspec.structs.replace(old, addresses=new.addresses) if new.repo == old.repo else old
             if new != old:
                 self._db.run("UPDATE turns SET place = ? WHERE place = ?", msgspec.json.encode(new), stored)
+        self._unreadable -= mended
 
     def _remember(self, checkout: Place, settings: Settings) -> None:
         if not checkout.checkout or not checkout.is_worth_remembering:
