@@ -26,7 +26,10 @@ State only what it shows, and leave a list empty rather than guess. Write plain,
 Each item cites in `at` the numbers of the entries that show it. Copy numbers and `code` exactly from the session.
 Do not list commits, pull requests, branches or test results: they are added from the transcript."""
 
-_LITERAL = re.compile(r"`([^`]++)`|(?<![\w.])(\d++(?>[.,]\d++)*+|[0-9a-f]{7,40})(?!\w)|(\w++(?>[/_]\w++)++)")
+_LITERAL = re.compile(
+    r"`([^`]++)`|(?<![\w.])(?<!\d,)(\d++(?>[.,]\d++)*+|[0-9a-f]{7,40})(?!\w)"
+    r"|(?<![^\W_])([^\W_]++(?>[/_]++[^\W_]++)++)"
+)
 _MOST_ITEMS = 12
 _LONGEST_SENTENCE = 500
 

@@ -86,7 +86,7 @@ def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> R
 
 def _check_version(program: str, folder: Path, patience: CallLimits) -> None:
     printed = run_program([program, "--version"], folder, patience).stdout
-    found = re.search(rb"codex\S* (\d{1,9})\.(\d{1,9})\.(\d{1,9})", printed)
+    found = re.search(rb"codex\S{0,40} (\d{1,9})\.(\d{1,9})\.(\d{1,9})", printed)
     # A build from source calls itself 0.0.0.
     if found and (0, 0, 0) < tuple(map(int, found.groups())) < tuple(map(int, _OLDEST.split("."))):
         raise too_old("codex", _OLDEST)
