@@ -101,8 +101,11 @@ def test_a_planted_secret_and_phrase_reach_no_log_and_no_error(running):
     session = Session(running).say(f"{GOOD_CALL}, see {planted}", agent=planted)
     session.write(session.record("user", {planted: planted}) + session.record("user", planted, timestamp=planted))
     session.write(f'{planted}\n["{planted}"]\n{{"type": "user", "{planted}\n'.encode() + planted.encode() + b"\xff\n")
+    Session(running).say(GOOD_CALL, agent=planted)  # the writer words only this one
     running.caught_up()
     (entry,) = running.entries()
+    shows = [["show", capture["id"]] for capture in running.captures()]
+    assert len(shows) == 2
     odd = entry | {"id": "0" * 20, "date": planted, "category": [planted], "summary": {planted: 1}, "session": planted}
     for file in (running.store, running.sidecar, running.state / "ledger.jsonl"):
         file.write_bytes(file.read_bytes() + f'{{"{planted}\n{json.dumps(odd)}\n'.encode())
@@ -111,7 +114,7 @@ def test_a_planted_secret_and_phrase_reach_no_log_and_no_error(running):
         *([command, file] for command in ("turns", "scan", "gist") for file in (session.file, junk)),
         *(["gist", part, file] for part in ("summary", "lint", "report") for file in (session.file, junk)),
         *(["audit", "style", "--all-projects"], ["review", session.id, "--list"], ["sweep", session.id], ["queue"]),
-        *(["log"], ["show", entry["id"]], ["show", odd["id"]], ["export"], ["export", "--private"], ["repos"]),
+        *(["log"], *shows, ["show", odd["id"]], ["export"], ["export", "--private"], ["repos"]),
         *(["mark", "--session", session.id], ["word"], ["rules"], ["forget", odd["id"], "--dry-run"]),
     ]
     diagnoses = [["status"], ["doctor"], ["logs"], ["hook", "claude", "--checks"]]

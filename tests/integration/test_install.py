@@ -43,7 +43,8 @@ def test_installing_twice_and_removing_leaves_every_byte_as_it_was(home, claude,
     assert "goodcall hook claude --checks" in ours["hooks"][0]["command"]
     assert others == theirs.get("hooks", {}).get("Stop", [])
     assert installed["hooks"]["SessionEnd"] == [ours]
-    assert {path.parent.name for path in claude.glob("skills/*/SKILL.md")} == {"audit", "review-judgment", "gist"}
+    skills = {path.parent.name for path in claude.glob("skills/*/SKILL.md")}
+    assert skills == {"audit", "brief", "gist", "review-judgment"}
 
     home.run("integrate", "claude", "--remove", "--yes", check=0)
     assert snapshot(claude) == before
