@@ -20,6 +20,11 @@ def pytest_configure(config):
     Home.forks &= not config.getoption("--fresh-processes")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    return (os.cpu_count() or 1) + 2  # a test spends much of its time waiting for its daemon
+
+
 @pytest.fixture(autouse=True)
 def _away_from_the_real_home(monkeypatch, tmp_path_factory):
     """Code that runs inside the test process must not find the developer's own agents or stores."""

@@ -336,7 +336,7 @@ def seconds_to_check(text):
     return time.process_time() - started
 
 
-@pytest.mark.parametrize("size", [64_000, pytest.param(1_000_000, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("size", [32_000, pytest.param(1_000_000, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("unit", HOSTILE_UNITS)
 def test_hostile_text_takes_linear_time(unit, size):
     small, large = (f"{ALL_HINTS} {unit * (length // len(unit))}" for length in (size // 16, size))

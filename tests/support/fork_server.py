@@ -1,7 +1,4 @@
-"""Forks Python processes that have goodcall's libraries loaded already. `processes` is the tests' side of it.
-
-Nothing of goodcall itself stays loaded, so each process imports it as a fresh interpreter would.
-"""
+"""Forks Python processes that have goodcall loaded already. `processes` is the tests' side of it."""
 
 import atexit
 import contextlib
@@ -21,16 +18,18 @@ import time
 _LEFT_OUT = re.compile(r"__main__|\.(?:web_)?worker$|\.encoder$|\.screen\.(?:model|reading|features)$")
 
 
-def load_libraries():
-    """Imports goodcall and forgets it, which leaves its libraries loaded and its regexes in the cache."""
-    re._MAXCACHE = 5000
+def load_goodcall():
+    re._MAXCACHE = 5000  # room for all its regexes, for a process that imports it again
     for module in pkgutil.walk_packages(importlib.import_module("goodcall").__path__, "goodcall."):
         if not _LEFT_OUT.search(module.name):
             importlib.import_module(module.name)
-    for name in [name for name in sys.modules if name.partition(".")[0] == "goodcall"]:
-        del sys.modules[name]
     gc.collect()
     gc.freeze()
+
+
+def unload_goodcall():
+    for name in [name for name in sys.modules if name.partition(".")[0] == "goodcall"]:
+        del sys.modules[name]
 
 
 def serve(tests):
@@ -85,6 +84,8 @@ def take_on(request, streams):
 
 def run(arguments):
     """Does what `python -P ARGUMENTS` does."""
+    if arguments[:2] != ["-m", "goodcall"]:
+        unload_goodcall()  # a launcher may replace a name before other modules import it
     match arguments:
         case ["-m", module, *rest]:
             sys.argv = [module, *rest]
@@ -106,7 +107,7 @@ def main():
             sys.stdout.flush()
             os._exit(status)
 
-    load_libraries()
+    load_goodcall()
     request, streams = serve(socket.socket(fileno=int(sys.argv[1])))
     take_on(request, streams)
     try:

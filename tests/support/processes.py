@@ -1,4 +1,4 @@
-"""Starts goodcall's processes. Loading libraries is most of a short test's cost, so most are forked with them loaded.
+"""Starts goodcall's processes. Imports are most of a short test's cost, so most are forked with those done.
 
 A process is started afresh where forking would differ or is not safe, and always with `pytest --fresh-processes`.
 """
