@@ -16,7 +16,7 @@ _SURELY = re.compile(
     r"|diff --git |index [0-9a-f]{7,}+\.\.|@@ -\d|(?:\+\+\+|---) [ab/]|commit [0-9a-f]{40}"
     r"|[\w./\\-]{1,300}+\(\d+,\d+\): |[\w./\\-]{1,300}+:\d+:\d+:? |[\[{]\s*+\"[^\"]{1,80}\" ?:|\"[^\"]{1,80}\" ?: "
     r"|[\[\]{}()]++[,;]?$|\d{1,5} ?[|│] |\|.{1,400}\|$"
-    r"|[0-9a-f]{8,20}  \d{4}-\d\d-\d\d\b"  # an entry's heading in our own lists, above the user's words
+    r"|[0-9a-f]{8,20}  \d{4}-\d\d-\d\d\b|(?:You said|The agent [a-z ]{4,8}) \(private\)$"  # our log and show
 )
 _LIKELY = re.compile(
     r"(?i:(?:uncaught |unhandled )?(?:error|warning|fatal|panic|hint|remote|usage|caused by))(?:\[\w{1,20}\])?: "
