@@ -64,7 +64,7 @@ def test_an_entry_that_aria_staged_can_be_reworded_and_promoted_to_the_current_p
     (feedback,) = (claude_project_folder(running.path, str(shop)) / "memory").glob("feedback_*.md")
     assert "Commit small steps." in feedback.read_text() and "**Why:** reviews" in feedback.read_text()
     assert backlog(running).read_text() == "# Backlog\n\n---\n\n(No pending rules)\n"
-    assert "promoted already" in running.run("rules", "reject", entry["id"], check=2).stderr
+    assert "promoted already" in running.run("rules", "edit", entry["id"], "Go on.", check=2).stderr
 
 
 def test_a_terminal_walks_through_the_backlog(running):

@@ -7,7 +7,7 @@ import msgspec
 from goodcall.protocol.agent_view import agent_sees
 from goodcall.protocol.audit_report import LONGEST_WINDOW_DAYS, Choice, Decision, Disposition, Run, Target
 from goodcall.protocol.method import Method, Params
-from goodcall.protocol.rules import RuleOutcome
+from goodcall.protocol.rules import FileChange, RuleOutcome
 
 
 class ScopeParams(Params):
@@ -96,4 +96,5 @@ AUDIT_PLAN = Method("audit_plan", ScopeParams, AuditPlan, AuditEvent)
 AUDIT_STYLE = Method("audit_style", AuditParams, Report, AuditEvent)
 AUDIT_LAST = Method("audit_last", RunParams, Report)
 AUDIT_CARD = Method("audit_card", CardParams, Report)
+AUDIT_PREVIEW = Method("audit_preview", DisposeParams, list[FileChange])
 AUDIT_DISPOSE = Method("audit_dispose", DisposeParams, Disposed)

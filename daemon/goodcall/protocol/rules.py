@@ -29,6 +29,7 @@ class ExportRulesParams(Params):
     file: str | None = None
     with_backlog: bool = False
     confirm: str | None = None
+    host: str | None = None  # whose file of personal rules, in place of `file`
 
 
 class ListedRule(msgspec.Struct, kw_only=True):
@@ -53,6 +54,13 @@ class RuleOutcome(msgspec.Struct):
     notes: list[str] = []
 
 
+@agent_sees("file")
+class FileChange(msgspec.Struct):
+    file: str
+    added: list[str] = []
+    removed: list[str] = []
+
+
 class RulesExport(msgspec.Struct):
     file: str
     rules: int
@@ -64,6 +72,7 @@ class RulesExport(msgspec.Struct):
 
 RULES_LIST = Method("rules_list", Params, list[ListedRule])
 RULES_PROMOTE = Method("rules_promote", PromoteParams, list[RuleOutcome])
+RULES_PREVIEW = Method("rules_preview", PromoteParams, list[FileChange])
 RULES_EDIT = Method("rules_edit", EditParams, list[RuleOutcome])
 RULES_REJECT = Method("rules_reject", IdsParams, list[RuleOutcome])
 RULES_RESTORE = Method("rules_restore", IdsParams, list[RuleOutcome])

@@ -21,10 +21,21 @@ def claude_folder(home: Path) -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or home / ".claude")
 
 
-def global_instructions(home: Path) -> dict[str, Path]:
-    """The file that each host loads into every session, other than Claude Code, which has a folder of rules."""
-    files = {name: rules_file(host, str(home), os.environ) for name, host in HOSTS.items() if name != "claude-code"}
-    return {name: Path(file) for name, file in files.items() if file}
+def personal_rules_files(home: Path) -> dict[str, Path]:
+    """Returns, by host, a file that it loads into every session. Claude Code has a folder, so we use one of our own."""
+    files = {name: rules_file(host, str(home), os.environ) for name, host in HOSTS.items()}
+    ours = {"claude-code": claude_folder(home) / "rules/goodcall.md"}
+    return {name: Path(file) for name, file in files.items() if file} | ours
+
+
+def notes_on_writing(file: Path, home: Path) -> list[str]:
+    """Says if another file hides this one from its agent, or would be hidden by it."""
+    override, claudes = file.with_name("AGENTS.override.md"), claude_folder(home) / "CLAUDE.md"
+    if file.name == "AGENTS.md" and override.exists():
+        return [f"Codex reads {override} instead of this file."]
+    if file == personal_rules_files(home)["opencode"] and not file.exists() and claudes.exists():
+        return [f"OpenCode reads {claudes} only while there is no {file}. Copy over what it should still see."]
+    return []
 
 
 def claude_project_folder(home: Path, project: str) -> Path:
@@ -37,35 +48,24 @@ def claude_project_folder(home: Path, project: str) -> Path:
     return claude_folder(home) / "projects" / name
 
 
-def memory_folder(home: Path, project: str) -> Path:
-    return claude_project_folder(home, project) / "memory"
-
-
 def instruction_files(home: Path, places: Iterable[Place]) -> list[Path]:
     """The instruction and rules files that exist, globally and from each place's folder up to its project's top."""
     claude = claude_folder(home)
-    files = [claude / "CLAUDE.md", *global_instructions(home).values(), *_markdown_in(claude / "rules")]
+    files = [claude / "CLAUDE.md", *personal_rules_files(home).values(), *markdown_in(claude / "rules")]
     folders: set[Path] = set()
-    for place in filter(_is_usable, places):
+    for place in filter(is_usable, places):
         cwd = Path(str(place.cwd))
         folders |= {cwd, *cwd.parents, Path(place.project or cwd)}
     for folder in sorted(folders):
-        files += [*(folder / name for name in _INSTRUCTION_FILES), *_markdown_in(folder / ".claude/rules")]
+        files += [*(folder / name for name in _INSTRUCTION_FILES), *markdown_in(folder / ".claude/rules")]
     return [file for file in dict.fromkeys(files) if os.path.isfile(file)]
 
 
-def memory_files(home: Path, places: Iterable[Place], transcripts: Iterable[str]) -> list[Path]:
-    """Claude Code's memory for these projects. Older versions kept it beside the transcripts."""
-    folders = {memory_folder(home, str(place.project)) for place in filter(_is_usable, places)}
-    folders |= {Path(file).parent / "memory" for file in transcripts}
-    return [file for folder in sorted(folders) for file in _markdown_in(folder)]
-
-
-def _is_usable(place: Place) -> bool:
+def is_usable(place: Place) -> bool:
     return all(folder and os.path.isabs(folder) and "\0" not in folder for folder in (place.cwd, place.project))
 
 
-def _markdown_in(folder: Path) -> list[Path]:
+def markdown_in(folder: Path) -> list[Path]:
     return sorted(folder.rglob("*.md")) if os.path.isdir(folder) else []
 
 

@@ -1,12 +1,13 @@
 """Carrying out the user's decision on a report."""
 
+import os
 from collections.abc import Container
 
 from goodcall.errors import UsageError
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.audit import Disposed, RuleDecision
 from goodcall.protocol.audit_report import Decision, Disposition, PassedRule, RecurringGroup, Run, Target
-from goodcall.protocol.rules import RuleOutcome
+from goodcall.protocol.rules import FileChange, RuleOutcome
 from goodcall.style.coverage import consume
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules.entry import Entry, checked_wording, details_of
@@ -33,14 +34,15 @@ def dispose(
     if not (disposition or per_rule):
         raise UsageError("say what to do: keep, promote or cancel, or a decision for single rules")
     decisions = _decisions(run, disposition, per_rule, rejected_ids(space.ledger))
-    wordings = {choice.rule: checked_wording(choice.wording) for choice in per_rule if choice.wording is not None}
+    wordings = _wordings(per_rule)
     items = {item.number: item for item in run.numbered}
     entries = {
         number: _entry(items[number], wordings.get(number) or book.staged_wording(items[number].id))
         for number, decision in decisions.items()
         if decision in ("keep", "promote")
     }
-    said = {number: _provenance(space, run, items[number]) for number in entries}
+    hosts = _hosts(space, saved)
+    said = {number: _provenance(space, run, items[number], hosts) for number in entries}
     promoting = [number for number, decision in decisions.items() if decision == "promote"]
     destinations = {number: book.destination(items[number].id, said[number], target) for number in promoting}
 
@@ -65,6 +67,29 @@ def dispose(
         consume(run, saved.sessions, space.ledger, knowledge)
     bring_up_to_date(space, run)
     return Disposed(run.run, disposition or "specify", outcomes, undecided, len(saved.sessions) * run.covered)
+
+
+def preview_promotion(
+    space: Workspace,
+    knowledge: Knowledge,
+    saved: SavedRun,
+    disposition: Disposition | None,
+    per_rule: list[RuleDecision],
+    target: Target | None = None,
+) -> list[FileChange]:
+    """Returns what `dispose` would write for the rules that it promotes."""
+    run, book, hosts = saved.report, RuleBook(space, knowledge), _hosts(space, saved)
+    wordings, plans = _wordings(per_rule), []
+    for number, decision in _decisions(run, disposition, per_rule, rejected_ids(space.ledger)).items():
+        if decision == "promote":
+            item = run.numbered[number - 1]
+            entry = _entry(item, wordings.get(number) or book.staged_wording(item.id))
+            plans.append((entry, book.destination(item.id, _provenance(space, run, item, hosts), target)))
+    return book.preview(plans)
+
+
+def _wordings(per_rule: list[RuleDecision]) -> dict[int, str]:
+    return {choice.rule: checked_wording(choice.wording) for choice in per_rule if choice.wording is not None}
 
 
 def _decisions(
@@ -96,7 +121,14 @@ def _entry(item: Item, wording: str | None) -> Entry:
     return Entry(item.id, wording, details_of(f"Said in {counted(item.sessions, 'session')}.", item.receipts))
 
 
-def _provenance(space: Workspace, run: Run, item: Item) -> Provenance:
-    turns = [found for receipt in item.receipts if (found := space.turns.get(receipt.turn_id))]
-    projects = {run.scope.project} if run.scope.project else {it.place.project for it in turns if it.place.project}
-    return Provenance(tuple(sorted(projects)), tuple(sorted({it.turn.host for it in turns})))
+def _hosts(space: Workspace, saved: SavedRun) -> tuple[str, ...]:
+    """Returns the agents that were used in the audited sessions: a habit holds for all of them."""
+    return tuple(sorted({item.turn.host for id in saved.turn_ids if (item := space.turns.get(id))}))
+
+
+def _provenance(space: Workspace, run: Run, item: Item, hosts: tuple[str, ...]) -> Provenance:
+    places = [found.place for receipt in item.receipts if (found := space.turns.get(receipt.turn_id))]
+    projects = {run.scope.project} if run.scope.project else {place.project for place in places if place.project}
+    if not any(map(os.path.isdir, projects)) and len(checkouts := {it.checkout for it in places if it.checkout}) > 1:
+        projects = checkouts  # with the main checkout gone too, no one project's memory would be loaded
+    return Provenance(tuple(sorted(projects)), hosts)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from goodcall.moments.workspace import Workspace
-from goodcall.style.agent_files import instruction_files, memory_files
+from goodcall.style.agent_files import instruction_files
 from goodcall.style.aria_config import front_matter
+from goodcall.style.claude_memory import memory_files
 from goodcall.style.knowledge import Knowledge, files_with_receipts
 from goodcall.style.prior_mine import archived_corpora
-from goodcall.style.rules.entry import marked_rules, plain
+from goodcall.style.rules.entry import marked_rules, plain, wording_in
 from goodcall.style.rules.history import promoted_rules
 from goodcall.style.scope import Scope
 from goodcall.user_text import read_if_possible
@@ -47,13 +48,13 @@ def read_memory(space: Workspace, knowledge: Knowledge, scope: Scope) -> Memory:
 
     entries = [entry for file in remembered if (entry := _feedback(file, texts.get(file, "")))]
     entries += [
-        Remembered(f"{file.name} {number}", plain(rule), is_style=True)
+        Remembered(f"{file.name} {number}", wording_in(rule), is_style=True)
         for file in numbered
         for number, rule in _NUMBERED_RULE.findall(texts.get(file, ""))
         if "[RETIRED]" not in rule
     ]
     entries += [
-        Remembered(file.name, plain(item), is_style=False)
+        Remembered(file.name, wording_in(item), is_style=False)
         for file in listed
         for item in _LIST_ITEM.findall(texts.get(file, ""))
     ]

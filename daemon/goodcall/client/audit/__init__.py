@@ -4,8 +4,8 @@ from goodcall.protocol.audit_report import Decision
 
 PER_RULE: dict[Decision, str] = {
     "keep": "stage rule N in the backlog",
-    "promote": "write rule N to your agent's memory",
-    "reject": "never propose rule N again",
+    "promote": "put rule N where your agents load it",
+    "reject": "take rule N out of everywhere, and never propose it again",
     "skip": "do nothing with rule N this time",
 }
 LAYER_NAMES = {

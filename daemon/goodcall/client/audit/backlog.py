@@ -4,6 +4,7 @@ import argparse
 
 from msgspec.structs import replace
 
+from goodcall.client.audit.changes import before_promoting, offer_promotion
 from goodcall.client.audit.outcomes import describe_outcomes
 from goodcall.client.audit.page import heading, write
 from goodcall.client.audit.questions import ask_wording
@@ -18,6 +19,7 @@ from goodcall.protocol.rules import (
     RULES_EDIT,
     RULES_EXPORT,
     RULES_LIST,
+    RULES_PREVIEW,
     RULES_PROMOTE,
     RULES_REJECT,
     RULES_RESTORE,
@@ -51,26 +53,29 @@ def change(args: argparse.Namespace) -> int:
         outcomes = call(RULES_EDIT, EditParams(args.id, args.rule))
     elif args.action == "promote":
         project = absolute(args.project) if args.project else None
-        outcomes = call(RULES_PROMOTE, PromoteParams(args.ids, args.target, project, working_folder()))
+        params = PromoteParams(args.ids, args.target, project, working_folder())
+        if not before_promoting(lambda: call(RULES_PREVIEW, params), args):
+            return EXIT_OK
+        outcomes = call(RULES_PROMOTE, params)
     else:
         outcomes = call(RULES_REJECT if args.action == "reject" else RULES_RESTORE, IdsParams(args.ids))
     return report({"rules": outcomes}, describe_outcomes(outcomes), as_json=args.json)
 
 
 def export(args: argparse.Namespace) -> int:
-    params = ExportRulesParams(absolute(args.file) if args.file else None, args.with_backlog)
+    params = ExportRulesParams(absolute(args.file) if args.file else None, args.with_backlog, host=args.host)
     result = call(RULES_EXPORT, params)
     file = shorten(result.file)
     if not result.diff:
         return report(result, f"{file} is up to date.", as_json=args.json)
     if not args.json:
-        say(result.diff + "\n")
+        say("\n".join([result.diff, *result.notes, ""]))
     can_ask = has_terminal() and not args.json
     if not (args.yes or (can_ask and confirm(f"Write this to {file}?"))):
         return report(result, "Nothing was written." + " To write it, add --yes." * (not can_ask), as_json=args.json)
     result = call(RULES_EXPORT, replace(params, confirm=result.token))
     done = f"Wrote {counted(result.rules, 'rule')} to {file}. Agents read it when a session starts."
-    return report(result, "\n".join([done, *result.notes]), as_json=args.json)
+    return report(result, done, as_json=args.json)
 
 
 def _list(pending: list[ListedRule], promoted: list[ListedRule]) -> None:
@@ -101,12 +106,14 @@ def _show(rule: ListedRule) -> None:
 def _decide(rule: ListedRule) -> bool:
     """False once the user quits. Each answer is carried out at once."""
     _show(rule)
+    promoting = PromoteParams([rule.id], cwd=working_folder())
+    offer_promotion(lambda: call(RULES_PREVIEW, promoting))
     choices = ("promote", "edit", "reject", "skip", "quit")
     while (answer := choose("promote / edit / reject (for good) / [skip] / quit:", choices, "skip")) == "edit":
         if wording := ask_wording("New wording:"):
             call(RULES_EDIT, EditParams(rule.id, wording))
     if answer == "promote":
-        say(describe_outcomes(call(RULES_PROMOTE, PromoteParams([rule.id], cwd=working_folder()))))
+        say(describe_outcomes(call(RULES_PROMOTE, promoting)))
     elif answer == "reject":
         say(describe_outcomes(call(RULES_REJECT, IdsParams([rule.id]))))
     return answer != "quit"

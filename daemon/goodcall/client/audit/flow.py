@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 
 from goodcall.client.audit import PER_RULE, questions
 from goodcall.client.audit.card_view import show_card
+from goodcall.client.audit.changes import before_promoting, offer_promotion
 from goodcall.client.audit.outcomes import describe_disposed
 from goodcall.client.audit.report_view import how_to_decide, show_report
 from goodcall.client.folders import absolute, working_folder
@@ -21,6 +22,7 @@ from goodcall.protocol.audit import (
     AUDIT_DISPOSE,
     AUDIT_LAST,
     AUDIT_PLAN,
+    AUDIT_PREVIEW,
     AUDIT_STYLE,
     AuditEvent,
     AuditParams,
@@ -93,6 +95,8 @@ def dispose(args: argparse.Namespace) -> int:
         decision: Decision = decided or ("promote" if args.disposition == "promote" else "keep")
         rules.append(RuleDecision(int(number), decision, wording))
     params = DisposeParams(args.run_id, args.disposition, rules, args.target)
+    if not before_promoting(lambda: call(AUDIT_PREVIEW, params), args):
+        return EXIT_OK
     disposed = call(AUDIT_DISPOSE, params)
     return report(disposed, describe_disposed(disposed), as_json=args.json)
 
@@ -140,9 +144,12 @@ def _plan(scope: ScopeParams) -> tuple[ScopeParams, AuditPlan] | None:
 def _decide(run: Report, target: Target | None, can_ask: bool) -> None:
     if run.disposed:
         say("\n" + describe_disposed(run.disposed))
-    elif run.covered or not run.health.sessions_scanned:
         return
-    elif can_ask:
+    if run.covered or not run.health.sessions_scanned:
+        return
+    if run.passed:
+        offer_promotion(lambda: call(AUDIT_PREVIEW, DisposeParams(run.run, "promote", target=target)))
+    if can_ask:
         try:
             decision = questions.disposition(run, target)
         except KeyboardInterrupt:

@@ -27,7 +27,8 @@ def describe_outcomes(outcomes: list[RuleOutcome]) -> str:
             lines += [f"  {outcome.id}  {one_line(outcome.rule or '', 100)}".rstrip() for outcome in group]
             files = dict.fromkeys(file for outcome in group for file in outcome.files)
             # A MEMORY.md stands for the feedback files beside it.
-            lines += [f"  in {shorten(file)}" for file in files if not Path(file).name.startswith("feedback_")]
+            where = "taken out of" if result == "rejected" else "in"
+            lines += [f"  {where} {shorten(file)}" for file in files if not Path(file).name.startswith("feedback_")]
     lines += dict.fromkeys(note for outcome in outcomes for note in outcome.notes)
     return "\n".join(lines)
 

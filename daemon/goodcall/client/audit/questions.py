@@ -55,7 +55,7 @@ def disposition(run: Run, target: Target | None) -> DisposeParams:
         return DisposeParams(run.run, "keep" if is_done else "cancel", target=target)
     say(f"\nDisposition for the {counted(len(run.passed), 'passed rule')}:")
     say("  [keep]     Stage them in the backlog, to review with `goodcall rules`. Nothing goes to memory. (default)")
-    say("  [promote]  Write them to your agent's memory now.")
+    say("  [promote]  Make the change above now, so that your agents load them.")
     say("  [specify]  Decide rule by rule" + (", and word what you keep saying." if run.recurring else "."))
     say("  [cancel]   Write nothing. The card is saved, and the sessions stay eligible.")
     choices: tuple[Disposition | Literal["specify"], ...] = ("keep", "promote", "specify", "cancel")

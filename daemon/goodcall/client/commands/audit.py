@@ -13,8 +13,12 @@ def add_target_flag(parser: argparse.ArgumentParser) -> None:
         "--to",
         dest="target",
         choices=("memory", "user-rules", "project"),
-        help="where promoted rules go (default: where your agent loads them)",
+        help="where promoted rules go (default: where your agents load them)",
     )
+
+
+def _add_dry_run_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="show what promoting would change, and write nothing")
 
 
 def _audit_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,6 +62,7 @@ def _audit_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("N", "RULE"),
         help="put rule or group N in your own words; it is kept, unless you promote it",
     )
+    _add_dry_run_flag(dispose)
     for action in (style, dispose):
         add_target_flag(action)
     for action in (style, show, card, dispose):
@@ -88,18 +93,20 @@ def _rules_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
     actions = parser.add_subparsers(dest="action", metavar="ACTION")
     actions.add_parser("list", help="list the backlog and the promoted rules")
-    promote = actions.add_parser("promote", help="move rules from the backlog to your agent's memory")
+    promote = actions.add_parser("promote", help="move rules from the backlog to where your agents load them")
+    _add_dry_run_flag(promote)
     add_target_flag(promote)
     promote.add_argument("--project", metavar="DIR", help="this project's memory (default: where the rule was said)")
     edit = actions.add_parser("edit", help="reword a rule in the backlog")
     edit.add_argument("id", metavar="ID")
     edit.add_argument("rule", metavar="RULE")
-    reject = actions.add_parser("reject", help="remove rules from the backlog, and never propose them again")
+    reject = actions.add_parser("reject", help="take rules out of everywhere, and never propose them again")
     restore = actions.add_parser("restore", help="let audits propose rejected rules again")
     for action in (promote, reject, restore):
         action.add_argument("ids", nargs="+", metavar="ID")
     export = actions.add_parser("export", help="write promoted rules to a file that your agent loads")
     export.add_argument("file", nargs="?", metavar="FILE", help="default: ~/.claude/rules/goodcall.md")
+    export.add_argument("--host", help="that agent's file of personal rules, such as codex, opencode or copilot-cli")
     export.add_argument("--with-backlog", action="store_true", help="include the rules that await review")
     export.add_argument("--yes", action="store_true", help="write without asking")
     for action in actions.choices.values():
@@ -115,8 +122,9 @@ def rules_command(args: argparse.Namespace) -> int:
     goodcall rules list
     goodcall rules promote 3fa9c21b
     goodcall rules edit 3fa9c21b "Run the tests before you say it is done."
-    goodcall rules reject 3fa9c21b       and never propose it again
+    goodcall rules reject 3fa9c21b       out of every file, and never proposed again
     goodcall rules export                promoted rules, to ~/.claude/rules/goodcall.md
+    goodcall rules export --host codex   or to another agent's own file
     goodcall rules export AGENTS.md      or to a marked block in a file that you name
     """
     from goodcall.client.audit import backlog

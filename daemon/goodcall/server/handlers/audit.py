@@ -17,6 +17,7 @@ from goodcall.protocol.audit import (
     AUDIT_DISPOSE,
     AUDIT_LAST,
     AUDIT_PLAN,
+    AUDIT_PREVIEW,
     AUDIT_STYLE,
     AuditEvent,
     AuditParams,
@@ -28,6 +29,7 @@ from goodcall.protocol.audit import (
     RunParams,
     ScopeParams,
 )
+from goodcall.protocol.rules import FileChange
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import guards, handles
@@ -109,6 +111,22 @@ def audit_dispose(app: App, params: DisposeParams, caller: Caller) -> Disposed:
     with deciding:
         saved = load_run(app.space, params.run)
         return dispose(app.space, current_knowledge(app), saved, params.disposition, params.rules, params.target)
+
+
+@handles(AUDIT_PREVIEW)
+def audit_preview(app: App, params: DisposeParams, caller: Caller) -> list[FileChange]:
+    from goodcall.style.disposition import preview_promotion
+    from goodcall.style.saved_runs import load_run
+
+    saved, knowledge = load_run(app.space, params.run), current_knowledge(app)
+    return preview_promotion(app.space, knowledge, saved, params.disposition, params.rules, params.target)
+
+
+@guards(AUDIT_PREVIEW)
+def preview_for_an_agent(
+    relay: Relay, params: DisposeParams, handle: Callable[[DisposeParams], list[FileChange]]
+) -> list[FileChange]:
+    return handle(msgspec.structs.replace(params, run=_checked_run(relay, params.run)))
 
 
 @guards(AUDIT_PLAN)

@@ -1,17 +1,21 @@
 """The rules backlog, and export."""
 
+import contextlib
 from typing import TYPE_CHECKING
 
+from goodcall.errors import GoodcallError
 from goodcall.protocol.method import Params
 from goodcall.protocol.rules import (
     RULES_EDIT,
     RULES_EXPORT,
     RULES_LIST,
+    RULES_PREVIEW,
     RULES_PROMOTE,
     RULES_REJECT,
     RULES_RESTORE,
     EditParams,
     ExportRulesParams,
+    FileChange,
     IdsParams,
     ListedRule,
     PromoteParams,
@@ -24,7 +28,7 @@ from goodcall.server.handlers import handles
 from goodcall.server.handlers.audit import current_knowledge, deciding
 
 if TYPE_CHECKING:
-    from goodcall.style.rules.review import RuleBook
+    from goodcall.style.rules.review import Plan, RuleBook
 
 
 @handles(RULES_LIST)
@@ -34,11 +38,15 @@ def rules_list(app: App, params: Params, caller: Caller) -> list[ListedRule]:
 
 @handles(RULES_PROMOTE)
 def rules_promote(app: App, params: PromoteParams, caller: Caller) -> list[RuleOutcome]:
-    from goodcall.style.scope import project_at
-
-    project, current = (project_at(at, app.space).project if at else None for at in (params.project, params.cwd))
     with deciding:
-        return _book(app).promote_pending(params.ids, params.target, project, current)
+        book = _book(app)
+        return [book.promote(*plan) for plan in _plans(app, book, params)]
+
+
+@handles(RULES_PREVIEW)
+def rules_preview(app: App, params: PromoteParams, caller: Caller) -> list[FileChange]:
+    book = _book(app)
+    return book.preview(_plans(app, book, params))
 
 
 @handles(RULES_EDIT)
@@ -49,9 +57,13 @@ def rules_edit(app: App, params: EditParams, caller: Caller) -> list[RuleOutcome
 
 @handles(RULES_REJECT)
 def rules_reject(app: App, params: IdsParams, caller: Caller) -> list[RuleOutcome]:
+    from goodcall.style.saved_runs import load_run
+
+    reported = {}
+    with contextlib.suppress(GoodcallError):  # there may be no report
+        reported = {rule.id: rule.rule for rule in load_run(app.space, "last").report.passed}
     with deciding:
-        book = _book(app)
-        return [book.reject(item.entry.id, item.entry.rule) for item in book.find(params.ids)]
+        return _book(app).reject_named(params.ids, reported)
 
 
 @handles(RULES_RESTORE)
@@ -65,8 +77,14 @@ def rules_export(app: App, params: ExportRulesParams, caller: Caller) -> RulesEx
     from goodcall.style.rules.export import export_rules
 
     with deciding:
-        knowledge = current_knowledge(app)
-        return export_rules(app.space, knowledge, params.file, with_backlog=params.with_backlog, confirm=params.confirm)
+        return export_rules(app.space, current_knowledge(app), params)
+
+
+def _plans(app: App, book: "RuleBook", params: PromoteParams) -> list["Plan"]:
+    from goodcall.style.scope import project_at
+
+    project, current = (project_at(at, app.space).project if at else None for at in (params.project, params.cwd))
+    return book.plan_pending(params.ids, params.target, project, current)
 
 
 def _book(app: App) -> "RuleBook":

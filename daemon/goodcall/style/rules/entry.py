@@ -18,6 +18,9 @@ MARKER = re.compile(r"<!-- goodcall rule ([0-9a-f]{8}) -->")
 RECEIPT_LINE = re.compile(r'- \[[^\]]{1,40} \d{4}-\d\d-\d\d\] "')
 
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+# Outside a code span, Claude Code takes "@path" for a file to load, and drops comments.
+_ACTIVE = re.compile(r"(`[^`]*+`)|(?<!\S)@(?=\S)|<(?=!--)|\A[#-]|\[(?=RETIRED\])")
+_MADE_INACTIVE = re.compile(r"(`[^`]*+`)|\\(?=@|<!--|\[RETIRED\])|\A\\(?=[#-])")
 _NUMBERED_HEADING = re.compile(r"^### U?\d+\. ")
 _LONGEST_TITLE = 90
 _TITLE_WORDS = 10
@@ -73,6 +76,18 @@ def plain(line: str) -> str:
     return _ESCAPE.sub(r"\1", legible(bare(line)).strip())
 
 
+def as_instruction(rule: str) -> str:
+    """Returns a rule for a file that agents read as raw text, where a backslash would spoil a command."""
+    line = _ACTIVE.sub(lambda found: found[1] or f"\\{found[0]}", one_line(rule))
+    return line if wording_in(line) == one_line(rule) else markdown_text(rule)
+
+
+def wording_in(line: str) -> str:
+    """Reads a rule that was written by `as_instruction`, or escaped as Markdown throughout."""
+    line = legible(bare(line)).strip()
+    return plain(line) if markdown_text(plain(line)) == line else _MADE_INACTIVE.sub(lambda it: it[1] or "", line)
+
+
 def quotes_after_marker(text: str, id: str) -> tuple[str, ...]:
     section = text.partition(Entry(id, "").marker)[2].partition("\n#")[0]
     found = filter(None, map(RECEIPT_LINE.match, section.split("\n")))
@@ -83,7 +98,7 @@ def marked_rules(text: str) -> dict[str, str]:
     """Each rule of ours in a file, by id, as it reads now."""
     lines = [line for line in map(bare, text.split("\n")) if line]
     return {
-        found[1]: plain(_NUMBERED_HEADING.sub("", before))
+        found[1]: wording_in(_NUMBERED_HEADING.sub("", before))
         for before, line in pairwise(lines)
         if (found := MARKER.fullmatch(line)) and "[RETIRED]" not in before
     }

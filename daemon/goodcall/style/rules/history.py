@@ -11,7 +11,7 @@ from goodcall.user_text import read_if_possible
 
 
 class Provenance(msgspec.Struct, frozen=True):
-    """Where a rule was said, which decides where it is promoted to."""
+    """Where a rule was said and which agents were in use, which decide where it is promoted to."""
 
     projects: tuple[str, ...] = ()
     hosts: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Writing a rule into the user's memory: Claude Code's, aria's rules for everywhere, or aria's for one project."""
+"""Writing a rule into Claude Code's memory or a numbered rules file, and into the files that other agents load."""
 
 import json
 import os
@@ -6,24 +6,14 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from goodcall.errors import UsageError
-from goodcall.markup import markdown_text
-from goodcall.moments.workspace import Workspace
-from goodcall.protocol.audit_report import Target
-from goodcall.style.agent_files import claude_folder, global_instructions, memory_folder
-from goodcall.style.knowledge import Knowledge
-from goodcall.style.rules import backlog
-from goodcall.style.rules.entry import Entry, marked_rules
-from goodcall.style.rules.history import Provenance, promoted_rules
-from goodcall.style.text_files import (
-    BOM,
-    bare,
-    edit_text,
-    in_style_of,
-    lines_of,
-    with_line,
-    with_paragraph,
-)
+from goodcall.store.ledger import Ledger
+from goodcall.style.rules import block
+from goodcall.style.rules.destination import Destination
+from goodcall.style.rules.edits import Edits, Preview
+from goodcall.style.rules.entry import Entry, as_instruction, id_of_wording, marked_rules
+from goodcall.style.rules.history import promoted_rules
+from goodcall.style.rules.removal import is_memory_file, remove_promoted
+from goodcall.style.text_files import BOM, bare, in_style_of, lines_of, with_line, with_paragraph
 from goodcall.user_text import read_if_possible
 
 # What Claude Code loads of a MEMORY.md.
@@ -34,13 +24,6 @@ _SLUG_WORDS = 5
 _SMALL_WORDS = frozenset(["a", "an", "the", "of", "to", "on", "in", "and", "that", "their", "your", "its", "is"])
 
 
-@dataclass(frozen=True)
-class Destination:
-    target: Target
-    places: tuple[Path, ...]  # memory folders, or rules files
-    provenance: Provenance
-
-
 @dataclass
 class Promotion:
     files: list[Path]
@@ -48,65 +31,75 @@ class Promotion:
     notes: list[str] = field(default_factory=list)
 
 
-def choose_destination(space: Workspace, knowledge: Knowledge, said: Provenance, target: Target | None) -> Destination:
-    """With no `target`, the one that the user's agent loads. Writes nothing, so a bad choice changes nothing."""
-    home = space.locations.home
-    projects = [project for project in said.projects if os.path.isabs(project) and "\0" not in project]
-    projects = list(filter(os.path.isdir, projects)) or projects  # no session starts in a deleted checkout
-    if target is None:
-        uses_claude = "claude-code" in said.hosts or (not said.hosts and os.path.isdir(claude_folder(home)))
-        is_for_aria = knowledge.uses_aria and len(projects) != 1
-        target = "memory" if projects and uses_claude and not is_for_aria else "user-rules"
-    if target == "user-rules":
-        return Destination(target, (knowledge.user_rules,), said)
-    if target == "memory":
-        if not projects:
-            raise UsageError("memory belongs to a project, and this rule has none").advising("promote_to_user_rules")
-        return Destination(target, tuple(dict.fromkeys(memory_folder(home, project) for project in projects)), said)
-    tags = {tag for place in space.turns.places() if place.project in projects and (tag := knowledge.tag_of(place))}
-    if not tags:
-        raise UsageError(
-            "a project's rules file needs aria-knowledge's `projects_enabled: true`, "
-            "with this project in its `projects_list`"
-        ).advising("promote_to_memory")
-    return Destination(target, tuple(map(knowledge.project_rules, sorted(tags))), said)
-
-
-def promote(space: Workspace, knowledge: Knowledge, entry: Entry, destination: Destination) -> Promotion:
-    """Each step can be repeated, and the rule leaves the backlog last, so a failure loses nothing."""
-    before = promoted_rules(space.ledger).get(entry.id)
-    done = Promotion([], is_new=False)
-    add = _with_user_rule if destination.target == "user-rules" else _with_project_rule
-    for place in destination.places:
-        if destination.target == "memory":
-            _write_memory(place, entry, done)
-        else:
-            done.is_new |= edit_text(place, lambda text: text if entry.id in marked_rules(text) else add(text, entry))
-            done.files.append(place)
+def promote(ledger: Ledger, entry: Entry, destination: Destination) -> Promotion:
+    """Each step can be repeated. A file that cannot be changed is found before any is written."""
+    preview(ledger, Preview(), entry, destination)
+    before, edits = promoted_rules(ledger).get(entry.id), Edits()
+    done = _write_places(edits, entry, destination)
     if done.is_new or not (before and set(before.files) & set(done.files)):
-        space.ledger.record(
-            "rule_promoted",
-            ids=[entry.id],
-            target=destination.target,
-            files=list(map(str, done.files)),
-            projects=list(destination.provenance.projects),
-            hosts=list(destination.provenance.hosts),
-        )
-    backlog.remove(knowledge.backlog, entry.id)
-    done.notes += _who_will_not_see_it(space, knowledge, destination)
+        files, projects = list(map(str, done.files)), list(destination.provenance.projects)
+        ledger.record("rule_promoted", ids=[entry.id], target=destination.target, files=files, projects=projects)
+    rule = _written_rule(edits, entry, done)
+    for file in _files_lacking(ledger, edits, entry.id, rule, destination):
+        block.note_export(ledger, file, {entry.id: rule})  # first, so that a rejection finds it after a crash
+        done.is_new |= _add_line(edits, file, rule)
+    _leave_memory(ledger, edits, entry.id, destination)
+    done.files += destination.agent_files
     return done
 
 
-def _write_memory(folder: Path, entry: Entry, done: Promotion) -> None:
-    file = _feedback_file(folder, entry)
+def preview(ledger: Ledger, edits: Preview, entry: Entry, destination: Destination) -> None:
+    """Works out in `edits` what `promote` would write."""
+    rule = _written_rule(edits, entry, _write_places(edits, entry, destination))
+    for file in _files_lacking(ledger, edits, entry.id, rule, destination):
+        _add_line(edits, file, rule)
+    _leave_memory(ledger, edits, entry.id, destination)
+
+
+def _write_places(edits: Edits, entry: Entry, destination: Destination) -> Promotion:
+    done = Promotion([], is_new=False, notes=list(destination.notes))
+    add = _with_user_rule if destination.target == "user-rules" else _with_project_rule
+    for place in destination.places:
+        if destination.target == "memory":
+            _write_memory(edits, place, entry, done)
+        else:
+            done.is_new |= edits.edit(place, lambda text: text if entry.id in marked_rules(text) else add(text, entry))
+            done.files.append(place)
+    return done
+
+
+def _written_rule(edits: Edits, entry: Entry, done: Promotion) -> str:
+    """The user may have reworded a rule that was there already."""
+    return marked_rules(edits.read(done.files[0])).get(entry.id, entry.rule)
+
+
+def _files_lacking(ledger: Ledger, edits: Edits, id: str, rule: str, destination: Destination) -> list[Path]:
+    known = {id_of_wording(rule), *block.exported_wordings(ledger, id)}
+    listed = {file: block.rules_in(edits.read(file), file) for file in destination.agent_files}
+    return [file for file, rules in listed.items() if known.isdisjoint(map(id_of_wording, rules))]
+
+
+def _add_line(edits: Edits, file: Path, rule: str) -> bool:
+    return edits.edit(file, lambda text: block.with_rule(text, rule, file))
+
+
+def _leave_memory(ledger: Ledger, edits: Edits, id: str, destination: Destination) -> None:
+    if destination.replaces_memory and (promoted := promoted_rules(ledger).get(id)):
+        for file in filter(is_memory_file, promoted.files):
+            remove_promoted(edits, file, id)
+
+
+def _write_memory(edits: Edits, folder: Path, entry: Entry, done: Promotion) -> None:
+    file = _feedback_file(edits, folder, entry)
     name = file.stem.removeprefix("feedback_").replace("_", "-")
     description = json.dumps(entry.rule, ensure_ascii=False)
     front = ["---", f"name: {name}", f"description: {description}", "metadata:", "  type: feedback", "---", ""]
-    body = "\n".join([*front, markdown_text(entry.rule), entry.marker, "", *entry.details, ""])
-    done.is_new |= edit_text(file, lambda text: text or body)
+    body = "\n".join([*front, as_instruction(entry.rule), entry.marker, "", *entry.details, ""])
+    done.is_new |= edits.edit(file, lambda text: text or body)
 
     # Only this line is loaded into a session, so it states the whole rule.
-    line = f"- [{markdown_text(entry.title)}]({file.name}) — {markdown_text(entry.rule)}"
+    title = as_instruction(entry.title.replace("[", "(").replace("]", ")"))
+    line = f"- [{title}]({file.name}) — {as_instruction(entry.rule)}"
     index = folder / "MEMORY.md"
 
     def list_it(text: str) -> str:
@@ -119,11 +112,11 @@ def _write_memory(folder: Path, entry: Entry, done: Promotion) -> None:
         mark = BOM * text.startswith(BOM)
         return mark + in_style_of(text, line) + text.removeprefix(mark)
 
-    done.is_new |= edit_text(index, list_it)
+    done.is_new |= edits.edit(index, list_it)
     done.files += [file, index]
 
 
-def _feedback_file(folder: Path, entry: Entry) -> Path:
+def _feedback_file(edits: Edits, folder: Path, entry: Entry) -> Path:
     """The file that holds the rule already, else a name that nothing has."""
     for file in sorted(folder.glob("feedback_*.md")):
         if entry.id in marked_rules(read_if_possible(file)):
@@ -131,7 +124,7 @@ def _feedback_file(folder: Path, entry: Entry) -> Path:
     words = re.findall(r"[a-z0-9]+", re.sub("['’]", "", entry.rule.lower()))
     slug = "_".join([word for word in words if word not in _SMALL_WORDS][:_SLUG_WORDS])[:60] or "rule"
     names = (f"feedback_{slug}{f'_{number}' if number > 1 else ''}.md" for number in range(1, 10_000))
-    return next(folder / name for name in names if not os.path.lexists(folder / name))
+    return next(folder / name for name in names if not (os.path.lexists(folder / name) or edits.read(folder / name)))
 
 
 def _with_user_rule(text: str, entry: Entry) -> str:
@@ -154,21 +147,4 @@ def _with_project_rule(text: str, entry: Entry) -> str:
 
 def _numbered(text: str, prefix: str, entry: Entry) -> str:
     number = max(map(int, re.findall(rf"^{BOM}?### {prefix}(\d{{1,9}})\.", text, re.MULTILINE)), default=0) + 1
-    return "\n".join([f"### {prefix}{number}. {markdown_text(entry.rule)}", entry.marker, *entry.details])
-
-
-def _who_will_not_see_it(space: Workspace, knowledge: Knowledge, destination: Destination) -> list[str]:
-    if destination.target != "memory" and knowledge.uses_aria:
-        return []
-    files = global_instructions(space.locations.home)
-    commands = [
-        f"goodcall rules export {space.locations.shorten(file)}"
-        for file in dict.fromkeys(files[host] for host in destination.provenance.hosts if host in files)
-    ]
-    if destination.target == "memory":
-        notes = [f"Only Claude Code loads that memory. For your other agent, run: {command}" for command in commands]
-        everywhere = "Memory is kept per project. To have these rules in every project, run: goodcall rules export"
-        return [everywhere] * (len(destination.places) > 1) + notes
-    if not commands or "claude-code" in destination.provenance.hosts:
-        commands.insert(0, "goodcall rules export")
-    return [f"No agent loads that file by itself. To give the rule to yours, run: {command}" for command in commands]
+    return "\n".join([f"### {prefix}{number}. {as_instruction(entry.rule)}", entry.marker, *entry.details])

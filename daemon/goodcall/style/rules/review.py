@@ -9,15 +9,21 @@ import msgspec
 from goodcall.errors import UsageError
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.audit_report import Target
-from goodcall.protocol.rules import ListedRule, RuleOutcome
+from goodcall.protocol.rules import FileChange, ListedRule, RuleOutcome
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules import backlog
 from goodcall.style.rules.backlog import Pending
+from goodcall.style.rules.destination import Destination, choose_destination
+from goodcall.style.rules.edits import Preview
 from goodcall.style.rules.entry import RECEIPT_LINE, Entry, checked_wording, id_of_wording, plain
 from goodcall.style.rules.history import Provenance, promoted_rules, provenance_of, rejected_ids
-from goodcall.style.rules.promotion import Destination, choose_destination, promote
+from goodcall.style.rules.promotion import preview, promote
+from goodcall.style.rules.removal import remove_everywhere
 
 _SHORTEST_ID = 4
+_CARD_NOTE = "To draw the card again without rejected rules, run: goodcall audit card"
+
+Plan = tuple[Entry, Destination]
 
 
 class RuleBook:
@@ -64,20 +70,26 @@ class RuleBook:
 
     def destination(self, id: str, said: Provenance, target: Target | None) -> Destination:
         earlier = promoted_rules(self._ledger).get(id)
-        if target is None and earlier and earlier.target == "user-rules":
-            target = "user-rules"  # it applies everywhere already
-        return choose_destination(self._space, self._knowledge, said, target)
+        is_everywhere = bool(earlier and earlier.target == "user-rules")
+        return choose_destination(self._space, self._knowledge, said, target, is_everywhere=is_everywhere)
+
+    def preview(self, plans: Iterable[Plan]) -> list[FileChange]:
+        edits = Preview()
+        for entry, destination in plans:
+            preview(self._ledger, edits, entry, destination)
+        return edits.changes()
 
     def promote(self, entry: Entry, destination: Destination) -> RuleOutcome:
         self._withdraw_rejection(entry.id)
-        done = promote(self._space, self._knowledge, entry, destination)
+        done = promote(self._ledger, entry, destination)
+        backlog.remove(self._knowledge.backlog, entry.id)  # last, so that a failure loses nothing
         result: Literal["promoted", "already_promoted"] = "promoted" if done.is_new else "already_promoted"
         written = promoted_rules(self._ledger).get(entry.id, entry)
         return RuleOutcome(entry.id, written.rule, result, list(map(str, done.files)), done.notes)
 
-    def promote_pending(
+    def plan_pending(
         self, names: Sequence[str], target: Target | None, project: str | None, current: str | None
-    ) -> list[RuleOutcome]:
+    ) -> list[Plan]:
         """To `project` if given, else to where each rule was said. `current` serves for entries that others wrote."""
         plans = []
         for item in self.find(names):
@@ -85,17 +97,24 @@ class RuleBook:
             if project:
                 said = Provenance((project,), said.hosts)
             plans.append((item.entry, self.destination(item.entry.id, said, target)))
-        return [self.promote(entry, destination) for entry, destination in plans]
+        return plans
+
+    def reject_named(self, names: Sequence[str], reported: dict[str, str]) -> list[RuleOutcome]:
+        """Rejects rules that are staged, promoted, or among the `reported` ones, which are given by id."""
+        rules = reported | {rule.id: rule.rule for rule in self.listing()}
+        ids = dict.fromkeys(_only_match(name, rules, "in the backlog, memory or last report") for name in names)
+        return [self.reject(id, rules[id]) for id in ids]
 
     def reject(self, id: str, rule: str | None) -> RuleOutcome:
         if id not in rejected_ids(self._ledger):
             self._ledger.record("rule_rejected", ids=list(dict.fromkeys([id, id_of_wording(rule) if rule else id])))
-        backlog.remove(self._knowledge.backlog, id)
-        promoted = promoted_rules(self._ledger).get(id)
-        notes = [
-            f"Rule {id} was promoted earlier, and stays in {file}." for file in (promoted.files if promoted else ())
-        ]
-        return RuleOutcome(id, rule, "rejected", notes=notes)
+        staged = self.staged_wording(id)
+        files, notes = remove_everywhere(self._ledger, id, filter(None, (rule, staged)))
+        if staged:
+            backlog.remove(self._knowledge.backlog, id)
+            files.append(self._knowledge.backlog)
+        notes += [_CARD_NOTE] * bool(rule and self._ledger.events("audit_card"))
+        return RuleOutcome(id, rule, "rejected", list(map(str, files)), notes)
 
     def restore(self, name: str) -> RuleOutcome:
         id = _only_match(name, rejected_ids(self._ledger), "among the rejected ones")
