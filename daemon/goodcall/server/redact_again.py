@@ -31,7 +31,7 @@ log = structlog.get_logger()
 
 _FACT = "redacted_again"
 _SIDECAR_TEXT = ("agent_verbatim", "agent_actions", "title")
-_AUDIT_TEXT = ("rule", "why", "quote", "reason", "confirms", "key")
+_AUDIT_TEXT = ("rule", "dont", "why", "quote", "reason", "confirms", "key")
 _QUOTE_ON_A_CARD = re.compile(r"(?<=“)[^\n]{1,2000}(?=”)")
 _RECEIPT_IN_THE_BACKLOG = re.compile(r'(?<=\d\] ")[^\n]{1,2000}(?=")')
 
