@@ -104,6 +104,7 @@ def test_an_offline_repos_turns_are_withheld_from_each_tool(running, shop):
             "decide_review": {"drop": [id], "fails": True},
             "audit_style": {"all_projects": True},
             "decide_audit": {"run": run, "disposition": "keep", "fails": True},
+            "draw_audit_card": {"run": run, "fails": True},
             "summarize_session": {"session": hidden.id, "fails": True},
             "outline_text": {"text": PLAIN, "fails": None},
             "write_brief": {"private": True},
@@ -116,6 +117,7 @@ def test_an_offline_repos_turns_are_withheld_from_each_tool(running, shop):
         assert [word for word in ("idempotent", "Klarna", test_rule, *TESTS) if word in output] == [], tool
     assert all("migration" in shown[tool] for tool in ("search_calls", "list_review", "write_brief"))
     assert "Lass die Migration" in shown["review_judgment"]
+    assert "the docs, please" in shown["audit_style"]
     assert docs_rule in shown["promoted_rules"]
     assert len(running.captures()) == 2
 

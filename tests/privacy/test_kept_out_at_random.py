@@ -11,6 +11,7 @@ import pytest
 from tests.evidence.test_forget import fork
 from tests.models.answers import FOREIGN, says, settled
 from tests.support import shifted
+from tests.support.mcp_client import McpClient
 from tests.support.mock_model import MockModel
 from tests.support.sessions import GOOD_CALLS, Session
 
@@ -21,7 +22,8 @@ TEXTS = [*GOOD_CALLS, FOREIGN]
 class Life:
     """A user's days with goodcall. Each public method is one thing that can happen."""
 
-    def __init__(self, home, model, seed):
+    def __init__(self, home, model, tools, seed):
+        self.tools = tools
         self.home, self.model, self.chance = home, model, random.Random(seed)
         self.sessions, self.knows = [], {}
         self.secrets = {}  # each marked word, and how many calls the model had had when it became one
@@ -90,7 +92,7 @@ class Life:
 
     def check(self):
         settled(self.home)
-        shown = self._shown_to_an_agent()
+        shown = self._shown_to_an_agent() + self._shown_by_tools()
         for word, calls_before in self.secrets.items():
             assert self.home.files_holding(word) == [], word
             assert word not in shown, word
@@ -105,7 +107,7 @@ class Life:
         requests = [("audit_style", {"all_projects": True}), ("audit_last", {})]
         requests += [(method, {"session": it.id}) for it in self.sessions for method in ("review", "session")]
         requests += [("outline_session", {"session": session.id}) for session in self.sessions]
-        requests += [("search", {"words": [word], "all_projects": True}) for word in ("concerns", *self.secrets)]
+        requests += [("recall", {"folder": self._folder(name)}) for name in "abc"]
         replies = []
         for method, params in requests:
             envelope = {"v": 1, "method": method, "params": params, "for_agent": "claude", "as_model": {"command": []}}
@@ -114,6 +116,15 @@ class Life:
                 replies.append(next(line for line in lines if "event" not in json.loads(line)))
         assert not any("bad params" in reply or "no such method" in reply for reply in replies)
         return "".join(replies)
+
+    def _shown_by_tools(self):
+        self.tools.outputs.clear()
+        hits = [hit for word in ("concerns", *self.secrets) for hit in self.tools.hits(word, all_projects=True)]
+        for id in {hit["id"] for hit in hits}:
+            self.tools.call("get_call", id=id)
+        self.tools.call("promoted_rules")
+        self.tools.call("write_brief", private=True)
+        return "".join(self.tools.outputs)
 
     def _session(self):
         if not self.sessions or self.chance.random() < 0.25:
@@ -138,10 +149,10 @@ class Life:
 def live(home, seed, steps):
     (home.path / ".claude/projects").mkdir(parents=True)
     home.setup()
-    with MockModel(says()).serve(home) as model:
+    with MockModel(says()).serve(home) as model, McpClient(home) as tools:
         home.start(shifted.command())
-        home.run("integrate", "claude", "--yes", check=0)
-        life = Life(home, model, seed)
+        home.run("integrate", "claude", "--recall", "--yes", check=0)
+        life = Life(home, model, tools, seed)
         weights = {
             life.type: 20,
             life.type_and_forget: 3,
@@ -157,7 +168,7 @@ def live(home, seed, steps):
             if number % 25 == 0:
                 life.check()
         shown = life.check()
-        assert life.secrets and model.calls and "It concerns" in shown
+        assert life.secrets and model.calls and "It concerns" in shown and "It concerns" in "".join(tools.outputs)
 
 
 @pytest.mark.parametrize("seed", [1, 2])

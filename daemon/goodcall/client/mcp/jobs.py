@@ -73,12 +73,15 @@ class Jobs:
         all_projects: bool = False,
         sessions: Literal["recent", "all"] | None = None,
         window_days: _Count | None = None,
+        estimate: Annotated[bool, Field(description="Only say what it would cost")] = False,
+        built_in: Annotated[bool, Field(description="Use the built-in miner: free, but it finds much less")] = False,
     ) -> str:
         """Mines the user's past sessions into working-style rules with dated quotes. Only when they ask, as with "audit
-        my style". Answer each request with answer_request. Show the final report whole and unchanged, then ask what to
-        do with its rules. If there are too many sessions, let the user choose sessions or window_days."""
+        my style". First get the estimate and tell it in one line; ask before going on if it is over 150,000 tokens.
+        Answer each request with answer_request. Show the final report whole and unchanged, then ask what to do with
+        its rules. If there are too many sessions, let the user choose sessions or window_days."""
         choice = ["window", str(window_days)] if window_days else [sessions] if sessions else []
-        flags = _flags(model=True, all_projects=all_projects)
+        flags = _flags(all_projects=all_projects, estimate=estimate, no_model=built_in)
         return await self._relay(context, "--as-model", "audit", "style", *choice, *flags)
 
     async def decide_audit(
@@ -92,6 +95,10 @@ class Jobs:
         """Passes on what the user decided about an audit's rules: keep stages them for later, and promote writes them
         to memory. Rules named by number are exceptions. Never choose promote yourself."""
         return await self._relay(context, "audit", "dispose", run, disposition, *_flags(promote=promote, reject=reject))
+
+    async def draw_audit_card(self, context: Context, run: _Name) -> str:
+        """Draws an audit's card again, after the user has rejected a rule. Answer its request with answer_request."""
+        return await self._relay(context, "--as-model", "audit", "card", run)
 
     async def summarize_session(self, context: Context, session: _Name | None = None) -> str:
         """Outlines a session for handing over ("gist summary"); by default the latest in this project. Answer each

@@ -24,7 +24,7 @@ def serve(agent: str) -> None:
     working = (jobs.review_judgment, jobs.audit_style, jobs.summarize_session, jobs.outline_text, jobs.write_brief)
     for tools, is_reading, is_deciding in (
         (reading, True, False),
-        ((*working, jobs.answer_request), False, False),
+        ((*working, jobs.draw_audit_card, jobs.answer_request), False, False),
         ((jobs.decide_review, jobs.decide_audit), False, True),
     ):
         hints = ToolAnnotations(read_only_hint=is_reading, destructive_hint=is_deciding, open_world_hint=False)
