@@ -57,3 +57,17 @@ def test_it_stays_out_through_a_fork_a_rewind_and_a_rebuild(running, session, ke
         file.unlink()
     running.start()
     check(turns=4)
+
+
+def test_a_forgotten_turn_with_no_time_stays_out_of_a_copy_of_its_chat(running):
+    session = CursorSession(running.path)
+    queries = (f"<user_query>{text}</user_query>" for text in ("Hello there.", PRIVATE))
+    session.records = [{"role": "user", "message": {"content": query}} for query in queries]
+    session.say(CHORE)
+    running.caught_up()
+    (item,) = running.json("queue")
+    running.call("forget", ids=[item["id"]], confirm=True)
+
+    session.fork()
+    running.caught_up()
+    assert running.files_holding("zebrafish") == []

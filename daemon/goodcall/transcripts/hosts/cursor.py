@@ -16,7 +16,7 @@ import msgspec
 
 from goodcall.hosts import CURSOR_FOLDERS
 from goodcall.transcripts.conversation import Conversation, Prompt
-from goodcall.transcripts.cursor import Cursor
+from goodcall.transcripts.cursor import Cursor, digest
 from goodcall.transcripts.database import SQLITE_HEAD, Newest, SessionDatabase, first_new_row, table_names
 from goodcall.transcripts.events import AgentText, Event, ToolKind, ToolResult, tool_call
 from goodcall.transcripts.records import (
@@ -63,6 +63,7 @@ _EXPANDED_COMMAND = "--- Cursor Command: "
 _HOME_MARKS = ("/.cursor/projects/", "/.config/Cursor/", "/Library/Application Support/Cursor/")
 _EDITOR_FOLDERS = ("${XDG_CONFIG_HOME:-~/.config}/Cursor/User", "~/Library/Application Support/Cursor/User")
 _ENDINGS = ("/*.jsonl", ".jsonl", ".txt")
+_SHORTEST_COPIED = 40  # characters
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _TIMESTAMP = re.compile(
     r"<timestamp>\w{1,12}, (\w{3})\w{0,6} (\d{1,2}), (\d{4}),? (?:at )?(\d{1,2}):(\d\d)\s?([AP]M)?"
@@ -105,6 +106,7 @@ class CursorTranscript(RewrittenFile):
         written, seen = time_from_milliseconds(os.path.getmtime(path) * 1000), Counter[str]()
         # A query with no time was typed just now if the file is being followed, and else near those that have one.
         ts = next(filter(None, stated.values()), written)
+        so_far, length = "", 0
         for line, role, content in messages:
             if role == "assistant":
                 conversation.add(line, *_events(content))
@@ -112,7 +114,11 @@ class CursorTranscript(RewrittenFile):
                 typed, minute = _typed(queries[line][1] or ""), stated[line]
                 ts = minute or (written if cursor.own else ts)
                 is_just_written = ts[:16] == written[:16] and line == max(queries)
-                conversation.add(line, _prompt(typed, written if is_just_written else ts, minute, session, seen))
+                # With no time, a copy of the chat is told by the queries up to here, once they are too long for chance.
+                words = typed.text if typed else ""
+                so_far, length = digest(so_far, words), length + len(words)
+                spot = minute or (so_far if length >= _SHORTEST_COPIED else None)
+                conversation.add(line, _prompt(typed, written if is_just_written else ts, spot, session, seen))
         return conversation
 
 
@@ -168,12 +174,12 @@ class CursorDatabase(SessionDatabase):
         return conversation
 
 
-def _prompt(typed: Typed | None, ts: str, minute: str | None, session: str, seen: Counter[str]) -> Prompt:
-    """Messages have no ids, so a turn is known by its words, and by how often they came before."""
+def _prompt(typed: Typed | None, ts: str, spot: str | None, session: str, seen: Counter[str]) -> Prompt:
+    """Messages have no ids, so a turn is known by its words, its `spot`, and how often they came there before."""
     text = typed.text if typed else ""
-    in_minute = f"{minute or session}\0{text}"
-    seen.update((text, in_minute))
-    return Prompt(typed, ts, f"{in_minute}\0{seen[in_minute]}", f"{session} {seen[text]}")
+    at_spot = f"{spot or session}\0{text}"
+    seen.update((text, at_spot))
+    return Prompt(typed, ts, f"{at_spot}\0{seen[at_spot]}", f"{session} {seen[text]}")
 
 
 def _typed(query: str) -> Typed | None:
