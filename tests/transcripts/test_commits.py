@@ -25,6 +25,7 @@ def subjects(command, output):
         (f'-m "Call the payment gat […] {TRAILER}"', SUBJECT, SUBJECT),
         (f'-m "{SUBJECT}"', "Call th […] 2 files changed", SUBJECT),
         ("-F message.txt", "Call the payment gat…312 tokens truncated…ts/pay.py", "Call the payment…"),
+        (f'-m "{TRAILER}"', "", "…"),
         ("-F message.txt", "Sort-by: keep the order stable", "Sort-by: keep the order stable"),
     ],
 )

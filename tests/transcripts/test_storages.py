@@ -315,3 +315,18 @@ def test_a_bad_edit_in_vs_codes_log_is_reported_and_the_rest_is_read(tmp_path):
     turns, damage = read(path)
     assert [(turn.text, turn.line) for turn in turns] == [("Where is the list?", 1), ("Sort it.", 4)]
     assert [it.line for it in damage] == [2]
+
+
+def test_an_editors_log_is_read_whatever_the_order_of_its_keys(tmp_path):
+    unpack("vscode-chat", tmp_path)
+    log = next(tmp_path.rglob("chatSessions/*.jsonl"))
+    records = [dict(reversed(json.loads(line).items())) for line in log.read_text().splitlines()]
+    expected = texts(str(log))
+    assert expected
+    assert texts(write(log, *records)) == expected
+
+
+def test_a_rewritten_file_whose_lines_end_in_carriage_returns_says_so(tmp_path):
+    file = CursorSession(tmp_path).say("Hello there.").file
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r"))
+    assert "carriage return" in read(str(file))[1][0].reason

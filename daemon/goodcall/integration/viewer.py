@@ -11,6 +11,7 @@ from goodcall.models.language.viewers import Viewer
 from goodcall.moments.workspace import Workspace
 from goodcall.settings import ModelSettings
 from goodcall.store.consent import Consent
+from goodcall.user_text import read_if_possible
 
 _RECENT_MINUTES = 30
 _PROVIDERS = "SELECT DISTINCT provider FROM sessions LEFT JOIN session_providers ON session = id WHERE host = ? AND "
@@ -47,6 +48,6 @@ def _configured_providers(agent: Agent, root: Path) -> set[str]:
     if agent.host == "claude-code":
         return set(filter(None, [destination(ModelSettings(backend="claude")).provider]))
     try:
-        return {str(tomllib.loads((root / "config.toml").read_text("utf-8")).get("model_provider", "openai"))}
-    except (OSError, ValueError):
+        return {str(tomllib.loads(read_if_possible(root / "config.toml")).get("model_provider", "openai"))}
+    except ValueError:
         return {"openai"}

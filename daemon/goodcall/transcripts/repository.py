@@ -18,7 +18,7 @@ _NOT_PUSHED = re.compile(r"\[rejected\]|failed to push|^fatal: ", re.MULTILINE)
 _SWITCHED = re.compile(r"Switched to (?:a new )?branch '([^'\n]{1,200})'|^On branch (\S{1,200})$", re.MULTILINE)
 _COMMITS_BACK = re.compile(r"HEAD(?:\^|~([1-9]\d?)?)")
 # git shows a message's first paragraph as one line, so trailers with no blank line before them are part of it.
-_TRAILERS = re.compile(r"(?i) (?:[a-z-]{1,20}-by:|change-id:|(?:🤖 )?generated with \[).*")
+_TRAILERS = re.compile(r"(?i)(?:^co-authored-by:| (?:[a-z-]{1,20}-by:|change-id:|(?:🤖 )?generated with \[)).*")
 _CUT = re.compile(r" ?(?:\[…\]|(?:…|\.\.\. ?)\[?\d{1,9} \w{1,12} truncated)")
 _PULL_REQUEST_ENDINGS = {"merge": "merged", "close": "closed"}
 
@@ -37,7 +37,7 @@ class Commit:
     def subject(self) -> str:
         """The first line without trailers, and only as far as the last whole word before a cut."""
         start, *cut = _CUT.split(_TRAILERS.sub("", self.first_line), maxsplit=1)
-        return f"{start.rpartition(' ')[0].rstrip()}…" if cut else start.strip()
+        return f"{start.rsplit(' ', 1)[0].rstrip()}…" if cut or not start else start.strip()
 
 
 @dataclass

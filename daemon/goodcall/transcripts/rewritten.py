@@ -53,6 +53,8 @@ def session_named_by(path: str) -> str:
 
 def whole_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
     """The lines that hold something, with their numbers. An unfinished last line is left out."""
+    if b"\n" not in data and b"}\r{" in data:
+        raise ShapeError("lines end in a carriage return with no line feed")
     for number, line in enumerate(io.BytesIO(data), 1):
         if (text := mended(line)) and (line.endswith(b"\n") or isinstance(parse(text), dict)):
             yield number, text

@@ -37,7 +37,7 @@ _TOOLS: dict[str, ToolKind] = {
     "manage_todo_list": "todo",
     "runSubagent": "delegate",
 }
-_LOG_START = re.compile(rb'\{\s*+"kind":\s*+0\s*+,\s*+"v":')
+_LOG_START = re.compile(rb'\{\s*+"kind":\s*+0\s*+,\s*+"v":|\{\s*+"v":\s*+\{')
 _SESSION_KEY = re.compile(
     rb'"(?:(?:requester|responder)Username|initialLocation)":|"requests":\s*+\[\s*+\{\s*+"requestId"'
 )
