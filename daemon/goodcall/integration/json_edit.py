@@ -15,7 +15,7 @@ _decode = json.JSONDecoder().raw_decode
 _FILLER = re.compile(r"[\s,:]*")
 _FIRST_INDENT = re.compile(r'\n([ \t]+)"')
 # A string or comment that is never closed runs to the end, which keeps the time linear.
-_STRING = r'"(?:[^"\\]|\\.)*+"?'
+_STRING = r'"(?>[^"\\]|\\.)*+"?'
 _STRING_OR_COMMENT = re.compile(rf"(?s){_STRING}|(^\ufeff|//[^\r\n]*|/\*.*?(?:\*/|\Z))")
 _STRING_OR_TRAILING_COMMA = re.compile(rf"(?s){_STRING}|(,)(?=\s*+[\]}}])")
 _LINE_COMMENT = re.compile(r"[ \t]*//[^\r\n]*")
