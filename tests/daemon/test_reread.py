@@ -5,14 +5,8 @@ from contextlib import closing
 import msgspec
 import pytest
 
-from goodcall.moments.decisions import Keep
-from goodcall.moments.entries import main_line, sidecar_line
-from goodcall.moments.judgment import Assessment, Wording
-from goodcall.moments.moment import Moment
 from goodcall.privacy.places import Place
 from goodcall.store.database import Database
-from goodcall.store.jsonl import encode_line
-from goodcall.store.ledger import Ledger
 from goodcall.store.turn_index import IndexedTurn, TurnIndex
 from goodcall.transcripts.cursor import digest
 from goodcall.turn import Turn
@@ -67,25 +61,3 @@ def test_machine_text_leaves_and_the_users_words_keep_their_ids_also_after_a_reb
     running.caught_up()
     assert indexed(running) == expected
     assert [line["id"] for line in running.captures()] == [comment]
-
-
-@pytest.mark.parametrize("was_kept", [False, True])
-def test_captured_machine_text_leaves_the_stores_unless_the_user_kept_it(running, upgraded, was_kept):
-    heartbeat = upgraded[0]
-    with closing(Database(running.state / "state.db")) as database:
-        item = TurnIndex(database).get(heartbeat)
-        database.run("DELETE FROM facts WHERE name = 'built'")  # so that the lines become a moment
-    moment = Moment.found(item, Assessment("capture", "course-correction", 1), at_once=True)
-    wording = Wording(summary="Rejected caching the response", why_it_was_good="The prices changed every minute")
-    entry = main_line(item.turn, item.place, moment.category, wording, anonymized=True)
-    running.sidecar.write_bytes(encode_line(sidecar_line(moment)) + b"\n")
-    running.store.parent.mkdir(exist_ok=True)
-    running.store.write_bytes(encode_line(entry) + b"\n")
-    if was_kept:
-        Ledger(running.state / "ledger.jsonl").append(Keep([heartbeat], {heartbeat: moment.category}))
-
-    running.start()
-    running.caught_up()
-
-    for lines in (running.json("log"), running.entries(), running.captures()):
-        assert [line["id"] for line in lines] == [heartbeat] * was_kept

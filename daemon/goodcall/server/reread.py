@@ -5,8 +5,6 @@ from collections.abc import Iterator
 import structlog
 
 from goodcall.errors import GoodcallError
-from goodcall.moments.decisions import Drop
-from goodcall.moments.settling import settle
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.redaction import redact_turn
 from goodcall.server.stepwise import Stepwise
@@ -71,16 +69,10 @@ class Rereader:
             space.moments.remove(stored.id)
 
     def _remove(self, turns: list[Turn]) -> None:
-        """What the user has kept stays. A capture that they have not reviewed is dropped, with its lines."""
-        if not turns:
-            return
+        """What the user has kept stays. So does every line in the stores, which only the user may remove."""
         space = self._space
-        with space.stores.locked():
-            moments = {turn.id: space.moments.get(turn.id) for turn in turns}
-            ids = [id for id, moment in moments.items() if moment is None or moment.is_open]
-            if captured := [id for id in ids if id in space.stores.sidecar]:
-                space.decisions.record(Drop(captured))
-                settle(space)
+        with space.db.transaction():
+            ids = [turn.id for turn in turns if not (moment := space.moments.get(turn.id)) or moment.is_open]
             if space.turns.remove(ids):
                 log.info("machine_text_removed", file=turns[0].file, turns=len(ids))
 
