@@ -102,7 +102,7 @@ def _show(plan: "Plan", locations: "Locations") -> None:
 
 def _what_it_will_see(agent: "Agent", installation: "Installation") -> Iterator[str]:
     yield (
-        f"{agent.title} will be able to search your calls and turns in all projects, without asking you. What goodcall "
+        f"{agent.title} will be able to search your calls and turns in all projects. What goodcall "
         f"shows it goes to {agent.vendor or 'whichever provider it runs on'}: redacted quotes from your "
         f"{' and '.join(installation.hosts)} transcripts, and never from offline_repos."
     )
