@@ -90,6 +90,7 @@ def test_only_a_habit_that_clearly_begins_late_is_evolution(running):
         ("Run the price-sync-check before a PR, I mean it.", "Run the […] before a PR, I mean it."),
         ("Don't push if it isn't green; I'll do it.", "Don't push if it isn't green; I'll do it."),
         ("Never push to whole/sessions without asking.", "Never push to […] without asking."),
+        ("Keep end-to-end tests up-to-date.", "Keep end-to-end tests up-to-date."),
         ("Deploy zorblax to qwxy.", None),
     ],
 )

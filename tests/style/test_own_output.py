@@ -45,11 +45,11 @@ def test_words_from_the_projects_instruction_file_are_no_evidence(running):
     assert (run["passed"], {it["code"] for it in run["dropped"]}) == ([], {"source_rejected"})
 
 
-def test_a_rule_confirms_a_memory_or_is_new_and_quiet_memories_are_blind_spots(running):
+def test_a_rule_confirms_a_memory_or_is_new_and_quiet_memories_are_listed(running):
     memory = said(running, DOCS + TESTS)[0].file.parent / "memory"
     write(memory / "feedback_docs.md", '---\ndescription: "Update the docs with each change"\ntype: feedback\n---\n')
     write(memory / "pushing.md", "---\ndescription: Never push without asking\nmetadata:\n  type: feedback\n---\n")
     run = audit(running)
     assert [rule_quoting(run, texts[0])["confirms"] for texts in (DOCS, TESTS)] == ["feedback_docs.md", None]
-    (spot,) = run["card"]["blind_spots"]
+    (spot,) = run["card"]["quiet_memories"]
     assert "Never push without asking" in spot

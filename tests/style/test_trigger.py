@@ -76,7 +76,8 @@ def test_a_run_that_quotes_a_repo_skipped_since_cannot_be_kept(running):
     run = audit(running)
     configure(running, 'skip_repos = ["acme/shop"]\n')
     wait_for(lambda: running.caught_up()["counts"]["turns"] == 0)
-    assert "Audit again" in running.run("audit", "dispose", run["run"], "keep", check=1).stderr
+    wait_for(lambda: saved_runs(running) == [])
+    assert "no saved audit" in running.run("audit", "dispose", run["run"], "keep", check=1).stderr
     assert not backlog(running).exists()
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import count
 from typing import Any
 
+from goodcall import clock
 from goodcall.errors import GoodcallError, StoreError
 from goodcall.models.jobs.model import Model
 from goodcall.models.language.failures import ModelError
@@ -29,9 +31,10 @@ from goodcall.style.own_output import Sifted, sift
 from goodcall.style.report import build_report, sort_out
 from goodcall.style.rules.history import promoted_rules
 from goodcall.style.saved_runs import SavedRun, bring_up_to_date, is_withdrawn, save_run
-from goodcall.style.scope import Scope
+from goodcall.style.scope import Begun, Scope, ScopeRequest
 from goodcall.terminal import counted
 
+_FIRST_ANSWER_MINUTES = 60
 _PORTRAIT_PROMPT_CHARACTERS = 8000  # for the estimate
 
 
@@ -163,3 +166,18 @@ class Audit:
             save_run(self.space, saved)
         bring_up_to_date(self.space, report)
         return saved
+
+
+def begin_or_resume(request: ScopeRequest, model: Model, audit_of: Callable[[Begun | None], Audit]) -> Audit:
+    """Returns the unfinished audit that this request began, or a new one. One with no answer is soon given up.
+
+    It keeps the sessions that it began with, so that the model's saved answers still fit.
+    """
+    asked = [request.project, request.choice, request.window_days, request.again, request.allow_damaged]
+    for attempt in count():
+        begun = model.remember(f"style audit {asked} {attempt}", Begun, lambda: audit_of(None).scope.begun())
+        audit = audit_of(begun)
+        is_recent = clock.seconds_since(begun.at) < 60 * _FIRST_ANSWER_MINUTES
+        if is_recent or audit.has_answers(model):
+            break
+    return audit

@@ -196,8 +196,7 @@ def _one_at_a_time() -> Iterator[None]:
 
 
 def _prepare(app: App, params: ScopeParams, caller: Caller[AuditEvent], model: Model | None) -> "Audit":
-    from goodcall.style.audit import Audit
-    from goodcall.style.resuming import begin_or_resume
+    from goodcall.style.audit import Audit, begin_or_resume
     from goodcall.style.scope import ScopeRequest, find_scope
 
     if params.all_projects == bool(params.project):

@@ -16,6 +16,8 @@ from goodcall.turn import Turn
 CUT = "[…]"
 _EDGES = re.compile(r"([(\"'“`]*+)(.*?)([.,;:!?)\"'”`]{0,4})")
 _CONTRACTION = re.compile(r"\b[a-z]{1,7}n['’]t\b|['’](?:s|re|ve|ll|d|m)\b")
+# With two hyphens a word is taken for a branch or a command, unless it is one of these.
+_IDIOM = re.compile(r"(end|step|line|one|side|case)-(?:to|by)-\1|(?:up-to|out-of)-date|back-and-forth", re.IGNORECASE)
 _MOST_CUT = 0.25  # of a text's words; beyond that it no longer says anything
 _LONGEST_TEXT = 600
 
@@ -75,7 +77,7 @@ class NameFilter:
             yield edges, is_banned or (strict and self._may_identify(edges[2], starts_sentence))
 
     def _may_identify(self, word: str, starts_sentence: bool) -> bool:
-        if product_kinds().get(word.lower()):  # people and companies have no kind
+        if product_kinds().get(word.lower()) or _IDIOM.fullmatch(word):  # people and companies have no kind
             return False
         if "/" in word:  # two plain words can be a branch, a folder or a repository
             return word != "and/or"
