@@ -14,8 +14,8 @@ import socket
 import sys
 import time
 
-# Their libraries are large, and only a child process of the daemon needs them.
-_LEFT_OUT = re.compile(r"__main__|\.(?:web_)?worker$|\.encoder$|\.screen\.(?:model|reading|features)$")
+# Their libraries are large, and no forked process needs them.
+_LEFT_OUT = re.compile(r"__main__|\.mcp\.|\.(?:web_)?worker$|\.encoder$|\.screen\.(?:model|reading|features)$")
 
 
 def load_goodcall():
@@ -84,14 +84,13 @@ def take_on(request, streams):
 
 def run(arguments):
     """Does what `python -P ARGUMENTS` does."""
-    if arguments[:2] != ["-m", "goodcall"]:
-        unload_goodcall()  # a launcher may replace a name before other modules import it
     match arguments:
         case ["-m", module, *rest]:
             sys.argv = [module, *rest]
             runpy.run_module(module, run_name="__main__", alter_sys=True)
         case ["-c", code, *rest]:
             sys.argv = ["-c", *rest]
+            unload_goodcall()  # the code may replace a name before other modules import it
             exec(code, {"__name__": "__main__"})
         case _:
             sys.argv = arguments
