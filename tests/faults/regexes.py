@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import goodcall
 from goodcall.privacy.secret_patterns import PATTERNS
-from goodcall.style.mining.catalogue import Catalogue
 
 PACKAGE = Path(goodcall.__file__).parent
 
@@ -38,8 +37,6 @@ class Regex(NamedTuple):
 def regexes_in_package():
     trees = {path: ast.parse(path.read_text("utf-8")) for path in sorted(PACKAGE.rglob("*.py"))}
     found = [Regex(f"privacy.secret_patterns {secret.name}", re.compile(secret.regex, re.ASCII)) for secret in PATTERNS]
-    for key, practice in Catalogue().practices.items():
-        found += [Regex(f"style.mining.catalogue {key}", it) for it in (practice.cue_pattern, practice.unless_pattern)]
     for path, tree in trees.items():
         if any(isinstance(node, ast.Name) and node.id == "re" for node in ast.walk(tree)):
             name = ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__")

@@ -20,7 +20,7 @@ BOUNDED = {
     "judgment.wording.reading.tokens _TOKEN": "a sentence of 500 characters",
     "outline.text_rules _ASIDE": "only text that ends in the closing bracket",
     "style.mining.habits": "a quote of 700 characters",
-    "style.mining.instructions _CONTRAST": "a sentence of 600 characters",
+    "style.mining.requests _CONTRAST": "a sentence of 600 characters",
     "style.receipts.claims _FORBIDS": "a quote of 700 characters",
 }
 

@@ -180,7 +180,7 @@ def test_every_finding_is_headed_by_a_whole_phrase():
     rules = [passed(key, practice.rule) for key, practice in Catalogue().practices.items()]
     rules.append(passed("own-1", "Keep the plan in the repository.", "own words"))
     titles = [finding.text for finding in repair(audit_findings(rules))]
-    assert {"Update plan", "Use a branch", "Deliver as PR"} < set(titles)
+    assert {"Update plan", "Use a branch", "Separate PRs"} < set(titles)
     assert titles[-1] == "Definition of done"
     assert not [title for title in titles if "…" in title]
 

@@ -18,7 +18,7 @@ from tests.support.sessions import Session
 from tests.support.terminal import Terminal
 
 AWKWARD = '### Keep `a_b` --- see #12: "x" &amp; <!-- y --> @notes.md \\ done'
-UNWORDED = [f"{opening} oil the sprocket gauge" for opening in ("make sure you", "remember to", "be sure to")]
+UNWORDED = ["can you log a todo for that?", "log a todo for that", "just log a todo for that"]
 
 
 def memory(session):
@@ -165,16 +165,41 @@ def test_a_rejected_rule_is_listed_as_dropped_until_it_is_restored(running):
     assert audit(running, "--again")["passed"][0]["id"] == rule["id"]
 
 
-def test_a_recurring_group_becomes_a_rule_only_when_the_user_words_it(running):
+def test_a_recurring_group_becomes_a_rule_only_when_the_user_chooses_it(running):
     said(running, UNWORDED)
     run = audit(running, "--disposition", "promote")
     assert (run["passed"], len(run["recurring"]), running.json("rules")) == ([], 1, [])
-    assert "no wording" in dispose(running, "--keep", 1, check=2)
+    dispose(running, "--keep", 1)
+    assert [it["rule"] for it in running.json("rules")] == ["Log a todo for that."]
     dispose(running, "--word", 1, "Oil the sprocket gauge.")
     (staged,) = running.json("rules")
     assert (staged["rule"], len(staged["receipts"])) == ("Oil the sprocket gauge.", 3)
     assert audit(running, "--again")["recurring"] == []
     assert "sprocket" not in (running.state / "ledger.jsonl").read_text()
+
+
+def test_one_answer_makes_a_rule_of_a_group(running):
+    said(running, UNWORDED)
+    with Terminal(running, "audit", "style", "--all-projects") as terminal:
+        terminal.answer("for the default:", "specify")
+        terminal.expect("As a rule: Log a todo for that.")
+        terminal.answer("[skip]:", "keep")
+        terminal.expect("3 sessions marked as covered")
+    assert [(it["rule"], it["state"]) for it in running.json("rules")] == [("Log a todo for that.", "pending")]
+
+
+def test_an_older_audit_with_a_deleted_practice_and_an_unworded_group_still_serves(running):
+    said(running, DOCS + UNWORDED)
+    audit(running)
+    (file,) = (running.state / "audits").glob("*.json")
+    saved = json.loads(file.read_text())
+    saved["report"]["passed"][0] |= {"key": "no-emojis", "rule": "Do not use emojis."}
+    del saved["report"]["recurring"][0]["wording"]
+    file.write_text(json.dumps(saved))
+    assert "Do not use emojis." in running.run("audit", "show", check=0).stdout
+    assert "no wording" in dispose(running, "--keep", 2, check=2)
+    dispose(running, "keep")
+    assert [it["rule"] for it in running.json("rules")] == ["Do not use emojis."]
 
 
 def test_specify_asks_rule_by_rule(running):

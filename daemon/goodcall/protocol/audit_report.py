@@ -55,7 +55,7 @@ class PassedRule(msgspec.Struct, kw_only=True):
     decision: Decision | None = None
 
 
-@agent_sees("number id key layer sessions receipts decision")
+@agent_sees("number id key layer sessions receipts wording decision")
 class RecurringGroup(msgspec.Struct, kw_only=True):
     number: int
     id: str
@@ -63,6 +63,7 @@ class RecurringGroup(msgspec.Struct, kw_only=True):
     layer: Layer
     sessions: int
     receipts: list[ShownReceipt]
+    wording: str | None = None  # the user's own, which keeping or promoting it takes; null in an audit of 1.0
     decision: Decision | None = None
 
 

@@ -116,7 +116,7 @@ def _decisions(
 def _entry(item: Item, wording: str | None) -> Entry:
     if isinstance(item, PassedRule):
         return Entry(item.id, wording or item.rule, details_of(item.why, item.receipts))
-    if not wording:
+    if not (wording := wording or item.wording):
         raise UsageError(f"{item.number} has no wording yet").advising("word_the_group", number=item.number)
     return Entry(item.id, wording, details_of(f"Said in {counted(item.sessions, 'session')}.", item.receipts))
 

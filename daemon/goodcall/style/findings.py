@@ -16,7 +16,6 @@ DropCode = Literal[
     "unredactable",
     "overclaim",
     "contradicted",
-    "too_rare",  # an everyday request, not made often enough to be a habit
 ]
 
 
@@ -29,7 +28,6 @@ class Rule(msgspec.Struct, frozen=True):
     receipts: list[Receipt]  # oldest first
     origin: Origin
     dont: str | None = None  # a rejection rule, restated as "Don't …"
-    discipline: str | None = None  # a word or two for what it is about: proof, root-cause, simplicity
 
     @property
     def sessions(self) -> set[str]:
@@ -44,11 +42,12 @@ class Dropped(msgspec.Struct, frozen=True):
 
 
 class Recurring(msgspec.Struct, frozen=True):
-    """Something said in several sessions that has no wording yet. It does not pass by itself."""
+    """Something said in several sessions that may be a rule. Only the user can make it one."""
 
     key: str
     layer: Layer
     receipts: list[Receipt]
+    wording: str  # the clearest of the user's own
 
 
 class Contradiction(msgspec.Struct, frozen=True):

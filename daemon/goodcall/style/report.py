@@ -80,6 +80,7 @@ def build_report(scope: Scope, turns: Sequence[IndexedTurn], findings: Findings,
             layer=group.layer,
             sessions=len({receipt.session for receipt in group.receipts}),
             receipts=_shown(group.receipts),
+            wording=group.wording,
         )
         for number, group in enumerate(found.recurring, len(passed) + 1)
     ]

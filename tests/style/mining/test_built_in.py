@@ -4,32 +4,26 @@ import time
 
 import pytest
 
+from goodcall.style.findings import Rule
 from goodcall.style.mining import MiningCancelledError, match_memory, meaning, restatements
 from tests.style.mining.said import keys, mined, quotes, said, sessions
 
 DOCS = ["nice. update the docs too", "can you bring the README up to date?"]
 
 
-@pytest.fixture(params=[False, True], ids=["lexical", "encoder"])
-def use_encoder(request):
-    if request.param:
-        request.getfixturevalue("real_encoder")
-    return request.param
-
-
 def test_all_five_layers_are_mined(use_encoder):
     turns = sessions(
-        "Update the docs too. Don't push until I say so. Find the root cause. Keep it simple. No emojis please.",
-        "is the readme up to date?\ncommit, but do not push\nwhat's the root cause here?",
-        "this is way over-engineered, and please drop the emojis",
+        "Update the docs too. Don't commit yet. Add some logging so we can see it. Keep it simple. Be concise.",
+        "is the readme still accurate?\ndo not commit anything\ncan we log more detail on that error",
+        "this is overengineered. Be more concise",
     )
     findings = mined(turns, use_encoder=use_encoder)
     assert {rule.layer: rule.key for rule in findings.passed} == {
         "done": "update-docs",
-        "rejection": "no-unasked-push",
-        "debugging": "root-cause",
+        "rejection": "no-unasked-commit",
+        "debugging": "add-logging",
         "design": "keep-it-simple",
-        "voice": "no-emojis",
+        "voice": "keep-it-short",
     }
     assert ("lexical" in findings.method) != use_encoder
 
@@ -78,26 +72,35 @@ def test_one_sessions_habit_is_dropped_by_name():
     assert findings.candidates_drafted == 1
 
 
-def test_an_everyday_request_takes_more_sessions_in_a_long_history_unless_it_is_a_standing_one():
-    chatter = [said(9, f"now widget number {n}") for n in range(200)]
-    assert [it.code for it in mined(chatter + sessions("run the tests", "rerun the tests")).dropped] == ["too_rare"]
-    assert keys(mined(chatter + sessions("always run the tests", "make sure you run the tests"))) == ["run-tests"]
+def test_what_is_a_rule_in_a_short_history_is_only_shown_in_a_long_one():
+    chatter = [said(9, f"widget number {n}") for n in range(3000)]
+    twice = sessions("update the docs before you push", "docs need an update before pushing")
+    assert keys(mined(twice)) == ["update-docs"]
+    long = mined(chatter + twice)
+    assert (long.passed, [group.key for group in long.recurring]) == ([], ["update-docs"])
 
 
 def test_a_rule_names_a_moment_only_if_its_quotes_do():
-    timed = mined(sessions("run the tests before you push", "did you run the tests before pushing?")).passed[0]
-    untimed = mined(sessions("run the tests before you push", "did you run the tests?")).passed[0]
-    assert (timed.rule, timed.key) == ("Run the tests before pushing.", untimed.key)
+    (timed,) = mined(sessions("update the docs before you push", "docs need an update before pushing")).passed
+    (untimed,) = mined(sessions("update the docs before you push", *DOCS)).passed
+    assert (timed.rule, timed.key) == ("Update the docs before you push.", untimed.key)
     assert "before" not in untimed.rule
 
 
 def test_near_duplicates_become_one_rule():
-    findings = mined(sessions("keep it simple", "too complicated", "do we really need that?", "just inline it"))
+    findings = mined(
+        sessions(
+            "keep it simple",
+            "this is overengineered",
+            "is there a simpler way?",
+            "go with the simplest thing that works",
+        )
+    )
     assert [(rule.key, len(rule.sessions)) for rule in findings.passed] == [("keep-it-simple", 4)]
 
 
 def test_covered_sessions_corroborate_but_bring_nothing_up():
-    turns = sessions(*DOCS, "keep it simple", "too complicated")
+    turns = sessions(*DOCS, "keep it simple", "this is overengineered")
     findings = mined(turns, fresh_sessions={turns[0].turn.session})
     assert (keys(findings), findings.dropped) == (["update-docs"], [])
 
@@ -109,14 +112,13 @@ def test_the_users_own_general_instruction_words_a_rule(use_encoder):
     assert keys(mined([*turns, said(3, "always store amounts in integer cents")])) == [rule.key]
 
 
-def test_own_words_replace_the_catalogues_only_where_every_session_says_as_much():
-    general = "Never use mocks in the billing tests."
-    (narrow,) = mined(sessions(general, "don't use mocks in billing tests")).passed
-    (broad,) = mined(sessions(general, "no mocks please")).passed
-    assert (narrow.rule, narrow.dont, narrow.key) == (general, "Don't use mocks in the billing tests.", broad.key)
-    assert broad.origin == "catalogue"
-    pasted = sessions(general, "don't use mocks in billing tests", "no mocks for billing tests")
-    assert [rule.origin for rule in mined(pasted, known_texts=[general]).passed] == ["catalogue"]
+def test_own_words_replace_the_catalogues_where_the_sessions_say_as_much():
+    general = "Always keep the docs and the code in sync."
+    (narrow,) = mined(sessions(general, "keep the docs in sync with the code")).passed
+    (broad,) = mined(sessions(general, *DOCS)).passed
+    assert (narrow.rule, narrow.key, broad.origin) == (general, broad.key, "catalogue")
+    pasted = sessions(general, *DOCS)
+    assert general not in quotes(mined(pasted, known_texts=[general]).passed[0])
 
 
 def test_own_words_keep_their_sides_apart(use_encoder):
@@ -126,16 +128,18 @@ def test_own_words_keep_their_sides_apart(use_encoder):
     assert [rule.rule for rule in agreed.passed] == ["Always use pnpm instead of npm."]
 
 
-def test_a_recurring_instruction_with_no_wording_does_not_pass():
-    findings = mined(sessions("don't stash my local edits", "please do not stash the local edits"))
+def test_an_order_given_twice_is_shown_and_does_not_pass(use_encoder):
+    turns = sessions("don't stash my local edits", "please do not stash the local edits")
+    findings = mined(turns, use_encoder=use_encoder)
     assert not findings.passed
     assert [(group.layer, len(group.receipts)) for group in findings.recurring] == [("rejection", 2)]
 
 
-def test_the_encoder_adds_a_paraphrase_that_no_cue_knows(real_encoder):
-    turns = sessions(DOCS[0], "make sure the documentation is refreshed for the change")
-    assert not mined(turns).passed
-    assert quotes(mined(turns, use_encoder=True).passed[0])[1] == turns[1].turn.text
+def test_the_encoder_groups_what_shares_few_words(real_encoder):
+    turns = sessions("do not use emojis", "no emoticons")
+    assert not (mined(turns).passed or mined(turns).recurring)
+    findings = mined(turns, use_encoder=True)
+    assert [len(it.receipts) for it in (*findings.passed, *findings.recurring)] == [2]
 
 
 def test_a_damaged_encoder_is_named_and_mining_goes_on(cache_files):
@@ -188,9 +192,9 @@ def test_restatements_are_the_turns_that_say_a_rule_again(use_encoder):
 
 
 def test_memory_confirms_only_a_rule_that_it_agrees_with(use_encoder):
-    rules = mined(sessions(*DOCS, "keep it simple", "too complicated", "no emojis please", "drop the emojis")).passed
+    rules = mined(sessions(*DOCS, "keep it simple", "this is overengineered", "be more concise", "be concise")).passed
     entries = [
-        "Use lots of emojis.",
+        "Don't be concise.",
         "Never update the docs.",
         "# Docs\nAlways update the documentation with the code.",
     ]
@@ -198,5 +202,11 @@ def test_memory_confirms_only_a_rule_that_it_agrees_with(use_encoder):
     assert dict(zip((rule.key for rule in rules), matches, strict=True)) == {
         "update-docs": 2,
         "keep-it-simple": None,
-        "no-emojis": None,
+        "keep-it-short": None,
     }
+
+
+def test_a_rule_of_a_practice_that_left_the_catalogue_is_known_by_its_words(use_encoder):
+    rule = Rule("no-force-push", "Do not force-push.", "rejection", "medium", "", [], "catalogue")
+    again = restatements([rule], sessions("please don't force push", "force push it"), use_encoder=use_encoder)
+    assert [it.quote for it in again[rule.key]] == ["please don't force push"]

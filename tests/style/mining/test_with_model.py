@@ -109,8 +109,8 @@ def test_only_own_words_that_may_be_sent_are_sent_and_the_rest_is_mined_here(moc
     vault = Place("/code/vault", "/code/vault", "/code/vault", ("acme/vault",))
     turns = [
         *sessions(*SAID),
-        said(3, "PRIVATE, keep it simple", vault),
-        said(4, "PRIVATE is too complicated", vault),
+        said(3, "PRIVATE. Keep it simple", vault),
+        said(4, "PRIVATE. This is overengineered", vault),
         said(5, "PRIVATE paste, then my own words", pastes=((0, 13),)),
         said(6, "PRIVATE arguments of a command", via="command_args"),
     ]

@@ -56,7 +56,7 @@ def disposition(run: Run, target: Target | None) -> DisposeParams:
     say(f"\nDisposition for the {counted(len(run.passed), 'passed rule')}:")
     say("  [keep]     Stage them in the backlog, to review with `goodcall rules`. Nothing goes to memory. (default)")
     say("  [promote]  Make the change above now, so that your agents load them.")
-    say("  [specify]  Decide rule by rule" + (", and word what you keep saying." if run.recurring else "."))
+    say("  [specify]  Decide rule by rule" + (", and make rules of what you keep saying." if run.recurring else "."))
     say("  [cancel]   Write nothing. The card is saved, and the sessions stay eligible.")
     choices: tuple[Disposition | Literal["specify"], ...] = ("keep", "promote", "specify", "cancel")
     answer = choose('Press Enter / "keep" for the default:', choices, "keep")
@@ -86,8 +86,15 @@ def _decide_group(group: RecurringGroup) -> RuleDecision:
     say(f"\n{group.number}. You keep saying…")
     for receipt in group.receipts[:3]:
         say(f'   "{one_line(receipt.quote, 160)}"')
-    answer = choose("word (it as a rule) / reject (for good) / [skip]:", ("word", "reject", "skip"), "skip")
-    if answer == "word" and (wording := ask_wording("The rule:")):
-        choices: tuple[Decision, ...] = ("keep", "promote")
-        return RuleDecision(group.number, choose("[keep] / promote:", choices, "keep"), wording)
-    return RuleDecision(group.number, "reject" if answer == "reject" else "skip")
+    choices: tuple[Decision | Literal["word"], ...] = ("word", "reject", "skip")
+    question = "word (it as a rule) / reject (for good) / [skip]:"
+    if group.wording:
+        say(f"   As a rule: {one_line(group.wording)}")
+        choices = ("keep", "promote", *choices)
+        question = "keep / promote / word (it differently) / reject (for good) / [skip]:"
+    if (answer := choose(question, choices, "skip")) != "word":
+        return RuleDecision(group.number, answer)
+    if not (wording := ask_wording("The rule:")):
+        return RuleDecision(group.number, "skip")
+    decisions: tuple[Decision, ...] = ("keep", "promote")
+    return RuleDecision(group.number, choose("[keep] / promote:", decisions, "keep"), wording)

@@ -59,7 +59,9 @@ def how_to_decide(run: Run) -> str:
     if run.passed:
         lines.append(f"  {command} [keep] --promote N --reject N --skip N")
     if run.recurring:
-        lines.append(f'  {command} --word {run.recurring[0].number} "THE RULE"')
+        group = run.recurring[0]
+        lines += [f"  {command} --keep {group.number}    (or --promote {group.number})"] if group.wording else []
+        lines.append(f'  {command} --word {group.number} "THE RULE"')
     return "\n".join([*lines, "Until then its sessions stay eligible."])
 
 
@@ -120,11 +122,13 @@ def _receipts(receipts: list[ShownReceipt], label: str = "") -> None:
 def _recurring(groups: list[RecurringGroup]) -> None:
     if groups:
         heading(f"You keep saying… ({len(groups)})")
-        write("These recur, but have no wording. Each becomes a rule only if you word it.", "  ", "dim")
+        write("These recur, and may be habits. Each becomes a rule only if you choose it by its number.", "  ", "dim")
     for group in groups:
         print()
         decided = f" · {_DECIDED[group.decision]}" if group.decision else ""
-        write(f"In {group.sessions} sessions{decided}:", f"{group.number:>4}. ")
+        if group.wording:
+            write(group.wording, f"{group.number:>4}. ", "bold")
+        write(f"In {group.sessions} sessions{decided}:", _DETAIL if group.wording else f"{group.number:>4}. ")
         _receipts(group.receipts)
 
 

@@ -1,17 +1,25 @@
-"""How alike texts are in meaning. The arithmetic happens in `worker`, in a child process."""
+"""What plain texts mean, as far as their words or the sentence encoder can tell."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, Self, TypeVar
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import Literal, TypeVar
 
 import msgspec
 
 from goodcall.errors import GoodcallError
 from goodcall.models.child import Child, ChildError
 from goodcall.models.encoder_files import encoder_present
+from goodcall.style.mining.terms import roots_of
+from goodcall.style.mining.weights import Weights, load_weights
 
+ALIKE = 0.68  # the likeness from which two requests ask the same
+MOST_NEIGHBOURS = 150
+_LIFT = 0.7  # a power that brings cosines of words to the scale of the encoder's
 _BATCH = 100  # a fraction of a second, so that a cancel is noticed at once
 
-Comparison = tuple[str, Sequence[str]]
+Neighbours = dict[int, float]  # a likeness, up to 1, for each index
 Reader = Literal["encoder", "lexical", "encoder failed"]
 T = TypeVar("T")
 
@@ -20,49 +28,90 @@ class MiningCancelledError(GoodcallError):
     code = "cancelled"
 
 
-class MeaningRequest(msgspec.Struct):
-    load: list[str] = []
-    compare: list[tuple[str, list[str]]] = []
-
-
 def stop_if(cancelled: Callable[[], bool]) -> None:
     if cancelled():
         raise MiningCancelledError("The audit was cancelled.")
 
 
 class Meaning:
-    """Use it in a `with` block: the child is gone afterwards."""
+    """Goes by words alone."""
 
-    def __init__(self, cancelled: Callable[[], bool]) -> None:
-        self._cancelled = cancelled
-        self._child = Child("goodcall.style.mining.worker", list[float])
+    def __init__(self, weights: Weights, cancelled: Callable[[], bool]) -> None:
+        self.weights, self.cancelled = weights, cancelled
 
-    def __enter__(self) -> Self:
-        return self
+    def about_work(self, texts: Sequence[str]) -> list[float]:
+        """For each text, the log odds that it is about how to work, and not about the task or the product."""
+        return list(map(self.weights.by_words, texts))
 
-    def __exit__(self, *_: object) -> None:
-        self._child.close()
+    def neighbours(self, texts: Sequence[str], others: Sequence[str], least: float) -> list[Neighbours]:
+        """For each text, the nearest of `others` whose likeness to it is `least` or more."""
+        roots = {text: sorted(roots_of(text)) for text in (*texts, *others)}
+        counts = Counter(root for found in roots.values() for root in found)
 
-    def likeness(self, comparisons: Sequence[Comparison]) -> list[float]:
-        """For each text, its cosine with the nearest of the texts beside it, or 0 if there are none."""
-        self._load(text for first, others in comparisons for text in (first, *others))
-        return self._child.call(MeaningRequest(compare=[(text, list(others)) for text, others in comparisons]))
+        def vector(text: str) -> list[tuple[str, float]]:
+            rarities = [math.log(2 + 400 / (counts[root] + 5)) for root in roots[text]]
+            return [(root, it / math.hypot(*rarities)) for root, it in zip(roots[text], rarities, strict=True)]
 
-    def _load(self, texts: Iterable[str]) -> None:
+        holders = defaultdict(list)
+        for index, other in enumerate(others):
+            for root, weight in vector(other):
+                holders[root].append((index, weight))
+        found = []
+        for text in texts:
+            stop_if(self.cancelled)
+            cosines: Neighbours = defaultdict(float)
+            for root, weight in vector(text):
+                for index, other_weight in holders[root]:
+                    cosines[index] += weight * other_weight
+            near = ((index, cosine**_LIFT) for index, cosine in cosines.items() if cosine**_LIFT >= least)
+            found.append(dict(heapq.nlargest(MOST_NEIGHBOURS, near, key=lambda pair: pair[1])))
+        return found
+
+
+class EncoderRequest(msgspec.Struct):
+    texts: list[str]
+    others: list[str] = []
+    least: float = 0.0
+    direction: list[float] = []  # stands in for `others`
+
+
+class EncodedMeaning(Meaning):
+    """Goes by the encoder, to which `ask` passes a request: see `worker`."""
+
+    def __init__(
+        self, weights: Weights, cancelled: Callable[[], bool], ask: Callable[[EncoderRequest], list[Neighbours]]
+    ) -> None:
+        super().__init__(weights, cancelled)
+        self._ask = ask
+
+    def about_work(self, texts: Sequence[str]) -> list[float]:
+        self._encode(texts)
+        products = self._ask(EncoderRequest(list(texts), least=-1e9, direction=self.weights.vector))
+        return [product[0] + self.weights.vector_bias for product in products]
+
+    def neighbours(self, texts: Sequence[str], others: Sequence[str], least: float) -> list[Neighbours]:
+        self._encode([*texts, *others])
+        return self._ask(EncoderRequest(list(texts), list(others), least))
+
+    def _encode(self, texts: Sequence[str]) -> None:
+        """The child keeps each vector, so the request that follows is quick."""
         distinct = list(dict.fromkeys(texts))
         for start in range(0, len(distinct), _BATCH):
-            stop_if(self._cancelled)
-            self._child.call(MeaningRequest(load=distinct[start : start + _BATCH]))
+            stop_if(self.cancelled)
+            self._ask(EncoderRequest(distinct[start : start + _BATCH]))
 
 
 def with_best_reader(
-    work: Callable[[Meaning | None], T], use_encoder: bool, cancelled: Callable[[], bool]
+    work: Callable[[Meaning], T], use_encoder: bool, cancelled: Callable[[], bool]
 ) -> tuple[T, Reader]:
-    """Does `work` with the encoder, or else without it, and tells which."""
+    """Does `work` with the encoder, or else without it, and tells which. The child is gone afterwards."""
+    weights = load_weights()
     if not (use_encoder and encoder_present()):
-        return work(None), "lexical"
+        return work(Meaning(weights, cancelled)), "lexical"
+    child = Child("goodcall.style.mining.worker", list[Neighbours])
     try:
-        with Meaning(cancelled) as meaning:
-            return work(meaning), "encoder"
+        return work(EncodedMeaning(weights, cancelled, child.call)), "encoder"
     except ChildError:
-        return work(None), "encoder failed"
+        return work(Meaning(weights, cancelled)), "encoder failed"
+    finally:
+        child.close()

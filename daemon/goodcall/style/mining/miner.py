@@ -1,25 +1,22 @@
 """One pass of mining: draft, put every draft to the gate, and sort out what it says."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-
-from msgspec.structs import replace
+from collections.abc import Callable, Iterable, Sequence
 
 from goodcall.models.jobs.model import Model
 from goodcall.store.turn_index import IndexedTurn
-from goodcall.style.findings import Contradiction, Dropped, Findings, Recurring, Rule
+from goodcall.style.findings import Contradiction, Dropped, Findings, Rule
 from goodcall.style.mining.built_in import Drafts, draft_built_in
-from goodcall.style.mining.habits import Draft, timed_wording
-from goodcall.style.mining.instructions import Group
+from goodcall.style.mining.habits import Draft
 from goodcall.style.mining.meaning import Reader, stop_if, with_best_reader
 from goodcall.style.mining.remarks import remarks_in
 from goodcall.style.mining.with_model.drafter import Drafter
-from goodcall.style.receipts.gate import FEWEST_SESSIONS, Gate, best_of_each_session
+from goodcall.style.receipts.gate import Gate, best_of_each_session
 from goodcall.turn import Turn
 
 _METHODS: dict[Reader, str] = {
-    "encoder": "built in: a catalogue of practices, matched by wording and the sentence encoder",
-    "lexical": "built in: a catalogue of practices, matched by wording alone (lexical, no sentence encoder)",
-    "encoder failed": "built in: a catalogue of practices, matched by wording alone (lexical: the encoder failed)",
+    "encoder": "built in: repeated requests, grouped by the sentence encoder",
+    "lexical": "built in: repeated requests, grouped by their words alone (lexical, no sentence encoder)",
+    "encoder failed": "built in: repeated requests, grouped by their words alone (lexical: the encoder failed)",
 }
 
 
@@ -64,7 +61,7 @@ def mine(
             continue
         contradictions += [contradiction] if contradiction else []
     passed.sort(key=lambda rule: (-len(rule.sessions), rule.key))
-    recurring = sorted(_recurring(drafts.unworded, gate, fresh_sessions), key=lambda group: -len(group.receipts))
+    recurring = [it for it in drafts.recurring if any(receipt.session in fresh_sessions for receipt in it.receipts)]
     return Findings(passed, dropped, recurring, contradictions, len(passed) + len(dropped), method)
 
 
@@ -82,9 +79,7 @@ def _built_in(
     progress(f"Reading {len(turns):,} messages")
     remarks = remarks_in(turns, cancelled)
     progress("Looking for habits")
-    drafts, reader = with_best_reader(
-        lambda meaning: draft_built_in(remarks, gate, meaning, cancelled), use_encoder, cancelled
-    )
+    drafts, reader = with_best_reader(lambda meaning: draft_built_in(remarks, gate, meaning), use_encoder, cancelled)
     return drafts, _METHODS[reader]
 
 
@@ -96,7 +91,7 @@ def _with_withheld(by_model: Drafts, built_in: Drafts, withheld: set[str], gate:
         unseen = any(citation.turn_id in withheld for citation in draft.candidate.citations)
         if unseen and not (rival and isinstance(_judge(rival, gate)[0], Rule)):
             worded[draft.candidate.key] = draft
-    groups = [group for group in built_in.unworded if any(it.citation.turn_id in withheld for it in group.members)]
+    groups = [group for group in built_in.recurring if any(it.turn_id in withheld for it in group.receipts)]
     return Drafts(list(worded.values()), groups)
 
 
@@ -104,11 +99,6 @@ def _judge(draft: Draft, gate: Gate) -> tuple[Rule | Dropped, Contradiction | No
     verdict = gate.judge(draft.candidate)
     if isinstance(verdict, Dropped):
         return verdict, None
-    if len(verdict.sessions) < draft.sessions_needed:
-        reason = f"an everyday request, made in {len(verdict.sessions)} sessions; a habit takes {draft.sessions_needed}"
-        return Dropped(verdict.rule, reason, "too_rare", verdict.layer), None
-    if draft.timed and (wording := timed_wording(draft.timed, verdict.receipts)):
-        verdict = replace(verdict, rule=wording)
     if not (against := best_of_each_session(gate.examine(draft.against)[0])):
         return verdict, None
     contradiction = Contradiction(verdict.rule, verdict.receipts, against)
@@ -116,10 +106,3 @@ def _judge(draft: Draft, gate: Gate) -> tuple[Rule | Dropped, Contradiction | No
         return verdict, contradiction
     reason = f"contradicted (you asked for the reverse in {len(against)} sessions)"
     return Dropped(verdict.rule, reason, "contradicted", verdict.layer), contradiction
-
-
-def _recurring(groups: Iterable[Group], gate: Gate, fresh_sessions: set[str]) -> Iterator[Recurring]:
-    for group in groups:
-        receipts = best_of_each_session(gate.examine([saying.citation for saying in group.members])[0])
-        if len(receipts) >= FEWEST_SESSIONS and any(receipt.session in fresh_sessions for receipt in receipts):
-            yield Recurring(group.centre.key, group.centre.layer, receipts)

@@ -7,12 +7,15 @@ from goodcall.protocol.audit_report import Receipt
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Rule
 from goodcall.style.mining.catalogue import Catalogue
-from goodcall.style.mining.instructions import Instruction
 from goodcall.style.mining.matching import find_matches
-from goodcall.style.mining.meaning import Meaning, with_best_reader
-from goodcall.style.mining.remarks import Remark, plain, remarks_in, remarks_of
+from goodcall.style.mining.meaning import ALIKE, Meaning, with_best_reader
+from goodcall.style.mining.remarks import Remark, remarks_in, remarks_of
+from goodcall.style.mining.requests import Request, Statement, requests_in
+from goodcall.style.mining.terms import plain, roots_of
 from goodcall.style.receipts.gate import Citation, Gate
 from goodcall.turn import Turn
+
+_FEWEST_SHARED_ROOTS = 2
 
 Found = dict[str, list[Citation]]
 
@@ -53,42 +56,31 @@ def match_memory(
 
 
 def _recognise(rules: Sequence[Rule], remarks: list[Remark], use_encoder: bool, cancelled: Callable[[], bool]) -> Found:
-    def recognise(meaning: Meaning | None) -> Found:
-        found = _by_wording(rules, remarks, meaning)
-        for key, citations in _by_practice(rules, remarks, meaning, cancelled).items():
-            found[key] += citations
+    catalogue = Catalogue()
+
+    def recognise(meaning: Meaning) -> Found:
+        requests = requests_in(remarks, catalogue.examples, meaning.weights.verbs)
+        found = _by_wording(rules, requests, catalogue, meaning)
+        practices = [catalogue.practices[rule.key] for rule in rules if rule.key in catalogue.practices]
+        on_subject = (it for it in requests if any(practice.is_named_in(it.plain) for practice in practices))
+        for match in find_matches(on_subject, catalogue.practices.values(), meaning):
+            if match.supports:
+                found[match.practice.key].append(match.request.citation)
         return found
 
     return with_best_reader(recognise, use_encoder, cancelled)[0]
 
 
-def _by_practice(
-    rules: Iterable[Rule], remarks: list[Remark], meaning: Meaning | None, cancelled: Callable[[], bool]
-) -> Found:
-    catalogue = Catalogue()
-    keys = {rule.key for rule in rules}
-    wanted = {key for key, practice in catalogue.practices.items() if {key, practice.within} & keys}
-    on_subject = (remark for remark in remarks if not wanted.isdisjoint(catalogue.mentioned_in(remark.plain)))
+def _by_wording(rules: Iterable[Rule], requests: list[Request], catalogue: Catalogue, meaning: Meaning) -> Found:
+    """A rule whose wording is not the catalogue's is also known by its quotes."""
     found: Found = defaultdict(list)
-    for match in find_matches(on_subject, catalogue, meaning, cancelled):
-        key = match.practice.key if match.practice.key in keys else match.practice.within
-        if match.supports and key in keys and key:
-            found[key].append(match.citation)
-    return found
-
-
-def _by_wording(rules: Iterable[Rule], remarks: list[Remark], meaning: Meaning | None) -> Found:
-    """A rule from outside the catalogue is also known by its quotes."""
-    instructions = [Instruction(remark.plain, remark) for remark in remarks]
-    close = []
+    roots = {request: roots_of(request.plain) for request in requests}
     for rule in rules:
-        quotes = [] if rule.origin == "catalogue" else [receipt.quote for receipt in rule.receipts]
-        for known in map(Instruction, dict.fromkeys(map(plain, (rule.rule, *quotes)))):
-            close += [(rule.key, known, saying) for saying in instructions if saying.says_the_same(known, likeness=1.0)]
-    comparisons = [(known.plain, [saying.plain]) for _, known, saying in close]
-    likeness = meaning.likeness(comparisons) if meaning else [0.0] * len(close)
-    found: Found = defaultdict(list)
-    for (key, known, saying), like in zip(close, likeness, strict=True):
-        if saying.says_the_same(known, like):
-            found[key].append(saying.citation)
+        is_listed = rule.origin == "catalogue" and rule.key in catalogue.practices
+        texts = list(dict.fromkeys(map(plain, [rule.rule, *(it.quote for it in rule.receipts if not is_listed)])))
+        known, known_roots = list(map(Statement, texts)), list(map(roots_of, texts))
+        close = [it for it in requests if any(len(roots[it] & each) >= _FEWEST_SHARED_ROOTS for each in known_roots)]
+        for request, near in zip(close, meaning.neighbours([it.plain for it in close], texts, ALIKE), strict=True):
+            if any(request.agrees_with(known[index]) for index in near):
+                found[rule.key].append(request.citation)
     return found

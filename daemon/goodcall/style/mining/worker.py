@@ -5,25 +5,28 @@ from functools import cache
 import numpy as np
 
 from goodcall.models.child import serve
-from goodcall.models.encoder import Encoder, Floats
-from goodcall.style.mining.meaning import MeaningRequest
+from goodcall.models.encoder import WIDTH, Encoder, Floats
+from goodcall.style.mining.meaning import MOST_NEIGHBOURS, EncoderRequest, Neighbours
 
 _encoder = cache(Encoder)
 
 
 @cache
-def _vector(text: str) -> Floats:
+def vector_of(text: str) -> Floats:
     return np.asarray(_encoder().encode([text])[0])
 
 
-def _answer(request: MeaningRequest) -> list[float]:
-    for text in request.load:
-        _vector(text)
-    return [
-        max((float(_vector(text) @ _vector(other)) for other in others), default=0.0)
-        for text, others in request.compare
-    ]
+def answer(request: EncoderRequest) -> list[Neighbours]:
+    rows = [request.direction] if request.direction else list(map(vector_of, request.others))
+    others = np.array(rows, np.float32).reshape(-1, WIDTH)
+    return [_nearest(others @ vector_of(text), request.least) for text in request.texts]
+
+
+def _nearest(products: Floats, least: float) -> Neighbours:
+    near = np.flatnonzero(products >= least)
+    nearest = near[np.argsort(-products[near], kind="stable")[:MOST_NEIGHBOURS]]
+    return {int(index): float(products[index]) for index in nearest}
 
 
 if __name__ == "__main__":
-    serve(_answer, MeaningRequest)
+    serve(answer, EncoderRequest)

@@ -37,7 +37,6 @@ class Candidate:
     origin: Origin
     citations: list[Citation] = field(default_factory=list)  # the most telling first
     dont: str | None = None
-    discipline: str | None = None
     objection: str | None = None  # a check by meaning may refuse a rule, but never pass one
 
 
@@ -84,7 +83,6 @@ class Gate:
             receipts=receipts,
             origin=candidate.origin,
             dont=candidate.dont,
-            discipline=candidate.discipline,
         )
 
     def examine(self, citations: Sequence[Citation]) -> tuple[list[Receipt], list[Refusal]]:
