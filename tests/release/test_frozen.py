@@ -48,3 +48,12 @@ def test_a_released_backup_and_ledger_rebuild_the_database(sample, home):
 
     assert home.call("status")["counts"]["turns"] == replies["status"]["result"]["counts"]["turns"]
     assert [item["id"] for item in home.call("queue")] == [item["id"] for item in replies["queue"]["result"]]
+
+
+def test_an_audit_of_the_first_release_is_shown_as_it_was_and_its_card_can_be_drawn_again(home):
+    thaw(SAMPLES[0], home, "state.db")
+    run = home.call("audit_last")
+    assert run["card"]["through_line"] in home.run("audit", "show", check=0).stdout
+
+    again = home.call("audit_card")
+    assert (again["card"]["sections"], again["card"]["through_line"]) == (run["card"]["sections"], None)
