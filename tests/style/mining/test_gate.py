@@ -95,7 +95,7 @@ def test_a_scrap_is_refused():
 @pytest.mark.parametrize("negation", ["never ", "Don’t ever ", "you should not ", "never\n"])
 def test_a_quote_with_its_negation_cut_off_is_refused(negation):
     verdict = judge(sessions(ASKED, negation + ASKED), [ASKED, ASKED])
-    assert verdict.reason == "no verbatim quote (a negation was cut off)"
+    assert verdict.reason.endswith("no verbatim quote (a negation was cut off)")
 
 
 @pytest.mark.parametrize("command", [{"via": "command_args", "text": AGAIN}, {"text": f"/release {AGAIN}"}])

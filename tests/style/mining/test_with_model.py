@@ -63,12 +63,20 @@ def test_a_models_quotes_meet_the_same_gate_and_are_refused(mock, second, code):
     mock.script({"habits": [{"rule": RULE, "layer": "done", "quotes": [{"message": 0, "words": SAID[0]}, second]}]})
     findings = mined(sessions(*SAID))
     assert (findings.passed, [it.code for it in findings.dropped]) == ([], [code])
+    assert "only session" in findings.dropped[0].reason
 
 
-@pytest.mark.parametrize("doubt", [verdict(0, [0, 1], claims_more=True), verdict(0, [0, 7])])
-def test_a_rule_that_the_check_doubts_is_refused(mock, doubt):
+@pytest.mark.parametrize(
+    ("doubt", "code"),
+    [
+        (verdict(0, [0, 1], claims_more=True), "overclaim"),
+        (verdict(0, []), "overclaim"),
+        (verdict(0, [0, 7]), "single_session"),
+    ],
+)
+def test_a_rule_that_the_check_doubts_is_refused(mock, doubt, code):
     mock.script(agreeable, agreeable, {"verdicts": [doubt]})
-    assert [it.code for it in mined(sessions(*SAID)).dropped] == ["overclaim"]
+    assert [it.code for it in mined(sessions(*SAID)).dropped] == [code]
 
 
 def test_a_rule_that_says_always_without_its_quotes_is_sent_back_and_passes_once_narrowed(mock):

@@ -21,7 +21,7 @@ def overclaim(rule: str, quotes: Sequence[str]) -> str | None:
     said_words = words_of(said)
     for particular in _PARTICULAR.findall(rule):
         if particular not in ("e.g", "i.e") and not _is_named(particular, said_words):
-            return "it names something that no quote names"
+            return f"it names “{particular}”, and no quote does"
     if not said.isascii() and sum(map(str.isascii, said)) < len(said) / 2:
         return None  # the checks below know only English
     if _ABSOLUTE.search(rule) and not _SAID_ABSOLUTELY.search(said):

@@ -161,7 +161,11 @@ def _cuts_off_negation(text: str, sentences: list[Sentence], span: Span) -> bool
 
 def _why_too_few(receipts: list[Receipt], refusals: list[Refusal]) -> Refusal:
     if refusals:
-        return Counter(refusals).most_common(1)[0][0]
+        refusal = Counter(refusals).most_common(1)[0][0]
+        if receipts and refusal.code == "no_verbatim_quote":
+            reason = f"only session {receipts[0].session[:8]} has a receipt; the others have {refusal.reason}"
+            return Refusal(refusal.code, reason)
+        return refusal
     if not receipts:
         return _NOT_FOUND
     return Refusal("single_session", f"single-session (only session {receipts[0].session[:8]})")

@@ -129,7 +129,7 @@ class Drafter:
         supporting = _supporting(receipts, verdict)
         cited = self._behind(supporting, candidate.citations)
         wording = _upheld_wording(candidate, verdict)
-        if not wording or len({self.turns[it.turn_id].session for it in cited}) < FEWEST_SESSIONS:
+        if not (wording and cited):
             return Draft(replace(candidate, objection="the check found that they do not show it"))
         dont = candidate.dont
         if dont and (verdict.claims_more or overclaim(dont, [receipt.quote for receipt in supporting])):
