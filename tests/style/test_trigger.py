@@ -44,7 +44,7 @@ def test_only_the_audit_handler_can_reach_the_audit():
 
 @pytest.mark.skipif(not shutil.which("socat"), reason="needs socat")
 def test_the_documented_socat_line_runs_an_audit(running):
-    page = (Path(__file__).parents[2] / "docs/style-audit.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/protocol.md").read_text()
     (line,) = [line for line in page.split("\n") if "| socat" in line]
     said(running, DOCS)
     env = running.env | {"PATH": str(Path(shutil.which("socat")).parent)}
