@@ -1,11 +1,13 @@
 """The daemon with the detector that users get, on turns that only its trained score can capture."""
 
+import time
 from pathlib import Path
 
 import psutil
 
 from goodcall.capture.screen.features import plain
 from goodcall.capture.screen.frames import plain_reasoning
+from tests.support.home import wait_for
 from tests.support.sessions import CHORE, GOOD_CALL, PROPOSAL, Session
 
 UNFRAMED = (
@@ -71,7 +73,7 @@ def test_much_history_gets_the_verdicts_of_a_scan_from_processes_of_low_priority
         session.say(GOOD_CALL).say(f"{GOOD_CALL}!").say(f"{GOOD_CALL}. And then {DOUBT}")
         session.say("don't use a regex there").say("because the nightly job locks that table")
     home.start()
-    home.caught_up()
+    catch_up_at_low_priority(home)
     priorities = {child.nice() for child in psutil.Process(home.daemon.pid).children()}
     for session in {item["session"] for item in home.json("queue")}:
         home.call("end_session", session=session)
@@ -79,6 +81,18 @@ def test_much_history_gets_the_verdicts_of_a_scan_from_processes_of_low_priority
     assert max(priorities) >= 10
     assert listed(home) == scanned(home)
     assert {verdict for *_, verdict in listed(home)} == {"capture", "review"}
+
+
+def catch_up_at_low_priority(home):
+    """On a busy machine that takes any length of time, so this waits for as long as the children keep working."""
+
+    def progress():
+        times = [child.cpu_times().user for child in psutil.Process(home.daemon.pid).children()]
+        return home.call("status")["caught_up"], sum(times)
+
+    while not (before := progress())[0]:
+        time.sleep(0.2)
+        wait_for(lambda before=before: progress() != before, what="the screening to go on")
 
 
 def made_up(name):
