@@ -15,7 +15,9 @@ _SHORTEST_ECHO = 40
 _MARKUP = re.compile(r"[\W_]++")
 _SENTENCE = re.compile(r"(?>[^.?!:]|[.?!:](?!\s))++[.?!:]?")
 _OUR_LINE = re.compile(r"^[^\n]{0,20}📌 Captured judgment[^\n]*+", re.MULTILINE)
-_OUR_OUTLINE = re.compile(r"^(?: {2,40}↪ |[-•] \*{0,2}Session summary\b)[^\n]*+(?>\n  [^\n]*+)*+", re.MULTILINE)
+_OUR_OUTLINE = re.compile(
+    r"^(?:(?:- [^\n]*+\n)? {2,40}↪ |[-•] \*{0,2}Session summary\b)[^\n]*+(?>\n  [^\n]*+)*+", re.MULTILINE
+)
 _OUR_HINTS = ("audit style", "receipts gate", "Working Style", "orking style", "goodcall", "Judgment evidence")
 _OUR_HEADING = re.compile(
     r"^[^\w\n]{0,12}(?:(?:goodcall )?audit style [—·]|Passed the receipts gate|(?:Your |My )?Working [Ss]tyle\W{0,9}$)"
