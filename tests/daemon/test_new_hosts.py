@@ -79,7 +79,8 @@ def test_a_summary_and_the_audit_tell_a_databases_sessions_apart(home, db):
 
 
 def test_an_upgrade_reads_no_new_host_until_it_is_agreed_to_and_its_earlier_turns_are_history(upgraded, db):
-    session = OpenCodeSession(db).say(GOOD_CALLS[2], agent=PROPOSAL)
+    session = OpenCodeSession(db, days_ago=2 / 86_400).say(GOOD_CALLS[2], agent=PROPOSAL)  # consent goes by the second
+    session.days_ago = 0
     CursorSession(upgraded.path).say("the zebrafish stays unread")
     assert "goodcall hosts allow" in upgraded.run("setup", "--yes", "--no-service", check=0).stdout
     upgraded.start()
