@@ -186,7 +186,7 @@ def test_four_writers_rewrites_and_random_kills_lose_nothing_that_was_acknowledg
 
 @pytest.mark.parametrize(("fields", "quote"), [("type: feedback", ""), ("metadata:\n  type: feedback", '"')])
 def test_a_memory_is_read_flat_or_nested_and_keeps_a_hash_in_its_description(running, fields, quote):
-    description = f"{quote}Habit #1. Update the docs with each change{quote}"
+    description = f"{quote}Habit #1 is to update the docs with each change{quote}"
     memory = said(running, DOCS)[0].file.parent / "memory"
     write(memory / "habit.md", f"---\ndescription: {description}\n{fields}\n---\n")
 

@@ -210,3 +210,17 @@ def test_a_rule_of_a_practice_that_left_the_catalogue_is_known_by_its_words(use_
     rule = Rule("no-force-push", "Do not force-push.", "rejection", "medium", "", [], "catalogue")
     again = restatements([rule], sessions("please don't force push", "force push it"), use_encoder=use_encoder)
     assert [it.quote for it in again[rule.key]] == ["please don't force push"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "match"),
+    [
+        ("User wants the docs updated with each change", 0),
+        ("The user asked me to update the docs with each change", 0),
+        ("User does not want the docs updated", None),
+        ("The docs are built with a static site generator", None),
+    ],
+)
+def test_a_memory_that_reports_a_request_is_known_as_that_request(use_encoder, entry, match):
+    rule = Rule("update-docs", "Keep the docs up to date with your changes.", "done", "medium", "", [], "catalogue")
+    assert match_memory([rule], [entry], use_encoder=use_encoder) == [match]

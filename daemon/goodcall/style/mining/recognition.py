@@ -1,5 +1,6 @@
 """Recognising a known rule: in later turns, and in the user's memory files."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
@@ -16,6 +17,11 @@ from goodcall.style.receipts.gate import Citation, Gate
 from goodcall.turn import Turn
 
 _FEWEST_SHARED_ROOTS = 2
+# A subject with no negation in it, and the verb that leads to what was asked.
+_REPORTS = re.compile(
+    r"(?im)^(?:(?!not\b|never\b|no\b)[\w#]{1,30} ){0,4}?"
+    r"(?:(?:wants|prefers|expects|likes|asked|is)(?P<to> (?:\w{1,20} )?to)|wants|prefers|expects|likes) "
+)
 
 Found = dict[str, list[Citation]]
 
@@ -46,13 +52,19 @@ def match_memory(
     """For each rule, the index of the entry that says the same, if one does."""
     if not (rules and entries):
         return [None] * len(rules)
-    remarks = [
-        remark
+    turns = [
+        Turn(id=str(index), host="", session="", file="", line=0, ts="", text=text)
         for index, entry in enumerate(entries)
-        for remark in remarks_of(Turn(id=str(index), host="", session="", file="", line=0, ts="", text=entry))
+        for text in dict.fromkeys((entry, _as_request(entry)))
     ]
+    remarks = [remark for turn in turns for remark in remarks_of(turn)]
     found = _recognise(rules, remarks, use_encoder, cancelled)
     return [next((int(citation.turn_id) for citation in found[rule.key]), None) for rule in rules]
+
+
+def _as_request(entry: str) -> str:
+    """A memory reports a request, as in "User wants the docs updated", where a turn would make it."""
+    return _REPORTS.sub(lambda found: "Please " if found["to"] else "I want ", entry)
 
 
 def _recognise(rules: Sequence[Rule], remarks: list[Remark], use_encoder: bool, cancelled: Callable[[], bool]) -> Found:
