@@ -44,3 +44,24 @@ make_environment() {
     prepare_environment "$1"
     pip_install "$@"
 }
+
+test_cache=${TEST_HF_HOME:-$checkout/.venv/huggingface}
+
+# fetch_encoder: puts the sentence encoder in the tests' cache. Once it is there, the network is not used.
+fetch_encoder() {
+    HOME="$checkout/.venv" HF_HOME="$test_cache" "$checkout/.venv/bin/python" -c '
+import sys
+from goodcall.models.encoder_files import EncoderError, fetch_encoder
+try:
+    fetch_encoder(progress=False)
+except EncoderError as error:
+    sys.exit(str(error))'
+}
+
+# run_tests COMMAND...: runs it in a scratch home folder, so that no test meets your own agents, stores or keys.
+run_tests() (
+    scratch=$(mktemp -d /tmp/goodcall-test.XXXXXX)
+    trap 'rm -rf "$scratch"' EXIT
+    env -i HOME="$scratch" PATH="$PATH" LANG=C.UTF-8 HF_HOME="$test_cache" TEST_CLIENTS_BIN="${TEST_CLIENTS_BIN:-}" \
+        TEST_LLAMA_SERVER="${TEST_LLAMA_SERVER:-}" TEST_LLAMA_MODEL="${TEST_LLAMA_MODEL:-}" "$@"
+)
