@@ -1,6 +1,7 @@
 """The daemon's life: consent, the instance lock, start-up, signals and a clean end."""
 
 import contextlib
+import ctypes
 import os
 import signal
 import socket
@@ -30,6 +31,7 @@ from goodcall.store.files import explaining
 
 log = structlog.get_logger()
 
+_M_ARENA_MAX = -8
 _SIGNAL_CHECK_SECONDS = 5
 _LOCK_WAIT_SECONDS = 0.5  # `start` and `stop` hold the lock for an instant to see if it is free
 
@@ -40,6 +42,7 @@ def run_daemon(locations: Locations) -> None:
         notify_ready()
         return
     os.umask(0o077)
+    _share_one_heap()
     stop_requested, signalled = threading.Event(), threading.Event()
 
     def on_signal(*_: object) -> None:
@@ -67,6 +70,12 @@ def run_daemon(locations: Locations) -> None:
         log.info("stopped")
     if versions.is_replaced and not signalled.is_set():
         become_the_new_version()
+
+
+def _share_one_heap() -> None:
+    """Stops glibc from giving each thread a heap of its own, which holds on to 5 MiB after a first index."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def notify_ready() -> None:
