@@ -105,8 +105,11 @@ class Pipeline:
         # In the order that work flows, so that nothing slips between two of the checks.
         space = self._space
         unread = self.unread_files(fresh_look=False) or self.unread_files(fresh_look=True)
-        if unread or space.turns.count_unscreened() or space.moments.count_due():
-            return False
+        return not (unread or space.turns.count_unscreened() or space.moments.count_due()) and self.has_read_again()
+
+    def has_read_again(self) -> bool:
+        """Whether every transcript that is due a second reading, for outcomes or after an upgrade, has had it."""
+        space = self._space
         if is_waiting := space.later_reads.are_waiting():
             self._wake.set()  # a moment may have been found by another thread
         return not (is_waiting or space.turns.count_unscreened())  # rereading may have left turns to screen again

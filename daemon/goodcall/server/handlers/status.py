@@ -45,7 +45,7 @@ def status(app: App, params: StatusParams, caller: Caller) -> Status:
         "unscreened_turns": space.turns.count_unscreened(),
         "unwritten_captures": space.moments.count_due(),
     }
-    caught_up = not any(backlog.values())
+    caught_up = not any(backlog.values()) and pipeline.has_read_again()
     damage, redacted = _damage(app), last_redaction(space)
     return {
         "pid": os.getpid(),
