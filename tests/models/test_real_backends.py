@@ -15,7 +15,9 @@ from tests.support.sessions import GOOD_CALL, PROPOSAL, Session
 
 pytestmark = pytest.mark.clients
 
-ANSWER = {"judgments": [judgment({"id": "1", "user": FOREIGN}, user_signal=None, agent_context=None)]}
+# The real claude holds its model to the strict schema, in which every field is required.
+OPTIONAL_FIELDS = dict.fromkeys(("strength", "title", "user_signal", "agent_context"))
+ANSWER = {"none": [], "judgments": [judgment({"id": "1", "user": FOREIGN}, **OPTIONAL_FIELDS)]}
 
 
 @pytest.fixture(params=["claude", "codex"])
