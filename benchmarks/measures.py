@@ -90,6 +90,8 @@ def idle(rig: Rig, scale: Scale) -> Figures:
     write_short(rig.home, sessions=5000, turns=1)
     with rig.daemon() as daemon:
         rig.catch_up()
+        while not rig.status()["searchable"]:  # it is not idle until the search vectors are made
+            time.sleep(1)
         rig.capture_seconds()
         time.sleep(_SETTLE_SECONDS)
         cpu, memory = cpu_seconds(daemon), mebibytes(daemon)
