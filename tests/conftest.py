@@ -22,7 +22,7 @@ def pytest_configure(config):
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    return (os.cpu_count() or 1) + 2  # a test spends much of its time waiting for its daemon
+    return (os.cpu_count() or 1) + 3  # a test spends much of its time waiting for its daemon
 
 
 @pytest.fixture(autouse=True)

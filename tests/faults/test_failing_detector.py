@@ -9,6 +9,8 @@ from tests.faults.checks import assert_all_captured
 from tests.support.home import wait_for
 from tests.support.sessions import GOOD_CALL, GOOD_CALLS, Session
 
+pytestmark = pytest.mark.stress
+
 POISON = "Don't feed the zebrafish, because the tank is being cleaned."
 _IN_THE_CHILD = """
 import os, pathlib, sys, time

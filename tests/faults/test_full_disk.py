@@ -15,6 +15,8 @@ from tests.support import faulty
 from tests.support.home import wait_for
 from tests.support.sessions import GOOD_CALL, GOOD_CALLS, Session
 
+pytestmark = pytest.mark.stress
+
 STEPS_IN_A_CAPTURE = 6  # open, write and sync, in each store
 
 

@@ -14,6 +14,8 @@ from tests.support import faulty
 from tests.support.home import wait_for
 from tests.support.sessions import GOOD_CALL, GOOD_CALLS, PROPOSAL, Session
 
+pytestmark = pytest.mark.stress
+
 
 def kill_at_each_step(home, act, check, stride=1):
     """Runs `act` with a kill at step after step, until it gets through. Returns about how many steps it has."""

@@ -12,6 +12,8 @@ from tests.support.home import wait_for
 from tests.support.more_sessions import CopilotSession, CursorSession, OpenCodeSession, opencode_database
 from tests.support.sessions import CHORE, GOOD_CALLS, PROPOSAL
 
+pytestmark = pytest.mark.stress
+
 
 def opencode_steps(home, db):
     """Each step types one good call. No session has the same one twice, which would be one moment."""

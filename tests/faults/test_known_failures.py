@@ -16,6 +16,8 @@ from tests.style.test_own_output import OWN_RULE
 from tests.support.home import wait_for
 from tests.support.sessions import CHORE, GOOD_CALL, GOOD_CALLS, PROPOSAL, Session
 
+pytestmark = pytest.mark.stress
+
 IN_FIVE_LANGUAGES = [
     "Nein, bitte dort nicht wiederholen, weil der Aufruf nicht idempotent ist und wir sonst doppelt abbuchen.",
     "No reintentes ahí, porque la llamada no es idempotente y le cobraríamos dos veces al cliente.",

@@ -11,6 +11,8 @@ from tests.faults.regexes import Regex, hostile_texts, regexes_in_package
 from tests.support.home import wait_for
 from tests.support.sessions import GOOD_CALL, Session
 
+pytestmark = pytest.mark.stress
+
 # These would be slow on a long text, and are never given one.
 BOUNDED = {
     "judgment.wording.reading.segments _UNFINISHED": "a sentence of 500 characters",

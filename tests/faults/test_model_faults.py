@@ -12,6 +12,8 @@ from tests.support.home import wait_for
 from tests.support.mock_model import configure_model
 from tests.support.sessions import GOOD_CALL, Session
 
+pytestmark = pytest.mark.stress
+
 LONG_RUN = [pytest.mark.soak, pytest.mark.timeout(1800)]
 SOMETIMES_HANGS = f"""
 echo >> ~/calls

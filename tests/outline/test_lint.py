@@ -70,6 +70,7 @@ def test_a_responsive_list_ends_where_prose_begins():
 
 
 @pytest.mark.parametrize("piece", ["(", "`", "'", " '", "&", " ", "so ", "- a\n", "```\n", "\n b", "\n  ▸ x", "*"])
+@pytest.mark.stress
 def test_a_megabyte_of_anything_is_linted_in_linear_time(piece):
     started = time.process_time()
     assert lint("```text\n- 1 x\n    A. " + piece * ((1 << 20) // len(piece)), advisory=True)

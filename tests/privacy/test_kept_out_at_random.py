@@ -172,6 +172,7 @@ def live(home, seed, steps):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.stress
 def test_marked_words_are_found_nowhere(home, seed):
     live(home, seed, steps=70)
 

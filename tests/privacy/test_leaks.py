@@ -194,6 +194,7 @@ def test_mentions_finds_whole_words_in_any_form():
 
 
 @pytest.mark.parametrize("unit", ["a", "a.", "a/", "A", "1.", "the cache ", "é", "in June ", "May to ", "not react "])
+@pytest.mark.stress
 def test_a_megabyte_is_checked_in_bounded_time(unit):
     text = unit * (1_000_000 // len(unit))
     started = time.process_time()

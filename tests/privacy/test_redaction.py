@@ -338,12 +338,14 @@ def seconds_to_check(text):
 
 @pytest.mark.parametrize("size", [32_000, pytest.param(1_000_000, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("unit", HOSTILE_UNITS)
+@pytest.mark.stress
 def test_hostile_text_takes_linear_time(unit, size):
     small, large = (f"{ALL_HINTS} {unit * (length // len(unit))}" for length in (size // 16, size))
     # Sixteen times the text: a quadratic pattern would take 256 times as long.
     assert seconds_to_check(large) < 48 * seconds_to_check(small) + 0.05
 
 
+@pytest.mark.stress
 def test_a_hostile_megabyte_takes_seconds_at_most():
     share = 1_000_000 // len(HOSTILE_UNITS)
     assert seconds_to_check("\n".join([ALL_HINTS, *(unit * (share // len(unit)) for unit in HOSTILE_UNITS)])) < 30

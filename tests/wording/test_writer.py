@@ -175,6 +175,7 @@ def test_spans_mark_the_decision_and_the_reason_even_when_unworded(text, decisio
 @pytest.mark.parametrize(
     "unit", ["the test of the cache and ", "cache test build log run, ", "a.", "`", "x" * 99 + "/", "Use a cache. "]
 )
+@pytest.mark.stress
 def test_a_megabyte_turn_takes_bounded_time(unit):
     turn = make_turn((unit * 15 + "\n") * (1_000_000 // (len(unit) * 15)))
     started = time.process_time()

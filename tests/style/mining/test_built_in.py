@@ -175,6 +175,7 @@ def test_mining_imports_no_numeric_library():
 
 
 @pytest.mark.parametrize("unit", ["update the ", "never use a b. ", "a/", "do not add tests, ", "\ud800 x"])
+@pytest.mark.stress
 def test_a_huge_turn_is_quick(unit, use_encoder):
     started = time.process_time()
     assert keys(mined(sessions(*DOCS, unit * ((1 << 20) // len(unit))), use_encoder=use_encoder)) == ["update-docs"]

@@ -197,6 +197,7 @@ def test_every_piece_of_a_quote_is_verbatim(pieces):
 
 
 @pytest.mark.parametrize("unit", [".", " ", "a", "never\n", "- \n", "1. ", ", and ", "[a 2", "<a ", "\n"])
+@pytest.mark.stress
 def test_a_megabyte_of_anything_is_quick(unit):
     text = unit * ((1 << 20) // len(unit))
     started = time.process_time()
