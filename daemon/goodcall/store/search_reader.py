@@ -52,7 +52,7 @@ class SearchReader:
         if among.categories:
             conditions.append(
                 "id IN (SELECT id FROM moments WHERE phase IN ('candidate', 'suggested')"
-                " AND iif(phase = 'candidate', 'other', category) IN (SELECT value FROM json_each(?))"
+                " AND CASE phase WHEN 'candidate' THEN 'other' ELSE category END IN (SELECT value FROM json_each(?))"
                 " UNION SELECT value FROM json_each(?))"
             )
             values += [_json(among.categories), _json(among.entries)]
