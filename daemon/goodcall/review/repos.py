@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import msgspec
-import tomlkit
 
 from goodcall.config import read_table
 from goodcall.errors import UsageError
@@ -18,7 +17,6 @@ from goodcall.privacy.repo_rules import matches, policy_for
 from goodcall.protocol.repos import Repo, Setting
 from goodcall.repo_names import check_rule, is_folder_rule, rule_address, rule_name
 from goodcall.settings import RULE_KEYS, Settings
-from goodcall.store.config_file import add_to_list, edit_config
 from goodcall.store.known_places import protected_places
 from goodcall.terminal import one_line
 
@@ -94,6 +92,10 @@ def full_name(name: str, known: Sequence[str]) -> str:
 
 def set_rule(locations: Locations, setting: Setting, names: Sequence[str]) -> None:
     """Skip, anonymize and plain replace one another. Offline goes with any of them."""
+    import tomlkit  # only here, so that an idle daemon does not carry it
+
+    from goodcall.store.config_file import add_to_list, edit_config
+
     wanted = _KEYS.get(setting)
     replaced = {"unset": RULE_KEYS, "offline": ()}.get(setting, [key for key in RULE_KEYS[:3] if key != wanted])
     identities = set(map(_identity, names))

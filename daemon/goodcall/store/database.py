@@ -114,6 +114,7 @@ class Database:
         # Commits need no sync of their own: the transcripts, the stores and the ledger can replay a lost one.
         for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON"):
             self.rows(f"PRAGMA {pragma}")
+        self.rows("PRAGMA cache_size=-1024")  # KiB, which an idle daemon keeps; the system caches the file anyway
         with self._explaining():
             migrate(self._connection, self.path)
 
