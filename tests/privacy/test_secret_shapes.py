@@ -86,3 +86,7 @@ def test_the_measuring_command_counts_a_partly_kept_secret_as_missed(tmp_path):
 
     expected = {"secrets": 2, "redacted": 1, "share_redacted": 0.5, "ordinary": 1, "ordinary_changed": 0}
     assert json.loads(done.stdout) == expected
+
+
+def test_a_secret_at_the_end_of_a_chain_of_names_is_found():
+    assert "hX9tq2Lw77" not in redact("token=" * 50 + "password=hX9tq2Lw77")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from goodcall.privacy import secret_values as values
@@ -65,6 +66,7 @@ _DIGITS = re.compile(
     r"|(?>(?=[A-Za-z-]{0,10}\d)\w{4,6}+-\w{4,6}+(?>[,\s]{1,3}+(?=[A-Za-z-]{0,10}\d\w*+-?\w))?){1,12}+"
 )
 _DIRECTIVES = ("requirepass", "masterauth", "rootpw", "bindpw")
+_CHAIN = 5
 
 
 class _Value(NamedTuple):
@@ -76,8 +78,8 @@ class _Value(NamedTuple):
 def find_named(text: str, names: Sequence[SecretName]) -> Iterator[Span]:
     """Where the values of `names` lie, if they are secrets."""
     done = columns_done = 0
-    for name in names:
-        if name.start < done or name.role == "login":
+    for index, name in enumerate(names):
+        if name.start < done or name.role == "login" or _is_chain(text, names[index : index + _CHAIN]):
             continue
         if name.start >= columns_done and name.is_exact and (cells := cells_under(text, name.start, name.end)):
             columns_done = cells[-1][1]
@@ -85,6 +87,11 @@ def find_named(text: str, names: Sequence[SecretName]) -> Iterator[Span]:
         elif (link := _LINK.match(text, name.end)) and (span := _tied_value(text, name, link)):
             done = span[1]
             yield span
+
+
+def _is_chain(text: str, names: Sequence[SecretName]) -> bool:
+    """Whether each is set to the next, as in `key=key=key=…`. Only a chain's last names can have a value."""
+    return len(names) == _CHAIN and all(text[a.end] in "=:" and a.end + 1 == b.start for a, b in pairwise(names))
 
 
 def _tied_value(text: str, name: SecretName, link: re.Match[str]) -> Span | None:
