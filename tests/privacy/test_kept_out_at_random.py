@@ -82,6 +82,8 @@ class Life:
         lost = self.chance.choice([(), ("state.db",), ("state.db", "index-backup.db")])
         for name in lost:
             (self.home.state / name).unlink(missing_ok=True)
+        if lost and self.has_clock_stepped:
+            self.ordinary = []  # their times may now lie in a pause or a skip, and a rebuild then leaves them out
         self.home.start(shifted.command())
         self.home.caught_up()
 
