@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from goodcall.capture.screen.model import Model, Policy
+from goodcall.capture.screen.model import Detector, Scorer
 from goodcall.models.encoder import Floats
 from goodcall.moments.judgment import Assessment
 from training.corpus import CONFIRMED, NONE, Example
@@ -62,18 +62,18 @@ class Split:
         found = []
         for fold in self._folds:
             policy = _fit_policy(self._fitter, self.evidence(fold), aims)
-            model = Model(self._fitter.inputs, self._heads[frozenset({fold})], policy)
+            model = Detector(self._fitter.inputs, self._heads[frozenset({fold})], policy)
             members = compress(self._fitter.samples, self._fold == fold)
             found += [(example, model.assess(reading)) for example, reading in members]
         return found
 
 
-def train(samples: Sequence[Sample], aims: Aims, splits: int = SPLITS) -> tuple[Model, list[Verdicts]]:
+def train(samples: Sequence[Sample], aims: Aims, splits: int = SPLITS) -> tuple[Detector, list[Verdicts]]:
     """The model fitted to everything, and the held-out verdicts of each split."""
     fitter = Fitter(samples)
     dealt = [Split(fitter, seed) for seed in range(splits)]
     policy = _fit_policy(fitter, [pair for split in dealt for pair in split.evidence()], aims)
-    model = Model(fitter.inputs, fitter.heads(np.ones(len(samples), bool)), policy)
+    model = Detector(fitter.inputs, fitter.heads(np.ones(len(samples), bool)), policy)
     return model, [split.verdicts(aims) for split in dealt]
 
 
@@ -125,15 +125,15 @@ def _deal(examples: Sequence[Example], seed: int) -> dict[str, int]:
     return fold_of
 
 
-def _fit_policy(fitter: Fitter, graded: Sequence[tuple[Floats, int]], aims: Aims) -> Policy:
+def _fit_policy(fitter: Fitter, graded: Sequence[tuple[Floats, int]], aims: Aims) -> Scorer:
     evidence, grades = map(np.array, zip(*graded, strict=True))
     confirmed, worthy = grades == CONFIRMED, grades != NONE
     blends = _BLENDS if fitter.inputs.centres.size else _LEXICAL_BLENDS
     blend = np.array([_calibrated(row, evidence, hits) for row, hits in zip(blends, (confirmed, worthy), strict=True)])
-    first, second = Policy(blend, np.zeros(3, np.float32)).scores(evidence).T
+    first, second = Scorer(blend, np.zeros(3, np.float32)).scores(evidence).T
     among = (first[confirmed], second[confirmed], second)
     thresholds = [np.quantile(scores, 1 - aim) for scores, aim in zip(among, aims, strict=True)]
-    return Policy(blend, np.array(thresholds, np.float32))
+    return Scorer(blend, np.array(thresholds, np.float32))
 
 
 def _calibrated(blend: Floats, evidence: Floats, hits: NDArray[np.bool_]) -> Floats:

@@ -50,11 +50,11 @@ HOSTS = tuple(hosts.HOSTS)
 RULE_KEYS = ("skip_repos", "anonymize", "plain_repos", "offline_repos")
 
 
-class Section(BaseModel):
+class SettingsTable(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class TranscriptSettings(Section):
+class TranscriptSettings(SettingsTable):
     extra_roots: list[AbsolutePath] = []
     scan_seconds: float = Field(default=60, ge=0.1, le=86_400)
 
@@ -63,21 +63,21 @@ class TranscriptSettings(Section):
         return [str(root) for root in self.extra_roots]
 
 
-class CaptureSettings(Section):
+class CaptureSettings(SettingsTable):
     encoder: bool = True
     session_quiet_minutes: float = Field(default=30, gt=0, le=10_080)
 
 
-class IndexSettings(Section):
+class IndexSettings(SettingsTable):
     retention_days: Days = 365
 
 
-class ReviewSettings(Section):
+class ReviewSettings(SettingsTable):
     candidate_days: Days = 30
     history_limit: int = Field(default=200, ge=1)
 
 
-class StyleSettings(Section):
+class StyleSettings(SettingsTable):
     # None leaves the choice to aria-knowledge's config, then to the default.
     lookback_days: Days | None = None
     max_sessions: int | None = Field(default=None, ge=1)
@@ -85,7 +85,7 @@ class StyleSettings(Section):
     audit_log: AbsolutePath | None = None
 
 
-class ModelSettings(Section):
+class ModelSettings(SettingsTable):
     backend: Literal["none", "claude", "codex", "openai"] = "none"
     name: str | None = Field(default=None, pattern=r"^[^\s-][^\x00-\x1f\x7f]*$", max_length=300)
     program: AbsolutePath | None = None

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from goodcall.server.backlog import Backlog
+from goodcall.server.unread import UnreadFiles
 from goodcall.store.files import signature
 from goodcall.transcripts.roots import Root
 
@@ -13,7 +13,7 @@ def all_read(root, *names):
     for name in names:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text("{}\n")
-    return Backlog({str(root / name): signature((root / name).stat()) for name in names})
+    return UnreadFiles({str(root / name): signature((root / name).stat()) for name in names})
 
 
 def test_every_kind_of_change_is_seen_without_an_event(tmp_path):

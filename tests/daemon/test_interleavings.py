@@ -9,10 +9,10 @@ from goodcall.errors import StoreError
 from goodcall.evidence import forget
 from goodcall.locations import locate
 from goodcall.server import ingest, upkeep
-from goodcall.server.backlog import Backlog
 from goodcall.server.pipeline import Pipeline
 from goodcall.server.problems import Problems
 from goodcall.server.recovery import open_workspace
+from goodcall.server.unread import UnreadFiles
 from goodcall.store import stores
 from goodcall.store.backup import write_backup
 from goodcall.store.consent import Agreed
@@ -33,7 +33,7 @@ def space(home, monkeypatch):
 
 
 def read(space, session):
-    ingest.ingest(str(session.file), space, Backlog({}), [])
+    ingest.ingest(str(session.file), space, UnreadFiles({}), [])
 
 
 def test_turns_follow_a_moved_transcript_but_not_another_that_opens_with_the_same_line(home, space):

@@ -9,7 +9,7 @@ import pytest
 from goodcall.errors import UsageError
 from goodcall.integration import json_edit, mcp_settings
 from goodcall.integration.agents import AGENTS
-from goodcall.integration.installer import plan_install, plan_removal
+from goodcall.integration.installer import plan_install, plan_uninstall
 from goodcall.locations import locate
 from tests.support.mcp_client import McpClient
 
@@ -49,7 +49,7 @@ def install(name):
 
 
 def remove(name):
-    plan_removal(locate(), AGENTS[name]).apply(locate())
+    plan_uninstall(locate(), AGENTS[name]).apply(locate())
 
 
 def written(name, text):

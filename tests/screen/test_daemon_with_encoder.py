@@ -5,7 +5,7 @@ from pathlib import Path
 
 import psutil
 
-from goodcall.capture.screen.features import plain
+from goodcall.capture.screen.features import normalized
 from goodcall.capture.screen.frames import plain_reasoning
 from tests.support.home import wait_for
 from tests.support.sessions import CHORE, GOOD_CALL, PROPOSAL, Session
@@ -20,7 +20,7 @@ CONCESSION = "You're right, good point. I'll change that."
 
 def test_a_turn_that_fits_no_frame_is_captured_by_its_score(with_encoder):
     home = with_encoder
-    assert plain_reasoning(plain(UNFRAMED)) is None
+    assert plain_reasoning(normalized(UNFRAMED)) is None
     home.start()
 
     Session(home).say(CHORE).say(UNFRAMED, agent=PROPOSAL).say("thanks, now run the tests", agent=CONCESSION)

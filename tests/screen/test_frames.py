@@ -1,6 +1,6 @@
 import pytest
 
-from goodcall.capture.screen.features import plain
+from goodcall.capture.screen.features import normalized
 from goodcall.capture.screen.frames import plain_reasoning
 
 REASONED = [
@@ -73,9 +73,9 @@ ERRANDS = [
 
 @pytest.mark.parametrize("text", REASONED)
 def test_a_decision_with_its_reason_fits_a_frame(text):
-    assert plain_reasoning(plain(text))
+    assert plain_reasoning(normalized(text))
 
 
 @pytest.mark.parametrize("text", ERRANDS)
 def test_a_chore_a_tweak_or_a_reassurance_fits_none_though_it_gives_a_reason(text):
-    assert plain_reasoning(plain(text)) is None
+    assert plain_reasoning(normalized(text)) is None

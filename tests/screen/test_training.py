@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from goodcall.capture.screen.model import Model
+from goodcall.capture.screen.model import Detector
 from goodcall.capture.screen.passage import Passage
 from goodcall.capture.screen.reading import read
 from goodcall.moments.judgment import Assessment
@@ -43,7 +43,7 @@ def test_the_command_trains_on_a_corpus_folder_and_keeps_no_word_of_one_person(t
     figures = json.loads(done.stdout)
     assert (figures["turns"], figures["moments"]) == (len(examples), sum(e.grade == CONFIRMED for e in examples))
     assert figures["surfaced"] > 0
-    model = Model.load(tmp_path / "out/lexical.npz")
+    model = Detector.load(tmp_path / "out/lexical.npz")
     assert not any("zanzibar" in name for name in model.inputs.names)
     assert model.assess(read(Passage("please commit and push it"), None)).verdict == "none"
 

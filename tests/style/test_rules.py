@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from goodcall.style.agent_files import claude_project_folder
 from goodcall.style.rules import backlog as backlog_file
-from goodcall.style.rules.entry import Entry, title_of
+from goodcall.style.rules.entry import RuleEntry, rule_title
 from goodcall.terminal import one_line
 from tests.style.histories import DOCS, TESTS, audit, backlog, said, write
 from tests.support.terminal import Terminal
@@ -40,8 +40,8 @@ def promoted(running):
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join).map(one_line).filter(bool))
 def test_any_wording_survives_the_backlog(tmp_path_factory, rule):
     file = write(tmp_path_factory.mktemp("backlog") / "rules.md", THEIRS)
-    backlog_file.stage(file, Entry("0123abcd", rule), rule)
-    backlog_file.stage(file, Entry("4567abcd", "Another."), "all")
+    backlog_file.stage(file, RuleEntry("0123abcd", rule), rule)
+    backlog_file.stage(file, RuleEntry("4567abcd", "Another."), "all")
     assert [item.entry.rule for item in backlog_file.pending_rules(file)] == ["Work in small steps.", rule, "Another."]
     assert file.read_text().count("\n### ") == 3
     backlog_file.remove(file, "0123abcd")
@@ -120,6 +120,6 @@ def test_export_refuses_what_it_cannot_do_safely(running, promoted):
 
 def test_a_title_is_the_whole_rule_or_its_first_phrase():
     rule = "Carry on to the end of the work instead of stopping to ask after each step"
-    assert title_of(f"{rule}.") == rule
+    assert rule_title(f"{rule}.") == rule
     long = "Run the slow integration tests and the linter on the release branch after every change to the schema."
-    assert title_of(long) == "Run the slow integration tests and the linter"
+    assert rule_title(long) == "Run the slow integration tests and the linter"

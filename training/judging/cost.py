@@ -26,7 +26,7 @@ from goodcall.config import LiveConfig
 from goodcall.locations import locate
 from goodcall.models.jobs.desk import Desk
 from goodcall.models.language import gateway
-from goodcall.models.language.exchange import ModelRequest, Reply, count_tokens
+from goodcall.models.language.exchange import ModelReply, ModelRequest, count_tokens
 from goodcall.privacy.places import Place
 from goodcall.privacy.redaction import redact_turn
 from goodcall.server.recovery import open_workspace
@@ -112,7 +112,7 @@ class _Replay:
             space.db.close()
         return self._count
 
-    def _answer(self, _model: object, request: ModelRequest, _patience: object) -> Reply:
+    def _answer(self, _model: object, request: ModelRequest, _patience: object) -> ModelReply:
         asked = json.loads(request.prompt)["turns"]
         judgments, dismissed = [], []
         for turn in asked:
@@ -127,4 +127,4 @@ class _Replay:
         parts = {"instructions": request.system + json.dumps(request.schema), "input": request.prompt, "answers": text}
         tokens = {name: count_tokens(part) for name, part in parts.items()}
         self._count.update(tokens, tokens=sum(tokens.values()), calls=1, turns_sent=len(asked))
-        return Reply(text)
+        return ModelReply(text)

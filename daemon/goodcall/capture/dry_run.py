@@ -21,7 +21,7 @@ from goodcall.turn import Turn
 
 
 @dataclass(frozen=True)
-class Finding:
+class ScannedTurn:
     turn: Turn
     assessment: Assessment
     entry: Record | None = None  # the main line, if the moment can be worded
@@ -29,7 +29,7 @@ class Finding:
 
 def dry_run(
     turns: Iterable[Turn], settings: Settings, places: Places, on_damage: Callable[[Damage], None]
-) -> Iterator[Finding]:
+) -> Iterator[ScannedTurn]:
     """A finding for each turn outside the skipped repos, whatever its verdict."""
     placed = ((redact_turn(turn), places.find(turn.cwd, turn.remote)) for turn in turns)
     allowed = ((turn, place) for turn, place in placed if not policy_for(place, settings).skipped)
@@ -39,7 +39,7 @@ def dry_run(
             for (turn, place), assessment in zip(session, _assess([turn for turn, _ in session], screen), strict=True):
                 if assessment.verdict == "failed":
                     on_damage(Damage(turn.file, turn.line, DETECTOR_FAILED))
-                yield Finding(turn, assessment, _entry(turn, place, assessment, settings))
+                yield ScannedTurn(turn, assessment, _entry(turn, place, assessment, settings))
 
 
 def _assess(turns: list[Turn], screen: Screen) -> Iterator[Assessment]:

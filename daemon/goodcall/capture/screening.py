@@ -7,9 +7,9 @@ import msgspec
 import structlog
 
 from goodcall import clock
-from goodcall.capture.finding import moment_for, raise_verdict
 from goodcall.capture.judge.intake import Intake, overruled
 from goodcall.capture.screen import Screen, ScreenPool
+from goodcall.capture.verdict_to_moment import moment_for, raise_verdict
 from goodcall.job_mark import is_job_traffic
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.moment import Moment

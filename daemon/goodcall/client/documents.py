@@ -24,7 +24,7 @@ def add_document_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--private", action="store_true", help="add your own words; the file is for you alone")
 
 
-class Destination:
+class DocumentOutput:
     """Made before the work starts, so that a bad path costs nothing."""
 
     def __init__(self, args: argparse.Namespace) -> None:

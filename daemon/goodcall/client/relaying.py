@@ -70,7 +70,7 @@ def _hand_back(steps: NextSteps, arguments: list[str]) -> Resume | None:
     parser.add_argument("name", help="the request's name")
     parser.add_argument("file", nargs="?", default="-", help="the answer, if it is not on standard input")
     args = parser.parse_args(arguments)
-    if not (answer := text_input.read_text(args.file)).strip():
+    if not (answer := text_input.read_input(args.file)).strip():
         raise UsageError("the answer is empty. Give it on standard input, or name a file after the request")
     answered = call(JOB_ANSWER, AnswerParams(name=args.name, answer=answer))
     for note in answered.notes:

@@ -8,9 +8,9 @@ import msgspec
 import structlog
 
 from goodcall.errors import StoreError
-from goodcall.evidence.forget_plan import Plan, plan_forget, plan_removal
+from goodcall.evidence.forget_plan import ForgetPlan, plan_forget, plan_removal
 from goodcall.moments.agent_text import SIDECAR_FIELDS, without_agent_text
-from goodcall.moments.forgotten import Forget, ForgetFinished, Scope
+from goodcall.moments.forgotten import Forget, ForgetFinished, ForgetScope
 from goodcall.moments.outcome_copies import copy_outcomes
 from goodcall.moments.workspace import Workspace
 from goodcall.store.backup import erase_copies
@@ -22,7 +22,7 @@ log = structlog.get_logger()
 _OUR_LINE = re.compile(rb'^\{"v": 1, "id": "(\w{1,64})".*\n?', re.MULTILINE)
 
 
-def forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Plan:
+def forget(space: Workspace, typed_ids: Sequence[str], scope: ForgetScope) -> ForgetPlan:
     """Removes the turns and entries that meet every condition given, and returns what went."""
     with space.stores.locked():
         plan = record_forget(space, typed_ids, scope)
@@ -35,7 +35,7 @@ def forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Plan:
     return plan
 
 
-def record_forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Plan:
+def record_forget(space: Workspace, typed_ids: Sequence[str], scope: ForgetScope) -> ForgetPlan:
     """Records what is to be erased, and takes it out of the index. `finish_forgetting` does the rest."""
     with space.db.transaction():  # no turn may enter the index between the plan and the record
         plan = plan_forget(space, typed_ids, scope)
@@ -50,7 +50,7 @@ def record_forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> P
     return plan
 
 
-def remove_skipped(space: Workspace, ids: set[str]) -> Plan:
+def remove_skipped(space: Workspace, ids: set[str]) -> ForgetPlan:
     """Takes these turns out of the index for good. `finish_forgetting` then erases their traces, but no entry."""
     with space.stores.locked(), space.db.transaction():
         plan = plan_removal(space, ids)

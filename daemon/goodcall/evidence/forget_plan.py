@@ -11,7 +11,7 @@ import msgspec
 
 from goodcall.evidence.forget_traces import quoting, resends
 from goodcall.moments.entries import moment_from_lines
-from goodcall.moments.forgotten import Scope
+from goodcall.moments.forgotten import ForgetScope
 from goodcall.moments.ids import complete_id, entry_id
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.places import Place
@@ -35,8 +35,8 @@ class _Known(msgspec.Struct, gc=False):
 
 
 @dataclass(frozen=True)
-class Plan:
-    scope: Scope | None  # None when single entries were named
+class ForgetPlan:
+    scope: ForgetScope | None  # None when single entries were named
     ids: set[str]
     turns: dict[str, Turn]  # those of `ids` whose words we hold
     entries: list[Record]  # `id`, `date`, `category` and `summary` of those in either store, newest first
@@ -46,7 +46,7 @@ class Plan:
     audits: list[Path]
 
 
-def plan_forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Plan:
+def plan_forget(space: Workspace, typed_ids: Sequence[str], scope: ForgetScope) -> ForgetPlan:
     known = _everything(space)
     if scope.session:
         sessions = (item.session for item in known.values() if item.session)
@@ -62,15 +62,15 @@ def plan_forget(space: Workspace, typed_ids: Sequence[str], scope: Scope) -> Pla
     return _plan(space, known, ids, None if named else scope)
 
 
-def plan_removal(space: Workspace, ids: set[str]) -> Plan:
+def plan_removal(space: Workspace, ids: set[str]) -> ForgetPlan:
     """What holds the words of exactly these turns."""
     return _plan(space, _everything(space), ids, None)
 
 
-def _plan(space: Workspace, known: dict[str, _Known], ids: set[str], scope: Scope | None) -> Plan:
+def _plan(space: Workspace, known: dict[str, _Known], ids: set[str], scope: ForgetScope | None) -> ForgetPlan:
     turns = _turns(space, ids)
     passages = Passages(turn.own_words for turn in turns.values())
-    return Plan(
+    return ForgetPlan(
         scope=scope,
         ids=ids,
         turns=turns,
@@ -103,7 +103,7 @@ def _everything(space: Workspace) -> dict[str, _Known]:
     return known
 
 
-def _within(scope: Scope, known: dict[str, _Known], space: Workspace) -> set[str]:
+def _within(scope: ForgetScope, known: dict[str, _Known], space: Workspace) -> set[str]:
     covers_place = functools.cache(scope.covers_place)
     replayed = _ids_in_transcripts(space, scope.session) if scope.session else set()
     is_dated = bool(scope.since or scope.until)

@@ -29,7 +29,7 @@ chosen to keep from you."""
 
 
 @dataclass(frozen=True)
-class Change:
+class PlannedEdit:
     path: Path
     edit: Callable[[str], str]  # from the file's text to its new text; an empty text is no file
     keeps_empty_file: bool = False
@@ -51,9 +51,9 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Plan:
+class InstallPlan:
     agent: Agent
-    changes: list[Change]
+    changes: list[PlannedEdit]
     installation: Installation | None  # None for a removal
     folders_to_remove: Sequence[str] = ()
 
@@ -70,21 +70,25 @@ class Plan:
             write_installation(locations, self.agent, None)
 
 
-def plan_install(locations: Locations, agent: Agent, *, checks: bool, recall: bool, hosts: Sequence[str]) -> Plan:
+def plan_install(
+    locations: Locations, agent: Agent, *, checks: bool, recall: bool, hosts: Sequence[str]
+) -> InstallPlan:
     root, mcp_file = agent.root, agent.mcp_file
     earlier = read_installation(locations, agent) or Installation(root=str(root))
     if agent.hooks and earlier.root != str(root):
         raise UsageError(f"already installed in {earlier.root}. First run: goodcall integrate {agent.name} --remove")
     if earlier.mcp_file not in (None, str(mcp_file)):
         raise UsageError(f"already in {earlier.mcp_file}. First run: goodcall integrate {agent.name} --remove")
-    server = Change(mcp_file, lambda text: mcp_settings.with_server(text, mcp_file, agent))
+    server = PlannedEdit(mcp_file, lambda text: mcp_settings.with_server(text, mcp_file, agent))
     changes = [server]
     containers = {*earlier.created_containers, *mcp_settings.missing_containers(server.before, mcp_file, agent)}
     if agent.hooks:
         hooks_file, events = root / agent.hooks.file_name, hook_settings.events(recall=recall)
         # Exit status 2 would block the agent's turn, and any other failure would nag.
         command = f"{goodcall_command()} hook {agent.name}{' --checks' * checks} 2>/dev/null || true"
-        hook = Change(hooks_file, lambda text: hook_settings.with_hook(text, hooks_file, command, events, containers))
+        hook = PlannedEdit(
+            hooks_file, lambda text: hook_settings.with_hook(text, hooks_file, command, events, containers)
+        )
         containers.update(hook_settings.missing_containers(hook.before, hooks_file, events))
         changes = [hook, server, *(_skill_change(agent, skill) for skill in _SKILLS)]
     folders = {str(folder) for change in changes for folder in change.path.parents if not folder.exists()}
@@ -97,10 +101,10 @@ def plan_install(locations: Locations, agent: Agent, *, checks: bool, recall: bo
         created_containers=sorted(containers),
         created_folders=sorted(folders.union(earlier.created_folders)),
     )
-    return Plan(agent, _effective(changes), installation)
+    return InstallPlan(agent, _effective(changes), installation)
 
 
-def plan_removal(locations: Locations, agent: Agent) -> Plan:
+def plan_uninstall(locations: Locations, agent: Agent) -> InstallPlan:
     """Works without the record too, though it may then leave an empty list in the settings."""
     installation = read_installation(locations, agent) or Installation(root=str(agent.root))
     root, created = Path(installation.root), installation.created_containers
@@ -108,13 +112,15 @@ def plan_removal(locations: Locations, agent: Agent) -> Plan:
     if agent.hooks:
         hooks_file = root / agent.hooks.file_name
         skills = [path for path in sorted(root.glob("skills/*/SKILL.md")) if _is_our_skill(path)]
-        changes.append(Change(hooks_file, lambda text: hook_settings.without_hook(text, hooks_file, created)))
-        changes += (Change(path, lambda _: "") for path in skills)
+        changes.append(PlannedEdit(hooks_file, lambda text: hook_settings.without_hook(text, hooks_file, created)))
+        changes += (PlannedEdit(path, lambda _: "") for path in skills)
     mcp_file = Path(installation.mcp_file or agent.mcp_file)
     if mcp_settings.NAME.encode() in read_bytes(mcp_file):  # or else it is no matter whether the file can be parsed
         edit = functools.partial(mcp_settings.without_server, path=mcp_file, agent=agent, created=created)
-        changes.append(Change(mcp_file, edit, keeps_empty_file="mcp file" not in created))
-    return Plan(agent, _effective(changes), None, [*installation.created_folders, *(str(p.parent) for p in skills)])
+        changes.append(PlannedEdit(mcp_file, edit, keeps_empty_file="mcp file" not in created))
+    return InstallPlan(
+        agent, _effective(changes), None, [*installation.created_folders, *(str(p.parent) for p in skills)]
+    )
 
 
 def goodcall_command() -> str:
@@ -123,7 +129,7 @@ def goodcall_command() -> str:
     return " ".join([*variables, shlex.quote(sys.executable), "-P -m goodcall"])
 
 
-def _skill_change(agent: Agent, skill: str) -> Change:
+def _skill_change(agent: Agent, skill: str) -> PlannedEdit:
     """A skill of the user's own is never replaced: ours then takes a longer name."""
     paths = [agent.root / "skills" / name / "SKILL.md" for name in (skill, f"goodcall-{skill}")]
     path = next((path for path in paths if not path.exists() or _is_our_skill(path)), None)
@@ -136,14 +142,14 @@ def _skill_change(agent: Agent, skill: str) -> Change:
         mark=_SKILL_MARK,
         caution=_SKILL_CAUTION,
     )
-    return Change(path, lambda _: text)
+    return PlannedEdit(path, lambda _: text)
 
 
 def _is_our_skill(path: Path) -> bool:
     return _SKILL_MARK.encode() in read_bytes(path)
 
 
-def _effective(changes: list[Change]) -> list[Change]:
+def _effective(changes: list[PlannedEdit]) -> list[PlannedEdit]:
     return [change for change in changes if change.before != change.after]
 
 

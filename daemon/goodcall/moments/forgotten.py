@@ -17,7 +17,7 @@ def is_in_repo(repo: str, place: Place) -> bool:
     return matches([repo], place) or os.path.basename(place.project or "").casefold() == repo.casefold()
 
 
-class Scope(msgspec.Struct, frozen=True, omit_defaults=True):
+class ForgetScope(msgspec.Struct, frozen=True, omit_defaults=True):
     """The turns that meet every condition that is set. Dates are UTC, and both ends count."""
 
     session: str | None = None
@@ -40,7 +40,7 @@ class Forget(LedgerEvent, tag="forget"):
     replay_keys: list[str] = msgspec.field(default_factory=list)  # and the ids of replays
     quoting: list[str] = msgspec.field(default_factory=list, name="echoes")  # turns that lose their agent text
     audits: list[str] = msgspec.field(default_factory=list)
-    scope: Scope | None = None
+    scope: ForgetScope | None = None
     preceding: list[str] = msgspec.field(default_factory=list)  # turns that lose their reply, which led up to these
 
 
@@ -56,7 +56,7 @@ class Forgotten:
         self.preceding: set[str] = set()
         self.unfinished: list[Forget] = []
         self._replay_keys: set[str] = set()
-        self._scopes: list[tuple[str, Scope]] = []
+        self._scopes: list[tuple[str, ForgetScope]] = []
         for event in ledger.read(Forget, ForgetFinished):
             self._fold(event)
 
@@ -87,5 +87,5 @@ class Forgotten:
         self.quoting.update(event.quoting)
         self.preceding.update(event.preceding)
         self._replay_keys.update(event.replay_keys)
-        if event.scope and event.scope != Scope():
+        if event.scope and event.scope != ForgetScope():
             self._scopes.append((event.ts, event.scope))

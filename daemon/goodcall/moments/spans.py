@@ -59,7 +59,7 @@ class Spans(msgspec.Struct, frozen=True):
     reason: Span | None = None
 
 
-def sentences(turn: Turn) -> list[Span]:
+def own_sentences(turn: Turn) -> list[Span]:
     """The first sentences of the user's own words."""
     return list(islice(_all_sentences(turn), MAX_SENTENCES))
 
@@ -73,7 +73,7 @@ def _all_sentences(turn: Turn) -> Iterator[Span]:
 
 def mark_spans(turn: Turn) -> Spans:
     """The clauses that best state the decision and the reason, guessed from their words."""
-    found = [clause for sentence in sentences(turn) for clause in clauses(turn.text, sentence)]
+    found = [clause for sentence in own_sentences(turn) for clause in clauses(turn.text, sentence)]
     if not found:
         return Spans()
     said = {span: turn.text[span[0] : min(span[1], span[0] + _LONGEST_CLAUSE)] for span in found}

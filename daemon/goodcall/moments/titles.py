@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from goodcall.moments.spans import DECIDING, clauses, reason_weight, sentences
+from goodcall.moments.spans import DECIDING, clauses, own_sentences, reason_weight
 from goodcall.privacy.redaction import redact
 from goodcall.privacy.vocabulary import word_list
 from goodcall.terminal import one_line
@@ -72,7 +72,7 @@ def _clauses_of(turn: Turn) -> list[_Clause]:
             decides=_decides(turn.text[start:end]),
             reason=reason_weight(turn.text[start:end]),
         )
-        for sentence in sentences(turn)
+        for sentence in own_sentences(turn)
         for start, end in clauses(turn.text, sentence)
     ]
 

@@ -11,7 +11,7 @@ from markdown_it.tree import SyntaxTreeNode
 from goodcall.errors import UsageError
 from goodcall.outline.carve_outs import is_untouchable
 from goodcall.outline.labels import HEDGE, UNTITLED
-from goodcall.outline.markdown import MAX_NESTING, bold_lead, lines_of, parse, plain, sentences
+from goodcall.outline.markdown import MAX_NESTING, bold_lead, inline_lines, inline_text, parse, sentences
 from goodcall.outline.tree import Node, Role, explained, node
 
 _LISTS: dict[str, Role] = {"bullet_list": "part", "ordered_list": "step"}
@@ -36,7 +36,7 @@ class Section:
     is_untitled: bool = False  # the title is ours
 
 
-def read_document(text: str) -> Section:
+def read_markdown(text: str) -> Section:
     """The untitled root. Code, tables, quotations and the other carve-outs are verbatim nodes."""
     tokens = parse(text)
     if any(token.level >= MAX_NESTING - 2 for token in tokens):
@@ -64,7 +64,7 @@ def _section_opened_by(block: SyntaxTreeNode) -> Section | None:
     if block.type not in ("heading", "paragraph"):
         return None
     inline = block.children[0].to_tokens()[0]
-    title, lead = plain(inline).removesuffix(":"), bold_lead(inline).removesuffix(":")
+    title, lead = inline_text(inline).removesuffix(":"), bold_lead(inline).removesuffix(":")
     is_bold = lead and not lead.endswith((".", "!")) and _ONLY_AN_ASIDE.fullmatch(title, len(lead))
     if not title or not (block.type == "heading" or is_bold) or is_untouchable(inline.content):
         return None
@@ -138,7 +138,7 @@ class _Reader:
 
 
 def _words(paragraph: SyntaxTreeNode) -> str:
-    return plain(paragraph.children[0].to_tokens()[0])
+    return inline_text(paragraph.children[0].to_tokens()[0])
 
 
 def _with_children(head: Node, children: list[Node]) -> Node:
@@ -149,7 +149,7 @@ def _with_children(head: Node, children: list[Node]) -> Node:
 def _bold_head(role: Role, inline: Token) -> Node | None:
     """For "**Label**: text" and its kin, in which the writer has named the point."""
     lead = bold_lead(inline).rstrip(":.")
-    words = plain(inline)
+    words = inline_text(inline)
     separator = _LEAD_SEPARATOR.match(words, len(lead)) if lead else None
     return explained(role, lead, words[separator.end() :]) if separator else None
 
@@ -158,7 +158,7 @@ def _fields(block: SyntaxTreeNode) -> list[Node]:
     """An attribute for each line of a paragraph that is a run of "**Label:** value" lines."""
     if block.type != "paragraph":
         return []
-    lines = lines_of(block.children[0].to_tokens()[0], starts_line=lambda line: bool(_bold_head("attribute", line)))
+    lines = inline_lines(block.children[0].to_tokens()[0], starts_line=lambda line: bool(_bold_head("attribute", line)))
     fields = [field for line in lines if (field := _bold_head("attribute", line))]
     return fields if len(fields) == len(lines) > 1 else []
 

@@ -33,7 +33,7 @@ def content_words(text: str) -> set[str]:
     return set(_stems(text))
 
 
-def is_negated(text: str) -> bool:
+def has_negation(text: str) -> bool:
     return bool(_NEGATION.search(text))
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from goodcall.outline.document import Section, read_document
+from goodcall.outline.document import Section, read_markdown
 from goodcall.outline.fidelity import content_words
 from goodcall.outline.prose import arranged, section_node
 from goodcall.outline.tree import Node, branch, node, walk
@@ -50,7 +50,7 @@ class _Finding:
 
 def text_findings(text: str) -> list[Node]:
     """Empty if the text establishes no finding."""
-    root = read_document(text)
+    root = read_markdown(text)
     title: list[tuple[str, Node]] = []
     if len(root.sections) == 1 and root.sections[0].sections and not _named(root.sections[0].title):
         title = [(_CONTEXT, Node("part", root.sections[0].title))]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from goodcall.outline import markers
 from goodcall.outline.markers import ATTRIBUTE, CONCEPT, ENUMERATORS, EXPLANATION
-from goodcall.outline.reading import Entry, indent_of, read_outlines
+from goodcall.outline.reading import WrittenNode, indent_of, read_outlines
 from goodcall.outline.text_rules import is_comma_list, text_problems
 from goodcall.outline.width import DEFAULT_WIDTH
 
@@ -55,11 +55,11 @@ def has_outline(text: str) -> bool:
     return any(entry.family not in plain and entry.parent for entries, _ in read_outlines(text) for entry in entries)
 
 
-def _is_leaf_explanation(entry: Entry) -> bool:
+def _is_leaf_explanation(entry: WrittenNode) -> bool:
     return entry.family == EXPLANATION and not entry.children
 
 
-def _place_problems(entry: Entry) -> Iterator[tuple[str, str]]:
+def _place_problems(entry: WrittenNode) -> Iterator[tuple[str, str]]:
     parent, before = entry.parent, entry.before
     allowed, advice = _LADDER[min(entry.depth, 2)]
     if entry.family not in allowed:
@@ -76,13 +76,13 @@ def _place_problems(entry: Entry) -> Iterator[tuple[str, str]]:
         yield "R16", "this node is level with the attribute above it. Indent it one step, or move it before that ▸"
 
 
-def _skipped_depths(entries: list[Entry]) -> Iterator[Violation]:
+def _skipped_depths(entries: list[WrittenNode]) -> Iterator[Violation]:
     for above, entry in pairwise(entries):
         if (jump := entry.depth - above.depth) > 1:
             yield Violation(entry.line, "R2", f"{jump} levels below the node above. Indent one step at a time")
 
 
-def _surplus_explanations(entries: list[Entry]) -> Iterator[Violation]:
+def _surplus_explanations(entries: list[WrittenNode]) -> Iterator[Violation]:
     tops = [index for index, entry in enumerate(entries) if entry.depth == 0]
     for start, end in pairwise([*tops, len(entries)]):
         below = entries[start + 1 : end]
@@ -93,14 +93,14 @@ def _surplus_explanations(entries: list[Entry]) -> Iterator[Violation]:
             yield Violation(leaves[0].line, "R5", f"{counts}. Put each below a ▸ or an enumerator that names it")
 
 
-def _mixed_children(entry: Entry) -> Iterator[Violation]:
+def _mixed_children(entry: WrittenNode) -> Iterator[Violation]:
     structural = [child for child in entry.children if child.family != EXPLANATION]
     if len({child.family for child in structural}) > 1:
         for child in structural:
             yield Violation(child.line, "R6", "siblings mix markers. Use only ▸, only numerals or only letters")
 
 
-def _wrapping(entry: Entry, width: int) -> Iterator[Violation]:
+def _wrapping(entry: WrittenNode, width: int) -> Iterator[Violation]:
     for number, line in entry.lines:
         if len(line) > width:
             yield Violation(number, "R11", f"{len(line)} characters, over the width of {width}. Split or wrap the node")

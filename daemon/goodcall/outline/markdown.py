@@ -23,7 +23,7 @@ _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|etc|approx|incl|Dr|Mrs?|Ms|
 
 
 @dataclass(frozen=True)
-class Passage:
+class ProseBlock:
     """A paragraph, a list item's own text or a table row."""
 
     text: str
@@ -37,7 +37,7 @@ def parse(text: str) -> list[Token]:
     return (_PARSER if text.count("[") <= _MOST_BRACKETS else _PARSER_WITHOUT_LINKS).parse(text)
 
 
-def plain(inline: Token) -> str:
+def inline_text(inline: Token) -> str:
     """The words of an inline token, with code in backticks, a link's address after it, and no emphasis."""
     pieces: list[str] = []
     address, link_start = "", 0
@@ -72,10 +72,10 @@ def bold_lead(inline: Token) -> str:
     if not children or (children[0].type, children[0].markup) != ("strong_open", "**"):
         return ""
     end = next((index for index, token in enumerate(children) if token.type == "strong_close"), 0)
-    return plain(Token("inline", "", 0, children=children[1:end]))
+    return inline_text(Token("inline", "", 0, children=children[1:end]))
 
 
-def lines_of(inline: Token, starts_line: Callable[[Token], bool]) -> list[Token]:
+def inline_lines(inline: Token, starts_line: Callable[[Token], bool]) -> list[Token]:
     """An inline token cut at its line breaks. A line that `starts_line` refuses is the one above, wrapped."""
     typed: list[list[Token]] = [[]]
     for token in inline.children or []:
@@ -107,7 +107,7 @@ def sentences(text: str) -> list[str]:
     return [sentence for start, end in pairwise([*cuts, len(text)]) if (sentence := text[start:end].strip())]
 
 
-def passages(text: str) -> Iterator[Passage]:
+def passages(text: str) -> Iterator[ProseBlock]:
     """The prose of `text`, without its code and its quotations."""
     heading = ""
     inside: list[str] = []
@@ -116,19 +116,19 @@ def passages(text: str) -> Iterator[Passage]:
     for token in parse(text):
         after_block |= token.type in ("table_open", "fence", "code_block")
         if token.type == "tr_close" and "tbody" in inside:
-            yield Passage(" — ".join(filter(None, row)), heading, follows_a_block=True)
+            yield ProseBlock(" — ".join(filter(None, row)), heading, follows_a_block=True)
         if token.nesting > 0:
             inside.append(token.tag)
             row = [] if token.tag == "tr" else row
         elif token.nesting < 0:
             inside.pop()
-        elif token.type == "inline" and "blockquote" not in inside and (words := plain(token)):
+        elif token.type == "inline" and "blockquote" not in inside and (words := inline_text(token)):
             lists = [tag for tag in inside if tag in ("ul", "ol")]
             if "table" in inside:
                 row.append(words)
             elif inside[-1] != "p":
                 heading = words
             else:
-                yield Passage(words, heading, len(lists), lists[-1:] == ["ol"], after_block)
+                yield ProseBlock(words, heading, len(lists), lists[-1:] == ["ol"], after_block)
                 if not lists and (words.endswith(":") or words == bold_lead(token)):
                     heading = sentences(words)[-1]

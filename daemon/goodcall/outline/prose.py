@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from goodcall.outline.carve_outs import why_untouched
-from goodcall.outline.document import Section, read_document
+from goodcall.outline.document import Section, read_markdown
 from goodcall.outline.labels import UNTITLED
 from goodcall.outline.markers import LOWER_LETTER
 from goodcall.outline.text_rules import word_cap
@@ -23,7 +23,7 @@ def reason_to_leave(text: str, outline: list[Node]) -> str | None:
 
 
 def outline_of(text: str) -> list[Node]:
-    root = read_document(text)
+    root = read_markdown(text)
     has_summary = any(section.title.lower() == "summary" for section in root.sections)
     first_prose = next((index for index, each in enumerate(root.nodes) if each.role != "verbatim"), len(root.nodes))
     forest, opening = root.nodes[:first_prose], root.nodes[first_prose:]

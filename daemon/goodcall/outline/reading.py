@@ -15,7 +15,7 @@ _CODE_INDENT = 4
 _DIFF_OR_YAML = re.compile(r"\+|@@| ++[\w-]++:(?: |$)")
 
 
-class Entry:
+class WrittenNode:
     """A node as it was written."""
 
     def __init__(self, line: Line, family: str, label: str, text: str) -> None:
@@ -26,12 +26,12 @@ class Entry:
         self.label = label
         self.text = text
         self.depth = 0
-        self.parent: Entry | None = None
-        self.before: Entry | None = None  # the closest earlier node that is not deeper
-        self.children: list[Entry] = []
+        self.parent: WrittenNode | None = None
+        self.before: WrittenNode | None = None  # the closest earlier node that is not deeper
+        self.children: list[WrittenNode] = []
 
 
-def read_outlines(text: str) -> Iterator[tuple[list[Entry], bool]]:
+def read_outlines(text: str) -> Iterator[tuple[list[WrittenNode], bool]]:
     """The nodes of each outline in `text`, and whether it is in block mode."""
     fences, unfenced = _split_fences(text)
     outlines = [lines for tag, lines in fences if _holds_outline(tag, lines)]
@@ -118,8 +118,8 @@ def _is_responsive(line: str) -> bool:
     return _family(content) not in (None, CONCEPT, BULLET) or (indent_of(line) >= 2 and _is_bold(content))
 
 
-def _entries(lines: list[Line], responsive: bool) -> list[Entry]:
-    entries: list[Entry] = []
+def _entries(lines: list[Line], responsive: bool) -> list[WrittenNode]:
+    entries: list[WrittenNode] = []
     labels: dict[int, str] = {}
     for line in lines:
         indent = indent_of(line[1])
@@ -127,7 +127,7 @@ def _entries(lines: list[Line], responsive: bool) -> list[Entry]:
         if marker and responsive and marker[0] == CONCEPT:
             marker = _responsive_marker(marker[2], indent // 2, labels.get(indent, ""))
         if marker:
-            entries.append(Entry(line, *marker))
+            entries.append(WrittenNode(line, *marker))
             while labels and next(reversed(labels)) > indent:
                 labels.popitem()
             labels[indent] = marker[1] or labels.get(indent, "")
@@ -148,8 +148,8 @@ def _responsive_marker(content: str, depth: int, label_before: str) -> tuple[str
     return CONCEPT if depth == 0 else ATTRIBUTE if _is_bold(content) else EXPLANATION, "", content
 
 
-def _link(entries: list[Entry]) -> None:
-    path: list[Entry] = []
+def _link(entries: list[WrittenNode]) -> None:
+    path: list[WrittenNode] = []
     for entry in entries:
         while path and path[-1].depth > entry.depth:
             path.pop()

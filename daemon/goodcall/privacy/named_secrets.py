@@ -172,10 +172,10 @@ def _value_at(text: str, name: SecretName, position: int) -> _Value | None:
     for stop in _VALUE_END.finditer(run):
         is_listed = text[name.start - 1 : name.start] in (stop["joint"], "?")
         if not stop["joint"] or is_listed or _is_a_name(stop["next"]):
-            return _Value(start, start + len(values.trimmed(run[: stop.start()])), False)
+            return _Value(start, start + len(values.without_closing_marks(run[: stop.start()])), False)
     if len(run) == 400 and values.is_random(run) and (rest := _REST.match(text, bare.end())):
         return _Value(start, rest.end(), False)
-    return _Value(start, start + len(values.trimmed(run)), False)
+    return _Value(start, start + len(values.without_closing_marks(run)), False)
 
 
 def _is_a_name(text: str) -> bool:

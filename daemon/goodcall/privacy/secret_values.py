@@ -132,7 +132,7 @@ def is_mixed_password(match: Match[str]) -> bool:
     return is_mixed and is_password_match(match) and not re.search("[/=]", match["secret"])
 
 
-def trimmed(value: str) -> str:
+def without_closing_marks(value: str) -> str:
     """A bare value without the marks that close its sentence or the brackets around it."""
     while value and (value[-1] in ".,;:\\" or _closes_nothing(value)):
         value = value[:-1]

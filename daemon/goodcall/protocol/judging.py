@@ -33,7 +33,7 @@ class FoundEntry(msgspec.Struct):
     why_it_was_good: str
 
 
-class Found(msgspec.Struct):
+class JudgingSummary(msgspec.Struct):
     judged: int
     stored: int  # in the main store
     suggested: int  # confirmed, and waiting for review

@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from goodcall.protocol.judging import Found
+from goodcall.protocol.judging import JudgingSummary
 from goodcall.protocol.method import Method, Params
 
 Count = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
@@ -60,7 +60,7 @@ class Worded(Spending):
     # A dry run has neither.
     results: list[WordResult] | UnsetType = UNSET
     stuck: str | UnsetType | None = UNSET  # why work is waiting
-    found: Found | UnsetType = UNSET
+    found: JudgingSummary | UnsetType = UNSET
 
 
 class Progress(msgspec.Struct):
@@ -75,7 +75,7 @@ class WordEvent(msgspec.Struct):
 class HistoryPlan(Spending):
     queued: bool
     # Only after a wait.
-    found: Found | UnsetType = UNSET
+    found: JudgingSummary | UnsetType = UNSET
     stuck: str | UnsetType | None = UNSET
 
 

@@ -37,7 +37,7 @@ class Hit(msgspec.Struct, kw_only=True):
 
 
 @agent_sees("hits by notes")
-class Found(msgspec.Struct, kw_only=True):
+class SearchResults(msgspec.Struct, kw_only=True):
     hits: list[Hit]  # best first
     by: Literal["meaning", "words"]
     notes: list[str]  # why the search is less than whole, as sentences for people
@@ -54,7 +54,7 @@ agent_sees("url title status")(OutcomeRequest)
 
 
 @agent_sees("summary why_it_was_good reply commits pull_requests")
-class Call(Hit, kw_only=True):
+class DetailedHit(Hit, kw_only=True):
     """A hit with its wording and what came of it."""
 
     summary: str | None = None
@@ -64,5 +64,5 @@ class Call(Hit, kw_only=True):
     pull_requests: tuple[OutcomeRequest, ...] = ()
 
 
-SEARCH = ReadingMethod("search", SearchParams, Found)
-CALL = ReadingMethod("call", CallParams, Call)
+SEARCH = ReadingMethod("search", SearchParams, SearchResults)
+CALL = ReadingMethod("call", CallParams, DetailedHit)

@@ -20,7 +20,7 @@ else:
     _Event = TypeVar("_Event", contravariant=True)
 
 
-class Request(msgspec.Struct, forbid_unknown_fields=True):
+class SocketRequest(msgspec.Struct, forbid_unknown_fields=True):
     v: int
     method: str
     params: dict[str, Any] = {}

@@ -10,11 +10,11 @@ import structlog
 from goodcall import clock
 from goodcall.errors import describe
 from goodcall.evidence.forget import record_forget
-from goodcall.moments.forgotten import Scope
+from goodcall.moments.forgotten import ForgetScope
 from goodcall.moments.workspace import Workspace
 from goodcall.paths import is_utf8
 from goodcall.privacy.redaction import redact, redact_turn
-from goodcall.server.backlog import Backlog
+from goodcall.server.unread import UnreadFiles
 from goodcall.store.checkpoints import Checkpoint
 from goodcall.store.drift import note_yield
 from goodcall.store.turn_index import IndexedTurn
@@ -27,7 +27,7 @@ log = structlog.get_logger()
 _BYTES_AT_A_TIME = 4 * 1024 * 1024
 
 
-def ingest(path: str, space: Workspace, backlog: Backlog, roots: Sequence[Root]) -> None:
+def ingest(path: str, space: Workspace, backlog: UnreadFiles, roots: Sequence[Root]) -> None:
     space.config.current()  # with a broken config, stop before reading anything
     try:
         signature = signature_of(path)  # before reading, so that a write during the read still shows as a change
@@ -64,7 +64,7 @@ def ingest(path: str, space: Workspace, backlog: Backlog, roots: Sequence[Root])
         backlog.look_again(path, within=age)
 
 
-def _put_aside(path: str, signature: Signature, host: str, space: Workspace, backlog: Backlog) -> bool:
+def _put_aside(path: str, signature: Signature, host: str, space: Workspace, backlog: UnreadFiles) -> bool:
     """Says whether the file is of a host that the user has not agreed to, as one in an added folder may be."""
     if host in space.consent.hosts:
         return False
@@ -89,7 +89,7 @@ def _save(
     with space.db.transaction():
         copies = space.admission.take_in(items, replies, appended=checkpoint.was_at_end and not batch.restarted)
         if copies:
-            record_forget(space, copies, Scope())  # the schedule erases them
+            record_forget(space, copies, ForgetScope())  # the schedule erases them
         if batch.session:
             written_at = min(datetime.fromtimestamp(signature[2] / 1e9, UTC), clock.now())
             space.turns.note_activity(batch.session, clock.stamp(written_at))

@@ -10,11 +10,11 @@ from goodcall.capture.capture import Capture
 from goodcall.capture.screening import Screening
 from goodcall.errors import GoodcallError, describe
 from goodcall.moments.workspace import Workspace
-from goodcall.server.backlog import Backlog
 from goodcall.server.ingest import ingest
 from goodcall.server.outcomes import OutcomeFinder
 from goodcall.server.problems import Problems
 from goodcall.server.reread import Rereader
+from goodcall.server.unread import UnreadFiles
 from goodcall.server.watcher import Watcher
 from goodcall.server.worktrees import Worktrees
 from goodcall.transcripts.roots import Root, candidate_roots, hosts_with_transcripts
@@ -23,7 +23,7 @@ from goodcall.transcripts.roots import Root, candidate_roots, hosts_with_transcr
 class Pipeline:
     def __init__(self, space: Workspace, screening: Screening, capture: Capture, problems: Problems) -> None:
         self._space, self._screening, self._capture, self._problems = space, screening, capture, problems
-        self.backlog = Backlog(space.checkpoints.signatures())
+        self.backlog = UnreadFiles(space.checkpoints.signatures())
         self.watcher = Watcher(self.notice, self.request_scan)
         self._rereader, self._outcomes = Rereader(space), OutcomeFinder(space)
         self._worktrees = Worktrees(space)

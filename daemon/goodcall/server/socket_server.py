@@ -14,7 +14,7 @@ import structlog
 from goodcall.errors import GoodcallError, UsageError, describe
 from goodcall.peer import peer_uid
 from goodcall.protocol import MAX_REQUEST_BYTES, PROTOCOL_VERSION, SocketAddress
-from goodcall.server.caller import Caller, CallerGoneError, Request
+from goodcall.server.caller import Caller, CallerGoneError, SocketRequest
 from goodcall.store.files import explaining
 
 log = structlog.get_logger()
@@ -24,7 +24,7 @@ _STALL_SECONDS = 30
 _EXAMPLE = f'{{"v": {PROTOCOL_VERSION}, "method": "status"}}'
 
 
-Dispatch = Callable[[Request, Caller[object]], object]
+Dispatch = Callable[[SocketRequest, Caller[object]], object]
 
 
 class SocketServer:
@@ -108,9 +108,9 @@ def answer(line: bytes, caller: Caller[object], dispatch: Dispatch) -> dict[str,
         return _refusal(GoodcallError(f"the daemon failed ({describe(error)}). See: goodcall logs"))
 
 
-def _parse(line: bytes) -> Request:
+def _parse(line: bytes) -> SocketRequest:
     try:
-        request = msgspec.json.decode(line, type=Request)
+        request = msgspec.json.decode(line, type=SocketRequest)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise UsageError(f"not a request: {error}. Send one line such as {_EXAMPLE}") from None
     except RecursionError:

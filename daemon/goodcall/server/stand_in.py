@@ -16,7 +16,7 @@ from goodcall.moments.workspace import Workspace
 from goodcall.protocol import connection
 from goodcall.protocol.connection import DaemonDownError
 from goodcall.server.app import Stored
-from goodcall.server.caller import Caller, CallerGoneError, Request
+from goodcall.server.caller import Caller, CallerGoneError, SocketRequest
 from goodcall.server.handlers import dispatch, load_handlers
 from goodcall.server.recovery import open_workspace
 from goodcall.server.socket_server import answer
@@ -39,7 +39,7 @@ def main() -> None:
         caller.send(answer(client.makefile("rb").readline(), caller, _dispatch_on_stored))
 
 
-def _dispatch_on_stored(request: Request, caller: Caller[object]) -> object:
+def _dispatch_on_stored(request: SocketRequest, caller: Caller[object]) -> object:
     locations = locate()
     if not has_consent(locations):
         raise DaemonDownError

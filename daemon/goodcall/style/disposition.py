@@ -10,7 +10,7 @@ from goodcall.protocol.audit_report import Decision, Disposition, PassedRule, Re
 from goodcall.protocol.rules import FileChange, RuleOutcome
 from goodcall.style.coverage import consume
 from goodcall.style.knowledge import Knowledge
-from goodcall.style.rules.entry import Entry, checked_wording, details_of
+from goodcall.style.rules.entry import RuleEntry, checked_wording, details_of
 from goodcall.style.rules.history import Provenance, rejected_ids
 from goodcall.style.rules.review import RuleBook
 from goodcall.style.saved_runs import SavedRun, bring_up_to_date
@@ -113,12 +113,12 @@ def _decisions(
     return dict(sorted(decisions.items()))
 
 
-def _entry(item: Item, wording: str | None) -> Entry:
+def _entry(item: Item, wording: str | None) -> RuleEntry:
     if isinstance(item, PassedRule):
-        return Entry(item.id, wording or item.rule, details_of(item.why, item.receipts))
+        return RuleEntry(item.id, wording or item.rule, details_of(item.why, item.receipts))
     if not (wording := wording or item.wording):
         raise UsageError(f"{item.number} has no wording yet").advising("word_the_group", number=item.number)
-    return Entry(item.id, wording, details_of(f"Said in {counted(item.sessions, 'session')}.", item.receipts))
+    return RuleEntry(item.id, wording, details_of(f"Said in {counted(item.sessions, 'session')}.", item.receipts))
 
 
 def _hosts(space: Workspace, saved: SavedRun) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from goodcall.style.aria_config import front_matter
 from goodcall.style.claude_memory import memory_files
 from goodcall.style.knowledge import Knowledge, files_with_receipts
 from goodcall.style.prior_mine import archived_corpora
-from goodcall.style.rules.entry import marked_rules, plain, wording_in
+from goodcall.style.rules.entry import line_text, marked_rules, wording_in
 from goodcall.style.rules.history import promoted_rules
 from goodcall.style.scope import Scope
 from goodcall.user_text import read_if_possible
@@ -75,6 +75,8 @@ def _feedback(file: Path, text: str) -> Remembered | None:
     if not (file.name.startswith("feedback_") or _IS_FEEDBACK.search(text[:2000])):
         return None
     body = text.split("\n---", 1)[-1] if text.startswith("---") else text
-    first_line = next((line.lstrip("# ") for line in map(plain, body.split("\n")) if any(map(str.isalpha, line))), "")
+    first_line = next(
+        (line.lstrip("# ") for line in map(line_text, body.split("\n")) if any(map(str.isalpha, line))), ""
+    )
     rule = next(iter(marked_rules(text).values()), None) or front_matter(text).get("description") or first_line
     return Remembered(file.name, rule, is_style=True) if rule else None

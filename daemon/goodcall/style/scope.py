@@ -46,7 +46,7 @@ class ScopeRequest:
 
 
 @dataclass
-class Session:
+class AuditedSession:
     id: str
     first: str
     last: str
@@ -63,8 +63,8 @@ class Session:
 @dataclass(frozen=True)
 class Scope:
     window: Window
-    fresh: list[Session]  # oldest first
-    corroborating: list[Session]
+    fresh: list[AuditedSession]  # oldest first
+    corroborating: list[AuditedSession]
     eligible: int
     damaged_sessions: int
     damage: list[DamagedLine]
@@ -72,7 +72,7 @@ class Scope:
     older: OlderSessions | None
 
     @property
-    def sessions(self) -> list[Session]:
+    def sessions(self) -> list[AuditedSession]:
         return [*self.corroborating, *self.fresh]
 
     @property
@@ -87,7 +87,7 @@ class Scope:
 class OverCapError(UsageError):
     code = "over_cap"
 
-    def __init__(self, sessions: Sequence[Session], cap: int) -> None:
+    def __init__(self, sessions: Sequence[AuditedSession], cap: int) -> None:
         first, last = min(session.first for session in sessions)[:10], sessions[-1].last[:10]
         messages = sum(session.turns for session in sessions)
         self.details = OverCap(len(sessions), cap, messages, first, last)
@@ -115,7 +115,7 @@ def find_scope(space: Workspace, knowledge: Knowledge, request: ScopeRequest, un
     allowed = [session for session in everything if session.id not in request.withheld]
     in_project = [session for session in allowed if not here or any(_is_in(at, here) for at in session.places)]
 
-    def is_fresh(session: Session) -> bool:
+    def is_fresh(session: AuditedSession) -> bool:
         if request.again:
             return True
         if session.id in coverage.sessions:
@@ -148,12 +148,12 @@ def find_scope(space: Workspace, knowledge: Knowledge, request: ScopeRequest, un
     )
 
 
-def _as_they_were(sessions: Sequence[Session], extents: dict[str, Extent]) -> list[Session]:
+def _as_they_were(sessions: Sequence[AuditedSession], extents: dict[str, Extent]) -> list[AuditedSession]:
     known = {session.id: session for session in sessions}
     return [replace(known[id], last=it.last, turns=it.turns) for id, it in extents.items() if id in known]
 
 
-def _older(sessions: Sequence[Session]) -> OlderSessions | None:
+def _older(sessions: Sequence[AuditedSession]) -> OlderSessions | None:
     if not sessions:
         return None
     age = clock.now() - datetime.fromisoformat(sessions[0].last)
@@ -185,10 +185,10 @@ def _is_in(place: Place, project: Place) -> bool:
     return ours in theirs.parents and not is_repository and not Path.home().resolve().is_relative_to(ours)
 
 
-def _indexed_sessions(space: Workspace, damage: list[DamagedLine]) -> list[Session]:
-    sessions: dict[str, Session] = {}
+def _indexed_sessions(space: Workspace, damage: list[DamagedLine]) -> list[AuditedSession]:
+    sessions: dict[str, AuditedSession] = {}
     for part in space.sessions.parts():
-        session = sessions.setdefault(part.session, Session(part.session, part.first, part.last))
+        session = sessions.setdefault(part.session, AuditedSession(part.session, part.first, part.last))
         session.first, session.last = min(session.first, part.first), max(session.last, part.last)
         session.turns += part.turns
         session.files.add(part.file)
@@ -199,7 +199,7 @@ def _indexed_sessions(space: Workspace, damage: list[DamagedLine]) -> list[Sessi
     return sorted(sessions.values(), key=lambda session: (session.last, session.id))
 
 
-def _may_be_in_scope(file: str, since: str, project: Place | None, sessions: list[Session], home: Path) -> bool:
+def _may_be_in_scope(file: str, since: str, project: Place | None, sessions: list[AuditedSession], home: Path) -> bool:
     """A file too damaged to yield a turn is reported unless its age or its folder rules it out."""
     try:
         if modified_at(file) < since:

@@ -5,7 +5,7 @@ import tomlkit
 
 from goodcall.evidence.forget import record_forget, remove_skipped
 from goodcall.moments.decisions import ReviewEvent
-from goodcall.moments.forgotten import Forget, Scope
+from goodcall.moments.forgotten import Forget, ForgetScope
 from goodcall.moments.workspace import Workspace
 from goodcall.store.config_file import add_to_list, edit_config
 from goodcall.store.jsonl import Record
@@ -47,7 +47,7 @@ def erase_what_they_kept_out(space: Workspace, theirs: Unpacked) -> int:
                 # An entry that was stored before its repo was skipped stays, here as there.
                 (skipped if item.turn.id in theirs.sidecar else forgotten).add(item.turn.id)
     if forgotten:
-        record_forget(space, sorted(forgotten), Scope())
+        record_forget(space, sorted(forgotten), ForgetScope())
     if skipped:
         remove_skipped(space, skipped)
     space.admission.kept_out.add(sorted(theirs.kept_out))

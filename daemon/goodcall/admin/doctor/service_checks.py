@@ -15,7 +15,7 @@ from goodcall.integration.faults import faults_of
 from goodcall.integration.record import read_installation
 from goodcall.locations import Locations
 from goodcall.models import encoder_files
-from goodcall.models.language.choice import describe
+from goodcall.models.language.choice import describe_model
 from goodcall.models.language.programs import program_of
 from goodcall.models.language.usage import Usage
 from goodcall.protocol.calls import call
@@ -57,7 +57,7 @@ def check_model(locations: Locations) -> Iterator[Finding]:
     elif failure := Usage(locations).failure(model):
         yield problem(f"the last call failed: {failure.message}", "mend that, then run: goodcall model test")
     else:
-        yield ok(f"{describe(model)}; not called now (`goodcall model test` does)")
+        yield ok(f"{describe_model(model)}; not called now (`goodcall model test` does)")
 
 
 def check_hooks(locations: Locations) -> Iterator[Finding]:

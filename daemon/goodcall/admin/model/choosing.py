@@ -8,7 +8,7 @@ import tomlkit
 from goodcall.config import check_table, load_config
 from goodcall.errors import UsageError
 from goodcall.locations import Locations
-from goodcall.models.language.choice import describe, is_agreed, is_loopback, recipient, stays_local
+from goodcall.models.language.choice import describe_model, is_agreed, is_loopback, recipient, stays_local
 from goodcall.models.language.programs import program_of
 from goodcall.settings import HOSTS, ModelSettings
 from goodcall.store.config_file import edit_config
@@ -95,7 +95,7 @@ def disclosure(model: ModelSettings) -> str:
     if model.backend == "openai" and not is_loopback(model.url or "") and (model.url or "").startswith("http:"):
         to += ", unencrypted"
     rows = {
-        "Model": describe(model) + ("; its finds wait for your review" if model.review_first else ""),
+        "Model": describe_model(model) + ("; its finds wait for your review" if model.review_first else ""),
         "To whom": to + ("" if not stays_local(model) else " (and wherever that server passes it on)"),
         "From": _sources(model),
         "What": "the likeliest of your new turns, up to about four in ten: your own words, with secrets\n"

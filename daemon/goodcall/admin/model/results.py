@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from goodcall.console.output import say
 from goodcall.protocol.calls import call
-from goodcall.protocol.judging import Found
+from goodcall.protocol.judging import JudgingSummary
 from goodcall.protocol.model import MODEL_HISTORY, HistoryParams, WordEvent
 from goodcall.terminal import counted, one_line
 
@@ -49,7 +49,7 @@ def progress_line() -> Iterator[Callable[[WordEvent], None]]:
         draw("")
 
 
-def _show_found(found: Found) -> None:
+def _show_found(found: JudgingSummary) -> None:
     calls = found.stored + found.suggested
     say(f"The model read {counted(found.judged, 'turn')} and found {counted(calls, 'good call')}.")
     width = min(shutil.get_terminal_size().columns, _WIDEST)
@@ -63,7 +63,7 @@ def _show_found(found: Found) -> None:
     say_where(found)
 
 
-def say_where(found: Found) -> None:
+def say_where(found: JudgingSummary) -> None:
     if found.stored:
         say(f"In your shareable store: {counted(found.stored, 'entry', 'entries')}. Read them with: goodcall log")
     waiting = [counted(found.suggested, "good call")] * bool(found.suggested)

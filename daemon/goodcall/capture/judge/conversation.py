@@ -7,7 +7,7 @@ import msgspec
 from goodcall.capture.judge.batches import JobBatch
 from goodcall.capture.judge.judge import LEASE_KIND, Judge
 from goodcall.capture.judge.prompt import Answer, instructions, question_about
-from goodcall.capture.judge.settling import Source
+from goodcall.capture.judge.settling import AnswerSource
 from goodcall.capture.judge.worklist import Job, Task, Unjudged
 from goodcall.models.jobs.desk import Answerer, Desk, Lease
 from goodcall.moments.workspace import Workspace
@@ -59,7 +59,9 @@ class ConversationJudge:
         jobs = {str(n): job for n, (task, id) in enumerate(asked, 1) if (job := judge.worklist.job(id, task))}
         entries = {number: judge.batches.entry_for(job, agent.sight) for number, job in jobs.items()}
         batch = JobBatch(list(jobs.values()), list(entries.values()), is_whole=len(jobs) == len(asked))
-        source = Source(agent.sight, is_trusted=True, is_awaited=lambda job: bool(judge.worklist.unjudged(job.id)))
+        source = AnswerSource(
+            agent.sight, is_trusted=True, is_awaited=lambda job: bool(judge.worklist.unjudged(job.id))
+        )
         left_out = [number for number in jobs if number not in judgments]
         if len(left_out) == len(jobs) > 0:
             raise msgspec.ValidationError(f'it judges none of the turns, whose ids are "1" to "{len(asked)}"')

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from goodcall.moments.workspace import Workspace
-from goodcall.protocol.judging import Found, FoundEntry
+from goodcall.protocol.judging import FoundEntry, JudgingSummary
 from goodcall.review.repos import name_of
 
 _BEST = 5
 
 
-def found_among(space: Workspace, judged: Iterable[str]) -> Found:
+def found_among(space: Workspace, judged: Iterable[str]) -> JudgingSummary:
     ids = list(judged)
     moments = sorted(filter(None, map(space.moments.get, ids)), key=lambda moment: moment.rank)
     stored = [it for it in moments if it.id in space.stores.main]
@@ -27,7 +27,7 @@ def found_among(space: Workspace, judged: Iterable[str]) -> Found:
         for it in moments
         if (wording := it.wording) and it.state != "candidate"
     ]
-    return Found(
+    return JudgingSummary(
         judged=len(ids),
         stored=len(stored),
         suggested=len(suggested),

@@ -10,7 +10,7 @@ from goodcall import clock
 from goodcall.capture.capture import Capture
 from goodcall.capture.judge.batches import Batches, JobBatch
 from goodcall.capture.judge.intake import LONG_SHOT_WAITS, Intake
-from goodcall.capture.judge.settling import Settler, Source
+from goodcall.capture.judge.settling import AnswerSource, Settler
 from goodcall.capture.judge.worklist import WorkResult
 from goodcall.models.jobs.desk import Desk
 from goodcall.models.language.choice import recipient
@@ -152,7 +152,7 @@ class Judge:
             return False
         self._out_of_budget = None
         is_trusted = not self._gateway.settings.review_first
-        source = Source(self.intake.sight, is_trusted, is_awaited=lambda job: self.worklist.is_waiting(job.id))
+        source = AnswerSource(self.intake.sight, is_trusted, is_awaited=lambda job: self.worklist.is_waiting(job.id))
         for number, (job, entry) in enumerate(zip(batch.jobs, batch.entries, strict=True), 1):
             if (judgment := judgments.get(str(number))) is None:
                 self.worklist.postpone(job, "the model's answer left a turn out", self._settings.retry_seconds)

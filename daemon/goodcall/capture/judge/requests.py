@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import msgspec
 
 from goodcall import clock
+from goodcall.capture.judge.effects import may_reword
 from goodcall.capture.judge.judge import Judge
-from goodcall.capture.judge.outcomes import may_reword
 from goodcall.capture.judge.worklist import Job, Task
 from goodcall.moments.lookup import find_moment, find_turn
 from goodcall.moments.workspace import Workspace
@@ -16,13 +16,13 @@ from goodcall.store.turn_index import IndexedTurn
 _PREVIEWED = 40
 
 
-class Selection(msgspec.Struct):
+class ChosenJobs(msgspec.Struct):
     jobs: list[Job]
     withheld: list[str]  # offline, or from a host that the user has not agreed to
     unchanged: list[str] = []  # worded already, for good
 
 
-def to_word(space: Workspace, judge: Judge, ids: Sequence[str]) -> Selection:
+def to_word(space: Workspace, judge: Judge, ids: Sequence[str]) -> ChosenJobs:
     """The named moments. With no names, every unworded capture but those that the model has already turned down."""
     if ids:
         named = dict.fromkeys(find_moment(space, prefix) for prefix in ids)
@@ -34,12 +34,12 @@ def to_word(space: Workspace, judge: Judge, ids: Sequence[str]) -> Selection:
     return msgspec.structs.replace(_sendable(judge, items, "word"), unchanged=unchanged)
 
 
-def history(space: Workspace, judge: Judge, *, days: int | None = None, limit: int | None = None) -> Selection:
+def history(space: Workspace, judge: Judge, *, days: int | None = None, limit: int | None = None) -> ChosenJobs:
     """The screened turns that the model has not judged and the user has not decided on, likeliest first."""
     items = judge.worklist.unjudged_since(clock.ago(days=days) if days else "")
     undecided = [item for item in items if space.moments.get(item.turn.id) or space.is_undecided(item.turn.id)]
     selection = _sendable(judge, undecided, "history")
-    return Selection(selection.jobs[:limit], selection.withheld)
+    return ChosenJobs(selection.jobs[:limit], selection.withheld)
 
 
 def to_preview(space: Workspace, judge: Judge, id: str | None) -> tuple[bool, list[Job]]:
@@ -65,8 +65,8 @@ def submit(space: Workspace, judge: Judge, jobs: Sequence[Job]) -> None:
         judge.hurry()
 
 
-def _sendable(judge: Judge, items: Sequence[IndexedTurn], task: Task) -> Selection:
-    selection = Selection([], [])
+def _sendable(judge: Judge, items: Sequence[IndexedTurn], task: Task) -> ChosenJobs:
+    selection = ChosenJobs([], [])
     for item in items:
         if judge.intake.may_send(item):
             selection.jobs.append(Job(item, task, failures=0, correction=None))

@@ -9,8 +9,8 @@ import structlog
 from goodcall.capture.capture import Capture
 from goodcall.capture.judge.batches import JobBatch
 from goodcall.capture.judge.checks import check, widened
+from goodcall.capture.judge.effects import Effects
 from goodcall.capture.judge.intake import Intake
-from goodcall.capture.judge.outcomes import Outcomes
 from goodcall.capture.judge.prompt import Judgment, TurnToJudge
 from goodcall.capture.judge.worklist import Job
 from goodcall.models.jobs.sight import Sight
@@ -20,7 +20,7 @@ log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
-class Source:
+class AnswerSource:
     """Where an answer comes from."""
 
     sight: Sight
@@ -31,9 +31,9 @@ class Source:
 class Settler:
     def __init__(self, space: Workspace, intake: Intake, capture: Capture) -> None:
         self._space, self._intake, self._capture = space, intake, capture
-        self._outcomes = Outcomes(space, intake)
+        self._outcomes = Effects(space, intake)
 
-    def settle(self, job: Job, entry: TurnToJudge, judgment: Judgment, batch: JobBatch, source: Source) -> bool:
+    def settle(self, job: Job, entry: TurnToJudge, judgment: Judgment, batch: JobBatch, source: AnswerSource) -> bool:
         """Checks and applies one judgment, under today's rules and decisions. False if it was no longer wanted."""
         space, worklist = self._space, self._intake.worklist
         with space.stores.locked():

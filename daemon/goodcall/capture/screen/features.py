@@ -27,7 +27,7 @@ _ORDER = re.compile(
 
 
 @lru_cache(maxsize=4)
-def plain(text: str) -> str:
+def normalized(text: str) -> str:
     """Lower case, with one word standing for every path, link and identifier."""
     return _CODE.sub(_CODE_WORD, text).lower()
 
@@ -62,13 +62,13 @@ def grams(text: str) -> set[str]:
 
 
 def signals(passage: Passage) -> dict[str, float]:
-    setting = _setting(passage.agent_words, tokens(plain(passage.words)) if passage.agent_words else [])
+    setting = _setting(passage.agent_words, tokens(normalized(passage.words)) if passage.agent_words else [])
     return _wording(passage.words) | setting | {f"via:{passage.via}": 1.0, "paste": float(passage.has_paste)}
 
 
 def reply_signals(reply: str) -> dict[str, float]:
     """How the agent's reply opens. There are none until it has come."""
-    text = plain(reply)
+    text = normalized(reply)
     found = grams(text[:_REPLY_OPENING])
     named = {f"gram:{gram}": _REPLY_GRAM_WEIGHT / (len(found) + 10) ** 0.5 for gram in found}
     return named | {"concedes": _CONCESSION_WEIGHT} if CONCESSION.search(text) else named
@@ -76,7 +76,7 @@ def reply_signals(reply: str) -> dict[str, float]:
 
 @lru_cache(maxsize=1)  # a short turn is also its own one stretch
 def _wording(raw: str) -> dict[str, float]:
-    text = plain(raw)
+    text = normalized(raw)
     words = tokens(text)
     counts = {name: len(cue.findall(text)) for name, cue in CUES.items()}
     found = {f"cue:{name}": math.log1p(min(3, count)) for name, count in counts.items()}
@@ -116,7 +116,7 @@ def _register(raw: str, words: list[str]) -> dict[str, float]:
 
 def _setting(agent_words: str, words: list[str]) -> dict[str, float]:
     """Whether the turn answers the agent, and how far it only repeats what the agent said."""
-    said = tokens(plain(agent_words))
+    said = tokens(normalized(agent_words))
     if not said:
         return {"agent:silent": 1.0}
     content = {word for word in words if len(word) > 4}

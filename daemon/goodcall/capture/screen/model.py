@@ -88,7 +88,7 @@ class Heads:
 
 
 @dataclass(frozen=True)
-class Policy:
+class Scorer:
     """Turns evidence into two scores from 0 to 1, and those into a verdict."""
 
     blend: Floats  # one row for being a confirmed moment, one for being worth a look
@@ -99,10 +99,10 @@ class Policy:
 
 
 @dataclass(frozen=True)
-class Model:
+class Detector:
     inputs: Inputs
     heads: Heads
-    policy: Policy
+    policy: Scorer
 
     def assess(self, reading: Reading) -> Assessment:
         rows = self.inputs.rows(reading)
@@ -131,8 +131,8 @@ class Model:
         with np.load(path, allow_pickle=False) as arrays:
             if arrays["format"] != _FORMAT:
                 raise GoodcallError(f"{path} was written for another version of goodcall.")
-            inputs, heads, policy = ([arrays[field.name] for field in fields(part)] for part in (Inputs, Heads, Policy))
-        return cls(Inputs(*inputs), Heads(*heads), Policy(*policy))
+            inputs, heads, policy = ([arrays[field.name] for field in fields(part)] for part in (Inputs, Heads, Scorer))
+        return cls(Inputs(*inputs), Heads(*heads), Scorer(*policy))
 
 
 def _laid_out(named: dict[str, float], columns: dict[str, int], width: int) -> Floats:

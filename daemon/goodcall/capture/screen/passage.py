@@ -21,7 +21,7 @@ class Passage(msgspec.Struct, frozen=True):
     reply: str = ""  # the opening of the agent's answer
 
 
-class Request(msgspec.Struct):
+class ScreenRequest(msgspec.Struct):
     passages: list[Passage]
     use_encoder: bool
 

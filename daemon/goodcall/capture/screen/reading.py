@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from goodcall.capture.screen.features import grams, plain, reply_signals, signals, stretches
+from goodcall.capture.screen.features import grams, normalized, reply_signals, signals, stretches
 from goodcall.capture.screen.frames import plain_reasoning
 from goodcall.capture.screen.objections import is_brief_objection
 from goodcall.capture.screen.passage import Passage
@@ -40,7 +40,7 @@ class Reading:
 
 
 def read(passage: Passage, encoder: "InnerEncoder | None") -> Reading:
-    text = plain(passage.words)
+    text = normalized(passage.words)
     found = grams(text)
     named = signals(passage) | {f"gram:{gram}": _GRAM_WEIGHT / (len(found) + 10) ** 0.5 for gram in sorted(found)}
     texts = [stretch[:_STRETCH_CHARACTERS] for stretch in stretches(passage.words)]
@@ -50,7 +50,7 @@ def read(passage: Passage, encoder: "InnerEncoder | None") -> Reading:
         outline, vectors = np.zeros(0, np.float32), np.zeros((len(texts), 0), np.float32)
     else:
         outline = encoder.inner_states(encoder.token_ids(text[:_WHOLE_CHARACTERS], mask_from=_COMMON_TOKENS))
-        vectors = np.array([encoder.inner_states(encoder.token_ids(plain(stretch))) for stretch in texts])
+        vectors = np.array([encoder.inner_states(encoder.token_ids(normalized(stretch))) for stretch in texts])
     stretch_named = [signals(Passage(each)) for each in texts]
     frame = plain_reasoning(text) if named["frame"] else None
     excess = math.log(max(1, len(text.split()) / _ONE_POINT_WORDS))

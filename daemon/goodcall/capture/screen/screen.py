@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
-from goodcall.capture.screen.passage import Passage, Request, passage_of, settled_without_model
+from goodcall.capture.screen.passage import Passage, ScreenRequest, passage_of, settled_without_model
 from goodcall.models.child import Child, ChildClosedError, ChildError
 from goodcall.models.encoder_files import encoder_stamp
 from goodcall.moments.judgment import Assessment
@@ -103,9 +103,9 @@ class Screen:
     def _try(self, passages: list[Passage], use_encoder: bool) -> list[Assessment] | None:
         """None if the fault lies with these passages. Raises `ChildError` if a harmless one fails too."""
         try:
-            return self._child.call(Request(passages, use_encoder=use_encoder))
+            return self._child.call(ScreenRequest(passages, use_encoder=use_encoder))
         except ChildClosedError:
             raise
         except ChildError:
-            self._child.call(Request([_HARMLESS], use_encoder=use_encoder))
+            self._child.call(ScreenRequest([_HARMLESS], use_encoder=use_encoder))
             return None

@@ -15,7 +15,7 @@ from goodcall.errors import EXIT_OK, GoodcallError, UsageError
 
 if TYPE_CHECKING:
     from goodcall.integration.agents import Agent
-    from goodcall.integration.installer import Change, Plan
+    from goodcall.integration.installer import InstallPlan, PlannedEdit
     from goodcall.integration.record import Installation
     from goodcall.locations import Locations
 
@@ -76,14 +76,14 @@ def integrate_command(args: argparse.Namespace) -> int:
     return report({"agent": agent.name, "installed": not args.remove, "changed": changed}, text, as_json=args.json)
 
 
-def _plan(args: argparse.Namespace, locations: "Locations") -> "Plan":
+def _plan(args: argparse.Namespace, locations: "Locations") -> "InstallPlan":
     from goodcall.hosts import HOSTS
     from goodcall.integration.agents import AGENTS
-    from goodcall.integration.installer import plan_install, plan_removal
+    from goodcall.integration.installer import plan_install, plan_uninstall
     from goodcall.store.consent import why_not_set_up
 
     if args.remove:
-        return plan_removal(locations, AGENTS[args.agent])
+        return plan_uninstall(locations, AGENTS[args.agent])
     if unknown := set(args.share) - HOSTS.keys():
         raise UsageError(f"--share: no such host: {min(unknown)}. The hosts are: {', '.join(HOSTS)}")
     if (args.checks or args.recall) and not AGENTS[args.agent].hooks:
@@ -93,7 +93,7 @@ def _plan(args: argparse.Namespace, locations: "Locations") -> "Plan":
     return plan_install(locations, AGENTS[args.agent], checks=args.checks, recall=args.recall, hosts=args.share)
 
 
-def _show(plan: "Plan", locations: "Locations") -> None:
+def _show(plan: "InstallPlan", locations: "Locations") -> None:
     for change in plan.changes:
         _show_change(change, locations.shorten(change.path))
     if plan.installation:
@@ -126,7 +126,7 @@ def _rules_advice(agent: "Agent", locations: "Locations") -> str:
     )
 
 
-def _show_change(change: "Change", name: str) -> None:
+def _show_change(change: "PlannedEdit", name: str) -> None:
     before, after = change.before, change.after
     say(f"{'create' if not before else 'change' if after or change.keeps_empty_file else 'remove'} {name}")
     if after and change.path.suffix != ".md":

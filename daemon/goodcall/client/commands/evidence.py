@@ -5,7 +5,7 @@ import shlex
 
 from msgspec.structs import asdict
 
-from goodcall.client.documents import Destination, add_document_arguments
+from goodcall.client.documents import DocumentOutput, add_document_arguments
 from goodcall.client.evidence_query import (
     PATIENCE_SECONDS,
     add_filter_arguments,
@@ -131,7 +131,7 @@ def export_command(args: argparse.Namespace) -> int:
     """
     from goodcall.evidence.export import render
 
-    destination = Destination(args)
+    destination = DocumentOutput(args)
     entries, reply = fetch_entries(EXPORT, ExportParams(**asdict(filter_params(args)), private=args.private))
     document = render(entries, destination.format, private=args.private)
     destination.write(document, counted(len(entries), "entry", "entries"))
@@ -166,7 +166,7 @@ def brief_command(args: argparse.Namespace) -> int:
 
     if not 1 <= args.limit <= MOST_STORIES:
         raise UsageError(f"--limit should be from 1 to {MOST_STORIES}. For every entry, see: goodcall export")
-    destination = Destination(args)
+    destination = DocumentOutput(args)
     params = BriefParams(**asdict(filter_params(args)), private=args.private, limit=args.limit, model=not args.no_model)
     brief = call(BRIEF, params, timeout=None)
     stories = sum(len(theme.stories) for theme in brief.themes)

@@ -75,7 +75,7 @@ def uninstall_command(args: argparse.Namespace) -> int:
     from goodcall.admin.service.control import uninstall
     from goodcall.admin.service.outcome import carry_out
     from goodcall.integration.agents import AGENTS
-    from goodcall.integration.installer import plan_removal
+    from goodcall.integration.installer import plan_uninstall
 
     status = EXIT_OK
 
@@ -84,7 +84,7 @@ def uninstall_command(args: argparse.Namespace) -> int:
         done = []
         for agent in AGENTS.values():
             try:
-                plan = plan_removal(locations, agent)
+                plan = plan_uninstall(locations, agent)
                 plan.apply(locations)
             except GoodcallError as error:  # one agent's broken settings are no reason to leave the daemon running
                 warn(str(error))

@@ -10,7 +10,7 @@ from goodcall.console.output import print_json, say, warn
 from goodcall.terminal import counted, one_line
 
 if TYPE_CHECKING:
-    from goodcall.capture.dry_run import Finding
+    from goodcall.capture.dry_run import ScannedTurn
     from goodcall.turn import Turn
 
 
@@ -93,7 +93,7 @@ def scan_command(args: argparse.Namespace) -> int:
     return damage.exit_status
 
 
-def _show_finding(finding: "Finding") -> None:
+def _show_finding(finding: "ScannedTurn") -> None:
     turn, entry = finding.turn, finding.entry
     say(f"{finding.assessment.verdict} [{finding.assessment.category}] {turn.file}:{turn.line}")
     say(f"  you:   {one_line(turn.own_words, 300)}")

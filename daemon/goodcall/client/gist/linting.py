@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from goodcall.client.gist.text_input import STANDARD_INPUT, read_text
+from goodcall.client.gist.text_input import STANDARD_INPUT, read_input
 from goodcall.console.output import print_json, say, warn
 from goodcall.errors import EXIT_FAILED, EXIT_OK, UsageError
 from goodcall.outline.lint import ADVISORY_RULE, lint
@@ -25,7 +25,7 @@ def lint_files(paths: list[str], args: argparse.Namespace) -> int:
 
 
 def _lint_file(path: str, args: argparse.Namespace) -> int:
-    text = read_text(path)
+    text = read_input(path)
     found = lint(text, lint_width(args.width), advisory=args.advisory)
     name = "<stdin>" if path == STANDARD_INPUT else path
     for line, rule, message in found:

@@ -5,7 +5,7 @@ import os
 
 from goodcall.client.gist.audit_findings import audit_findings
 from goodcall.client.gist.printing import Printer
-from goodcall.client.gist.text_input import STANDARD_INPUT, read_text
+from goodcall.client.gist.text_input import STANDARD_INPUT, read_input
 from goodcall.client.transcript_input import DamageReport
 from goodcall.console.output import warn
 from goodcall.errors import EXIT_OK, UsageError
@@ -18,7 +18,7 @@ from goodcall.protocol.connection import speaks_for_an_agent
 
 
 def show_prose(path: str | None, printer: Printer, args: argparse.Namespace) -> int:
-    text = read_text(path or STANDARD_INPUT)
+    text = read_input(path or STANDARD_INPUT)
     built_in = outline_of(text)
     if not text.strip():
         warn("the text is empty")
@@ -39,7 +39,7 @@ def show_report(path: str | None, printer: Printer, args: argparse.Namespace) ->
     if path is None:
         if not (findings := audit_findings(call(AUDIT_LAST, RunParams()).passed)):
             warn("no rule passed the last audit, so there is no finding")
-    elif not (findings := text_findings(text := read_text(path))):
+    elif not (findings := text_findings(text := read_input(path))):
         warn("left as it is: the text states no finding")
         findings = [Node("verbatim", text.rstrip("\n"))] if text.strip() else []
     printer.show(findings)

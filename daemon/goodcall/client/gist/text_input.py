@@ -21,7 +21,7 @@ def standard_input_read() -> str:
     return _standard_input.get(STANDARD_INPUT, "")
 
 
-def read_text(path: str) -> str:
+def read_input(path: str) -> str:
     """The text without its byte order mark, and with plain line ends."""
     if path != STANDARD_INPUT:
         return _read(path)

@@ -24,7 +24,7 @@ _Period = Literal["day", "week", "new", "all"]
 _AFTER_JUDGING = "Now call list_review, and show the user its list."
 
 
-class Edit(BaseModel):
+class Rewording(BaseModel):
     id: _Name
     summary: str | None = None
     why_it_was_good: str | None = None
@@ -52,7 +52,7 @@ class Jobs:
         keep: tuple[_Name, ...] = (),
         drop: tuple[_Name, ...] = (),
         promote: tuple[_Name, ...] = (),
-        edits: tuple[Edit, ...] = (),
+        edits: tuple[Rewording, ...] = (),
         finish: _Period | None = None,
     ) -> str:
         """Passes on what the user decided, by the ids from list_review. Never decide for them. What is kept, promoted

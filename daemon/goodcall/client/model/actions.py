@@ -17,7 +17,7 @@ from goodcall.console.output import print_json, report, say, warn
 from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_OK, UsageError
 from goodcall.locations import locate
-from goodcall.models.language.choice import describe, model_name, recipient
+from goodcall.models.language.choice import describe_model, model_name, recipient
 from goodcall.models.language.usage import Usage
 from goodcall.paths import is_utf8
 from goodcall.protocol.calls import call
@@ -49,7 +49,7 @@ def show(args: argparse.Namespace) -> int:
     result = {
         "backend": model.backend,
         "name": model_name(model),
-        "description": describe(model),
+        "description": describe_model(model),
         "recipient": recipient(model),
         "hosts": agreed_hosts(model),
         "review_first": model.review_first,
@@ -159,7 +159,7 @@ def history(args: argparse.Namespace) -> int:
     say(describe_plan(plan, "turn"))
     if not plan.turns:
         return EXIT_OK
-    to = describe(load_config(locate()).settings.model)
+    to = describe_model(load_config(locate()).settings.model)
     if not (args.yes or (has_terminal() and confirm(f"Send them to {to}?"))):
         say("Nothing was sent. To send them: goodcall model history --yes")
     elif args.wait is False:

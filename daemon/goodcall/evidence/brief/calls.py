@@ -25,7 +25,7 @@ _RICH_TOPIC = 20  # word stems; past that, a longer entry is no better
 
 
 @dataclass(frozen=True, kw_only=True)
-class Context:
+class PrivateDetail:
     """What only a private brief has."""
 
     title: str
@@ -47,7 +47,7 @@ class Call:
     wording: Wording | None
     anonymized: bool = True
     project: str | None = None
-    context: Context | None = None
+    context: PrivateDetail | None = None
 
     @property
     def worth(self) -> float:
@@ -61,7 +61,7 @@ class Call:
 
 
 @dataclass
-class Selection:
+class BestCalls:
     calls: list[Call] = field(default_factory=list)  # the best of each episode, best first
     total: int = 0
     unshareable: int = 0
@@ -70,9 +70,9 @@ class Selection:
 
 def best_calls(
     space: Workspace, query: Query, *, private: bool, most: int, may_show: Callable[[Call], bool]
-) -> Selection:
+) -> BestCalls:
     """Unless `private`, only the main store is read, and each entry meets the gates as they stand today."""
-    selection, never_mention = Selection(), tuple(space.config.current().never_mention)
+    selection, never_mention = BestCalls(), tuple(space.config.current().never_mention)
     with Catalog(space, query, private=private) as catalog:
 
         def found() -> Iterator[Call]:
@@ -115,7 +115,7 @@ def _from_entry(entry: Entry, space: Workspace) -> Call | None:
         if moment and moment.phase == "rejected":
             return None
         repos = (private.repo,) if private.repo else ()
-        context = Context(
+        context = PrivateDetail(
             title=private.title,
             words=private.own_words,
             agent_words=private.agent_verbatim or "",
@@ -143,7 +143,7 @@ def _suggestions(space: Workspace, query: Query, stored: set[str]) -> Iterator[C
     for moment in space.moments.suggested():
         turn, place = moment.turn, moment.place
         if moment.id not in stored and _meets(moment, query):
-            context = Context(
+            context = PrivateDetail(
                 title=moment.title,
                 words=turn.own_words,
                 agent_words=turn.agent.words,

@@ -7,7 +7,7 @@ import msgspec
 
 from goodcall.evidence.brief.calls import Call
 from goodcall.evidence.brief.grounding import is_held, unfounded
-from goodcall.evidence.brief.stories import plain_story, shortened, story_of
+from goodcall.evidence.brief.stories import cut_around, plain_story, story_of
 from goodcall.models.language.question import Question
 from goodcall.privacy.leaks import LeakContext, find_leak
 from goodcall.privacy.redaction import redact
@@ -143,9 +143,9 @@ def _shown(call: Call) -> dict[str, str]:
         shown["signal"] = wording.user_signal
     if context := call.context:
         shown["agent_had_said"] = " ".join(context.agent_words.split()[-90:])
-        shown["my_words"] = shortened(context.words, 900, around=context.title)
+        shown["my_words"] = cut_around(context.words, 900, around=context.title)
         if outcome := context.outcome:
-            parts = [f"The agent replied: {shortened(outcome.reply, 400)}"] if outcome.reply else []
+            parts = [f"The agent replied: {cut_around(outcome.reply, 400)}"] if outcome.reply else []
             parts += (f"Committed: {commit.subject}" for commit in outcome.commits[:3])
             parts += (f"Pull request {it.status or 'opened'}: {it.title or ''}" for it in outcome.pull_requests[:2])
             shown["outcome"] = "\n".join(parts)

@@ -42,13 +42,13 @@ def story_of(calls: Sequence[Call], title: str) -> Story:
     if contexts := [call.context for call in calls if call.context]:
         outcomes = [context.outcome for context in contexts if context.outcome]
         story.reviewed = all(context.reviewed for context in contexts)
-        story.quote = shortened(contexts[0].words, _LONGEST_QUOTE, around=contexts[0].title)
+        story.quote = cut_around(contexts[0].words, _LONGEST_QUOTE, around=contexts[0].title)
         story.commits = tuple(dict.fromkeys(each for outcome in outcomes for each in outcome.commits))[:_MOST_COMMITS]
         story.pull_requests = tuple({each.url: each for it in outcomes for each in it.pull_requests}.values())
     return story
 
 
-def shortened(text: str, limit: int, *, around: str = "") -> str:
+def cut_around(text: str, limit: int, *, around: str = "") -> str:
     """`text` on one line, cut at words. If the start would not reach `around`, it starts at that sentence."""
     line = " ".join(text.split())
     if len(line) > limit and (found := line.find(around.strip("…")[:40])) > limit // 2:

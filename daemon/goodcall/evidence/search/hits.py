@@ -15,7 +15,7 @@ from goodcall.moments.ids import complete_id
 from goodcall.moments.titles import LONGEST_TITLE, title_of
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.evidence import Entry, PrivateContext, TranscriptLine
-from goodcall.protocol.search import LONGEST_EXCERPT, Call, Hit
+from goodcall.protocol.search import LONGEST_EXCERPT, DetailedHit, Hit
 from goodcall.store.stores import STORE_VERSION
 from goodcall.terminal import one_line
 
@@ -86,8 +86,10 @@ def hit_of(entry: Entry, query: str = "") -> Hit:
     )
 
 
-def call_of(entry: Entry) -> Call:
-    call = Call(**msgspec.structs.asdict(hit_of(entry)), summary=entry.summary, why_it_was_good=entry.why_it_was_good)
+def call_of(entry: Entry) -> DetailedHit:
+    call = DetailedHit(
+        **msgspec.structs.asdict(hit_of(entry)), summary=entry.summary, why_it_was_good=entry.why_it_was_good
+    )
     if (private := entry.private) and (outcome := private.outcome):
         call.commits, call.pull_requests = outcome.commits, outcome.pull_requests
         if outcome.reply and private.own_words == private.user_verbatim.strip():

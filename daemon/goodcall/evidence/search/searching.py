@@ -14,14 +14,14 @@ from goodcall.moments.forgotten import is_in_repo
 from goodcall.moments.lookup import Folder
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.evidence import Entry
-from goodcall.protocol.search import LONGEST_QUERY, Found, SearchParams
+from goodcall.protocol.search import LONGEST_QUERY, SearchParams, SearchResults
 from goodcall.store.search_reader import Among
 from goodcall.terminal import counted
 
 _TIMEOUT_SECONDS = 300
 
 
-def search(space: Workspace, ranker: Child[Ranked], params: SearchParams, sight: Sight | None) -> Found:
+def search(space: Workspace, ranker: Child[Ranked], params: SearchParams, sight: Sight | None) -> SearchResults:
     """`sight` is that of the agent that asks, if one does."""
     query = " ".join(params.words).strip()
     if not query:
@@ -43,11 +43,13 @@ def search(space: Workspace, ranker: Child[Ranked], params: SearchParams, sight:
         entries = [entry for id in ranked.ids if (entry := catalog.get(id) or turn_as_entry(space, id))]
         hits = [hit_of(entry, query) for entry in entries[: params.limit]]
     if problem := problem or ranked.encoder_problem:
-        return Found(hits=hits, by="words", notes=[f"searched by words alone: {problem}"], damage=catalog.damage)
+        return SearchResults(
+            hits=hits, by="words", notes=[f"searched by words alone: {problem}"], damage=catalog.damage
+        )
     missing = space.search.count_missing_vectors()
     count = "some turns" if sight else counted(missing, "turn or entry", "turns and entries")
     notes = [f"searched {count} by words alone: the daemon has yet to make their vectors"] if missing else []
-    return Found(hits=hits, by="meaning", notes=notes, missing_vectors=missing, damage=catalog.damage)
+    return SearchResults(hits=hits, by="meaning", notes=notes, missing_vectors=missing, damage=catalog.damage)
 
 
 def _why_no_encoder(space: Workspace) -> str | None:

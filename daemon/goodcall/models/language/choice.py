@@ -63,7 +63,7 @@ def recipient(model: ModelSettings) -> str:
     return destination(model).name
 
 
-def describe(model: ModelSettings) -> str:
+def describe_model(model: ModelSettings) -> str:
     if model.backend == "none":
         return "no model"
     if model.backend == "openai":

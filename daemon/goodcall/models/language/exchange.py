@@ -32,7 +32,7 @@ class ModelRequest:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     text: str
     tokens: int | None = None  # in and out, as the provider counted them
 

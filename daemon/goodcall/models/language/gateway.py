@@ -10,8 +10,8 @@ from goodcall.locations import Locations
 from goodcall.models.language import choice
 from goodcall.models.language.exchange import (
     CallLimits,
+    ModelReply,
     ModelRequest,
-    Reply,
     T,
     count_tokens,
     read_answer,
@@ -53,7 +53,7 @@ class Gateway:
 
     def describe(self) -> str:
         """Which model, and whose: "sonnet through claude (Anthropic)"."""
-        return choice.describe(self.settings)
+        return choice.describe_model(self.settings)
 
     @property
     def viewer(self) -> Viewer | None:
@@ -83,7 +83,7 @@ class Gateway:
         patience = CallLimits(model.timeout_seconds, lambda: self._closed or bool(cancelled and cancelled()))
         patience.check()
         call, charged = secrets.token_hex(6), count_tokens(system + prompt) + TYPICAL_ANSWER_TOKENS
-        record = {"call": call, "ts": clock.stamp(), "purpose": purpose, "model": choice.describe(model)}
+        record = {"call": call, "ts": clock.stamp(), "purpose": purpose, "model": choice.describe_model(model)}
         self.usage.begin_call(model, charged, record | {"characters": len(prompt), "turns": list(turn_ids)})
         used = charged
         try:
@@ -126,7 +126,9 @@ class Gateway:
         self._closed = True
 
 
-def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> Reply:
+def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> ModelReply:
     # Loaded on first use, so that a daemon with no model carries no HTTP or TLS code.
-    reply: Reply = importlib.import_module(f"{__package__}.backends.{model.backend}").send(model, request, patience)
+    reply: ModelReply = importlib.import_module(f"{__package__}.backends.{model.backend}").send(
+        model, request, patience
+    )
     return reply

@@ -38,7 +38,7 @@ _GUARD_GRACE_SECONDS = 5
 
 
 @dataclass(frozen=True)
-class Finished:
+class ProgramResult:
     status: int
     stdout: bytes
     stderr: str
@@ -74,7 +74,7 @@ def empty_folder() -> Iterator[Path]:
 
 def run_program(
     command: list[str], folder: Path, patience: CallLimits, *, stdin: str = "", variables: Mapping[str, str] = {}
-) -> Finished:
+) -> ProgramResult:
     environment = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON} | dict(variables)
     # A program installed by npm needs the `node` beside it, which a service's PATH may lack.
     environment["PATH"] = os.pathsep.join([*os.get_exec_path(), os.path.dirname(command[0])])
@@ -105,10 +105,10 @@ def run_program(
             time.sleep(POLL_SECONDS)
         if process.returncode == guard.CANNOT_START:
             raise ModelError("unavailable", f"cannot start {command[0]}. Check that it runs, or set model.program.")
-        return Finished(process.returncode, _contents(out), _contents(err).decode(errors="replace"))
+        return ProgramResult(process.returncode, _contents(out), _contents(err).decode(errors="replace"))
 
 
-def check_flags_known(finished: Finished, name: str, oldest: str) -> None:
+def check_flags_known(finished: ProgramResult, name: str, oldest: str) -> None:
     """An older program lacks the flags that take its tools away, and is never run without them."""
     if finished.status and any(sign in finished.stderr for sign in _UNKNOWN_FLAG_SIGNS):
         raise too_old(name, oldest)

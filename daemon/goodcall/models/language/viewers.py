@@ -24,7 +24,7 @@ def background_viewer(model: ModelSettings) -> Viewer | None:
     """Returns the configured model as a viewer. A list of hosts in the settings is all that it may see."""
     if model.backend == "none":
         return None
-    title, recipient = choice.describe(model), choice.destination(model)
+    title, recipient = choice.describe_model(model), choice.destination(model)
     if model.hosts is not None:
         return Viewer(title, recipient, agreed_hosts=frozenset(model.hosts))
     return Viewer(title, recipient, choice.OWN_HOSTS.get(model.backend), is_local=choice.stays_local(model))

@@ -35,16 +35,16 @@ class NoResponse(msgspec.Struct):
     message: str
 
 
-class Outcome(msgspec.Struct):
+class WebResult(msgspec.Struct):
     response: Response | None = None
     failure: NoResponse | None = None
 
 
-_resting: list[Child[Outcome]] = []  # each caller takes its own, so that cancelling one call ends no other
+_resting: list[Child[WebResult]] = []  # each caller takes its own, so that cancelling one call ends no other
 
 
 def fetch(request: WebRequest, patience: CallLimits) -> Response:
-    child = Child(f"{__package__}.web_worker", Outcome, _IDLE_SECONDS)
+    child = Child(f"{__package__}.web_worker", WebResult, _IDLE_SECONDS)
     with contextlib.suppress(IndexError):
         child = _resting.pop()
     with ThreadPoolExecutor(1, "model-request") as thread:

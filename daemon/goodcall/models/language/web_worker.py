@@ -16,7 +16,7 @@ from goodcall import __version__
 from goodcall.models.child import serve
 from goodcall.models.language.choice import is_loopback
 from goodcall.models.language.exchange import MAX_REPLY_BYTES
-from goodcall.models.language.web import NoResponse, Outcome, Response, WebRequest
+from goodcall.models.language.web import NoResponse, Response, WebRequest, WebResult
 
 # The library adds others, which describe this machine.
 _SENT_HEADERS = ("Host", "Accept", "Authorization", "Content-Length", "Content-Type")
@@ -41,18 +41,18 @@ class _Bounded(httpx2.SyncByteStream):
         self._stream.close()
 
 
-def _handle(request: WebRequest) -> Outcome:
+def _handle(request: WebRequest) -> WebResult:
     server = urlsplit(request.url).netloc
     try:
         response = _exchange(request)
     except (openai.APIError, httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, _TooLongError) as error:
-        return Outcome(failure=_failure(server, error))
+        return WebResult(failure=_failure(server, error))
     if 300 <= response.status_code < 400:
         message = f"{server} redirects elsewhere. Set model.url to the final address."
-        return Outcome(failure=NoResponse("unavailable", message))
+        return WebResult(failure=NoResponse("unavailable", message))
     wait = response.headers.get("Retry-After", "")
     body = response.content.decode(errors="replace")
-    return Outcome(Response(response.status_code, body, float(wait) if wait.isdecimal() else None))
+    return WebResult(Response(response.status_code, body, float(wait) if wait.isdecimal() else None))
 
 
 def _exchange(request: WebRequest) -> httpx2.Response:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 
-from goodcall.outline.markdown import Passage, sentences
-from goodcall.outline.session.edits import Edit
-from goodcall.outline.session.replies import as_sentence, ends_work, excerpt, read_reply
+from goodcall.outline.markdown import ProseBlock, sentences
+from goodcall.outline.session.edits import FileEdit
+from goodcall.outline.session.replies import as_sentence, cut_at_word, ends_work, read_reply
 from goodcall.transcripts.activity import Activity, AgentText
 from goodcall.transcripts.repository import Commit
 from goodcall.turn import Turn
@@ -42,7 +42,7 @@ _MOST_SENTENCES = 3
 class Accounts:
     """Takes only words that are about a file itself: they name it, or nothing else was edited with it."""
 
-    def __init__(self, items: Sequence[Activity], edits: Sequence[Edit], commits: Sequence[Commit]) -> None:
+    def __init__(self, items: Sequence[Activity], edits: Sequence[FileEdit], commits: Sequence[Commit]) -> None:
         self._items, self._commits = items, commits
         self._reports = [at for at in range(len(items)) if ends_work(items, at)]
         self._turns = [at for at, item in enumerate(items) if isinstance(item, Turn)]
@@ -54,12 +54,12 @@ class Accounts:
             self._paths_by_report[self._report_after(edit)].add(edit.path)
             self._paths_by_commit[bisect_left(self._commit_places, edit.at)].add(edit.path)
 
-    def of(self, edits: list[Edit]) -> str:
+    def of(self, edits: list[FileEdit]) -> str:
         """What the session says of the largest pieces of work in one area, in their order. May be empty."""
         paths = {edit.path for edit in edits}
         if len(paths) == 1 and edits[-1].action == "Delete":
             return "Deleted."
-        pieces: dict[tuple[int, str], list[Edit]] = defaultdict(list)
+        pieces: dict[tuple[int, str], list[FileEdit]] = defaultdict(list)
         for edit in edits:
             pieces[self._report_after(edit), edit.path].append(edit)
         chosen: dict[str, int] = {}
@@ -73,13 +73,13 @@ class Accounts:
         first = edits[0]
         is_new_document = len(paths) == 1 and first.action == "Add" and first.path.endswith(".md")
         if is_new_document and (title := _TITLE.search(first.new[:1000])):
-            said.insert(0, f"New document, “{excerpt(title[1], 120)}”.")
+            said.insert(0, f"New document, “{cut_at_word(title[1], 120)}”.")
         return " ".join(said)
 
-    def _report_after(self, edit: Edit) -> int:
+    def _report_after(self, edit: FileEdit) -> int:
         return bisect_left(self._reports, edit.at)
 
-    def _about(self, edit: Edit) -> Iterator[str]:
+    def _about(self, edit: FileEdit) -> Iterator[str]:
         """Best first."""
         reports = self._reports[self._report_after(edit) :][:1]
         report = [passage for at in reports for passage in self._passages(self._items[at])]
@@ -91,19 +91,19 @@ class Accounts:
         if self._paths_by_report[self._report_after(edit)] == {edit.path}:
             said = (sentence for passage in report[:2] for sentence in sentences(passage.text))
             done = (sentence for sentence in said if _LEADS_WITH_DEED.match(sentence) and _is_telling(sentence))
-            yield from (as_sentence(excerpt(each, _LONGEST)) for each in done if _is_only_about(edit, each))
+            yield from (as_sentence(cut_at_word(each, _LONGEST)) for each in done if _is_only_about(edit, each))
 
-    def _passages(self, item: Activity) -> list[Passage]:
+    def _passages(self, item: Activity) -> list[ProseBlock]:
         return self._read(item.text) if isinstance(item, AgentText) else []
 
-    def _holds(self, commit: Commit, edit: Edit) -> bool:
+    def _holds(self, commit: Commit, edit: FileEdit) -> bool:
         """Whether the commit named this file, or named none and came soon enough to be about this edit."""
         is_prompt = bisect_left(self._turns, commit.at) - bisect_left(self._turns, edit.at) <= 1
         named = any(map(edit.path.endswith, commit.paths))
         return not commit.subject.startswith("Merge ") and (named if commit.paths else is_prompt)
 
 
-def _is_only_about(edit: Edit, sentence: str) -> bool:
+def _is_only_about(edit: FileEdit, sentence: str) -> bool:
     """False if it names another file, a commit or a pull request, or only leads in to a list."""
     is_elsewhere = sentence.endswith(":") or re.search(r"\bPR\b|\bcommit|pull request", sentence)
     return not is_elsewhere and all(map(edit.path.endswith, _FILE_NAME.findall(sentence)))
@@ -115,7 +115,7 @@ def _is_telling(sentence: str) -> bool:
     return not (is_vague or _NOT_DONE.search(sentence) or _CHECK_RESULT.match(sentence))
 
 
-def _naming(path: str, report: list[Passage]) -> Iterator[str]:
+def _naming(path: str, report: list[ProseBlock]) -> Iterator[str]:
     """What a report says of a file: in a sentence, after "name —", or in the list below it."""
     mention = re.compile(rf"(?<![\w./-])(?:{'|'.join(map(re.escape, _endings(path)))})(?![\w-])")
     for index, passage in enumerate(report):
@@ -132,7 +132,7 @@ def _naming(path: str, report: list[Passage]) -> Iterator[str]:
             listed = _listed_below(passage, report[index + 1 : index + 4])
             said = [*said, *listed] if listed else []
         if _is_telling(text := " ".join(said)):
-            yield as_sentence(excerpt(text, _LONGEST))
+            yield as_sentence(cut_at_word(text, _LONGEST))
 
 
 def _endings(path: str) -> list[str]:
@@ -141,6 +141,6 @@ def _endings(path: str) -> list[str]:
     return ["/".join(parts[index:]) for index in range(len(parts))]
 
 
-def _listed_below(lead: Passage, following: list[Passage]) -> list[str]:
+def _listed_below(lead: ProseBlock, following: list[ProseBlock]) -> list[str]:
     below = takewhile(lambda each: each.list_depth > lead.list_depth, following)
     return [as_sentence(first) for each in below for first in sentences(each.text)[:1]]

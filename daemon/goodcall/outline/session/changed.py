@@ -4,14 +4,14 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from goodcall.outline.session.edits import Edit
+from goodcall.outline.session.edits import FileEdit
 from goodcall.outline.tree import Node, explained, node
 
 _MOST_AREAS = 8
 _MOST_NAMES = 4
 
 
-def changed(edits: Sequence[Edit], describe: Callable[[list[Edit]], str]) -> Iterator[Node]:
+def changed(edits: Sequence[FileEdit], describe: Callable[[list[FileEdit]], str]) -> Iterator[Node]:
     """A node for each area, with what `describe` says of its edits."""
     areas = by_area(edits)
     for area, within in areas.items():
@@ -26,9 +26,9 @@ def changed(edits: Sequence[Edit], describe: Callable[[list[Edit]], str]) -> Ite
             yield node("part", f"`{area}/`" if area else "top folder", about)
 
 
-def by_area(edits: Sequence[Edit]) -> dict[str, list[Edit]]:
+def by_area(edits: Sequence[FileEdit]) -> dict[str, list[FileEdit]]:
     area_of = _areas({edit.path for edit in edits})
-    areas: dict[str, list[Edit]] = defaultdict(list)
+    areas: dict[str, list[FileEdit]] = defaultdict(list)
     for edit in edits:
         areas[area_of[edit.path]].append(edit)
     return areas

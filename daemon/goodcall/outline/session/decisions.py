@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from goodcall.moments.spans import mark_spans
-from goodcall.moments.spans import sentences as sentence_spans
-from goodcall.outline.fidelity import content_words, is_negated
+from goodcall.moments.spans import mark_spans, own_sentences
+from goodcall.outline.fidelity import content_words, has_negation
 from goodcall.outline.markdown import sentences
-from goodcall.outline.session.replies import closing_reply, excerpt, is_question, read_reply
+from goodcall.outline.session.replies import closing_reply, cut_at_word, is_question, read_reply
 from goodcall.privacy.redaction import redact
 from goodcall.transcripts.activity import Activity, AgentText, ToolCall
 from goodcall.turn import Turn
@@ -52,7 +51,7 @@ def stance_in(turn: Turn, confirmed: bool) -> Stance | None:
     """
     spans = mark_spans(turn)
     marked = [span for span in (spans.decision, spans.reason) if span]
-    chosen = [(start, end) for start, end in sentence_spans(turn) if any(start < b and a < end for a, b in marked)]
+    chosen = [(start, end) for start, end in own_sentences(turn) if any(start < b and a < end for a, b in marked)]
     words = turn.own_words
     if len(words) > _SHORT_TURN and chosen:
         # Sentences that lie apart may be about different things, so then only the decision's is quoted.
@@ -93,12 +92,13 @@ def _users_choice(turn: Turn, before: Sequence[Activity], stances: Stances, *, r
 
 
 def _worded(stance: Stance) -> str:
-    words = excerpt(redact(stance.words).lstrip(")],;: "), _LONGEST_DECISION)
+    words = cut_at_word(redact(stance.words).lstrip(")],;: "), _LONGEST_DECISION)
     return f"“{words}”" if stance.quoted else words
 
 
 def _answer(question: str, answer: str) -> str:
-    return f"Asked “{excerpt(question, _LONGEST_QUESTION)}”, the user answered “{excerpt(answer, _LONGEST_DECISION)}”"
+    asked, answered = cut_at_word(question, _LONGEST_QUESTION), cut_at_word(answer, _LONGEST_DECISION)
+    return f"Asked “{asked}”, the user answered “{answered}”"
 
 
 def _only_asks(words: str) -> bool:
@@ -143,7 +143,9 @@ def _agents_choices(reply: AgentText) -> Iterator[str]:
     if _AGENT_CHOSE.search(reply.text):
         for passage in read_reply(reply.text):
             chosen = (each for each in sentences(passage.text) if _AGENT_CHOSE.match(each))
-            yield from (f"The agent: “{excerpt(each, _LONGEST_DECISION)}”" for each in chosen if each[-1] not in ":?")
+            yield from (
+                f"The agent: “{cut_at_word(each, _LONGEST_DECISION)}”" for each in chosen if each[-1] not in ":?"
+            )
 
 
 def _reverses(stance: str, later: str) -> bool:
@@ -152,4 +154,4 @@ def _reverses(stance: str, later: str) -> bool:
         return True
     first, then = (re.split(r"[,.;:\n]", words.strip()[:300], maxsplit=1)[0] for words in (stance, later))
     subject = content_words(first)
-    return is_negated(first) != is_negated(then) and 2 * len(subject & content_words(then)) >= max(len(subject), 1)
+    return has_negation(first) != has_negation(then) and 2 * len(subject & content_words(then)) >= max(len(subject), 1)

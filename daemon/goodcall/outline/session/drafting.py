@@ -8,7 +8,7 @@ import msgspec
 from goodcall.models.language.question import Question
 from goodcall.outline.session.changed import by_area
 from goodcall.outline.session.replies import as_sentence
-from goodcall.outline.session.summary import SessionFacts, Telling
+from goodcall.outline.session.summary import Narrative, SessionFacts
 from goodcall.outline.session.timeline import timeline
 from goodcall.outline.tree import Node
 
@@ -34,21 +34,21 @@ _MOST_ITEMS = 12
 _LONGEST_SENTENCE = 500
 
 
-class Statement(msgspec.Struct):
+class CitedText(msgspec.Struct):
     text: str
     at: list[int]
 
 
-class Change(Statement):
+class Change(CitedText):
     area: str
 
 
 class SummaryDraft(msgspec.Struct):
-    about: Statement
+    about: CitedText
     changed: list[Change]
-    decisions: list[Statement]
-    next: list[Statement]
-    open_questions: list[Statement]
+    decisions: list[CitedText]
+    next: list[CitedText]
+    open_questions: list[CitedText]
 
 
 class SummaryJob:
@@ -68,7 +68,7 @@ class SummaryJob:
         said = {self._area_named(change.area): change.text for change in draft.changed}
         by_path = {edits[0].path: as_sentence(said[area]) for area, edits in self._areas.items() if area in said}
         return self._session.outline(
-            Telling(
+            Narrative(
                 opening=as_sentence(draft.about.text),
                 describe=lambda edits: by_path.get(edits[0].path, ""),
                 decisions=[as_sentence(each.text) for each in draft.decisions],

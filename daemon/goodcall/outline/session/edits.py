@@ -23,7 +23,7 @@ _NEW_KEYS = ("new_string", "content", "new_source", "CodeContent", "ReplacementC
 
 
 @dataclass(frozen=True)
-class Edit:
+class FileEdit:
     at: int
     path: str  # relative to the working folder, if it lies inside
     old: str = ""
@@ -35,18 +35,18 @@ class Edit:
         return max(1, len(set(self.old.split("\n")) ^ set(self.new.split("\n"))))
 
 
-def find_edits(items: Sequence[Activity], commits: Sequence[Commit]) -> list[Edit]:
+def find_edits(items: Sequence[Activity], commits: Sequence[Commit]) -> list[FileEdit]:
     """A file that was committed without an edit in sight was changed by a subagent or a command, and counts too."""
     folders = sorted({item.cwd.rstrip("/") + "/" for item in items if isinstance(item, Turn) and item.cwd}, key=len)
     edits = [
-        Edit(at, path, *change)
+        FileEdit(at, path, *change)
         for at, item in enumerate(items)
         if isinstance(item, ToolCall) and item.kind == "edit" and _succeeded(item)
         for recorded, *change in _changes(item)
         if (path := _project_path(recorded, folders))
     ]
     edits += (
-        Edit(at, path, action="Delete")
+        FileEdit(at, path, action="Delete")
         for at, item in enumerate(items)
         if isinstance(item, ToolCall) and item.ok
         for removed in _removed_with_git(item)
@@ -54,7 +54,7 @@ def find_edits(items: Sequence[Activity], commits: Sequence[Commit]) -> list[Edi
     )
     # A path given to git may be relative to any folder.
     seen = {"/".join(parts[i:]) for parts in (edit.path.split("/") for edit in edits) for i in range(len(parts))}
-    unseen = (Edit(commit.at, path) for commit in commits for path in commit.paths if path not in seen)
+    unseen = (FileEdit(commit.at, path) for commit in commits for path in commit.paths if path not in seen)
     return sorted([*edits, *unseen], key=lambda edit: edit.at)
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from goodcall.outline.markdown import Passage, sentences
-from goodcall.outline.session.replies import closing_reply, excerpt, is_question, read_reply
+from goodcall.outline.markdown import ProseBlock, sentences
+from goodcall.outline.session.replies import closing_reply, cut_at_word, is_question, read_reply
 from goodcall.transcripts.activity import Activity, AgentText, Task, ToolCall
 from goodcall.transcripts.repository import Repository
 from goodcall.turn import Turn
@@ -40,16 +40,16 @@ def next_steps(items: Sequence[Activity], repository: Repository, last_edit: int
     steps = list(_open_tasks(items, repository)) or _unstarted_plan(items, last_edit)
     steps = steps or list(_announced_steps(closing_reply(items)))
     if (request := _unanswered(items)) and not is_question(request):
-        steps.insert(0, f"Unanswered request: “{excerpt(request, _LONGEST)}”")
-    return [excerpt(step, _LONGEST + 30) for step in dict.fromkeys(steps)]
+        steps.insert(0, f"Unanswered request: “{cut_at_word(request, _LONGEST)}”")
+    return [cut_at_word(step, _LONGEST + 30) for step in dict.fromkeys(steps)]
 
 
 def open_questions(items: Sequence[Activity]) -> list[str]:
     if (request := _unanswered(items)) and is_question(request):
-        return [f"The user asked: “{excerpt(request, _LONGEST)}”"]
+        return [f"The user asked: “{cut_at_word(request, _LONGEST)}”"]
     last = items[-1] if items else None
     if isinstance(last, ToolCall) and last.kind == "question" and not (last.ok and last.output):
-        return [excerpt(line, _LONGEST) for line in last.text.split("\n") if line and not line.startswith("- ")]
+        return [cut_at_word(line, _LONGEST) for line in last.text.split("\n") if line and not line.startswith("- ")]
     return list(_closing_questions(closing_reply(items)))
 
 
@@ -115,7 +115,7 @@ def _step_headings(plan: str) -> Iterator[str]:
         above[len(marks)] = title
 
 
-def _announced_steps(reply: list[Passage]) -> Iterator[str]:
+def _announced_steps(reply: list[ProseBlock]) -> Iterator[str]:
     for passage in reply:
         if passage.list_depth == 1 and _NEXT_HEADING.search(passage.heading):
             if not passage.text.lower().startswith("[x]"):
@@ -125,7 +125,7 @@ def _announced_steps(reply: list[Passage]) -> Iterator[str]:
             yield from (each for each in said if _NEXT_SENTENCE.search(each) and not each.endswith(("?", ":")))
 
 
-def _closing_questions(reply: list[Passage]) -> Iterator[str]:
+def _closing_questions(reply: list[ProseBlock]) -> Iterator[str]:
     """Questions at the reply's end, or listed as open. One that the agent goes on from is rhetorical."""
     statements = [index for index, each in enumerate(reply) if not each.list_depth and "?" not in each.text]
     for index, passage in enumerate(reply):
@@ -133,17 +133,17 @@ def _closing_questions(reply: list[Passage]) -> Iterator[str]:
         is_closing = not statements or index > statements[-1] or index == len(reply) - 2
         asks = [each for each in sentences(passage.text) if is_question(each) and not _PLEASANTRY.search(each)]
         if asks and (is_listed or is_closing):
-            yield excerpt(passage.text if is_listed else _in_context(asks, passage, reply[:index]), 2 * _LONGEST)
+            yield cut_at_word(passage.text if is_listed else _in_context(asks, passage, reply[:index]), 2 * _LONGEST)
 
 
-def _in_context(asks: list[str], passage: Passage, before: list[Passage]) -> str:
+def _in_context(asks: list[str], passage: ProseBlock, before: list[ProseBlock]) -> str:
     """ "Want me to do that?" means nothing to someone who has not read what came before."""
     question = " ".join(asks)
     options = [each.text for each in before[-4:] if each.is_numbered or _OPTION.match(each.text)]
     if question.startswith("Which") and len(options) > 1:
-        return f"{question} ({' / '.join(excerpt(each, 70) for each in options)})"
+        return f"{question} ({' / '.join(cut_at_word(each, 70) for each in options)})"
     if not _POINTS_BACK.search(" ".join(question.split()[:8])):
         return question
     lead = passage.text.partition(asks[0])[0] or "".join(each.text for each in before[-1:] if not each.list_depth)
     lead = " ".join(each for each in sentences(lead)[-2:] if not is_question(each))
-    return f"{excerpt(lead, _LONGEST)} {question}".strip()
+    return f"{cut_at_word(lead, _LONGEST)} {question}".strip()

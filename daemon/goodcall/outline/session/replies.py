@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from goodcall.outline.labels import capitalized
-from goodcall.outline.markdown import Passage, passages
+from goodcall.outline.markdown import ProseBlock, passages
 from goodcall.transcripts.activity import Activity, AgentText, ToolCall
 from goodcall.turn import Turn
 
@@ -21,7 +21,7 @@ def is_notice(item: Activity) -> bool:
     return isinstance(item, AgentText) and bool(_HOST_NOTICE.match(item.text))
 
 
-def read_reply(text: str) -> list[Passage]:
+def read_reply(text: str) -> list[ProseBlock]:
     return list(passages(_FILE_LINK.sub(r"\1", _DECORATION.sub("", text[:_LONGEST_READ]))))
 
 
@@ -30,7 +30,7 @@ def ends_work(items: Sequence[Activity], at: int) -> bool:
     return isinstance(items[at], AgentText) and not any(isinstance(item, ToolCall) for item in items[at + 1 : at + 2])
 
 
-def closing_reply(items: Sequence[Activity]) -> list[Passage]:
+def closing_reply(items: Sequence[Activity]) -> list[ProseBlock]:
     """The agent's last words, unless the user or more work came after them."""
     for item in reversed(items):
         if isinstance(item, AgentText):
@@ -44,7 +44,7 @@ def is_question(text: str) -> bool:
     return text.rstrip().endswith(("?", "？"))
 
 
-def excerpt(text: str, limit: int) -> str:
+def cut_at_word(text: str, limit: int) -> str:
     """`text` on one line, cut at a word if it is too long."""
     line = " ".join(text.split())
     if len(line) <= limit:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from goodcall.outline.markdown import Passage, sentences
+from goodcall.outline.markdown import ProseBlock, sentences
 from goodcall.outline.session.checks import last_test_run
 from goodcall.outline.session.open_work import last_plan
-from goodcall.outline.session.replies import as_sentence, closing_reply, excerpt
+from goodcall.outline.session.replies import as_sentence, closing_reply, cut_at_word
 from goodcall.outline.tree import Node, explained
 from goodcall.terminal import counted
 from goodcall.transcripts.activity import Activity, AgentText, ToolCall
@@ -35,19 +35,19 @@ def state(items: Sequence[Activity], repository: Repository, last_edit: int) -> 
     elif last_edit >= 0 and not repository.unsettled and not may_be_committed:
         yield Node("part", "no commit seen")
     if repository.unsettled:
-        yield explained("part", "commit started, result unknown", excerpt(repository.unsettled, 160))
+        yield explained("part", "commit started, result unknown", cut_at_word(repository.unsettled, 160))
     for key, request in repository.requests.items():
-        about = " ".join(filter(None, (excerpt(request.title, 100), "" if key.isdigit() else key)))
+        about = " ".join(filter(None, (cut_at_word(request.title, 100), "" if key.isdigit() else key)))
         yield explained("part", f"PR #{key.rpartition('/')[2]} {request.status}", about)
     if run := last_test_run(items):
         counts = f": {run.counts}" if run.counts else ""
         since = " Files were edited after it." if last_edit > run.at else ""
         yield explained(
-            "part", f"last test run {_VERDICTS[run.passed]}", f"Ran `{excerpt(run.command, 120)}`{counts}.{since}"
+            "part", f"last test run {_VERDICTS[run.passed]}", f"Ran `{cut_at_word(run.command, 120)}`{counts}.{since}"
         )
     if plan := last_plan(items, last_edit):
         status = _PLAN_STATUS[plan.ok]
-        yield explained("part", status, excerpt(plan.text.strip().partition("\n")[0].lstrip("# "), 160))
+        yield explained("part", status, cut_at_word(plan.text.strip().partition("\n")[0].lstrip("# "), 160))
     yield from _ending(items)
 
 
@@ -62,14 +62,14 @@ def _commits(commits: list[Commit]) -> Node:
     shown = commits[-_MOST_COMMITS:]
     first = len(commits) - len(shown) + 1
     listed = (
-        explained("step", commit.hash or f"commit {number}", excerpt(commit.subject, 160))
+        explained("step", commit.hash or f"commit {number}", cut_at_word(commit.subject, 160))
         for number, commit in enumerate(shown, first)
     )
     earlier = [Node("step", counted(first - 1, "earlier commit"))] if first > 1 else []
     return Node("part", f"{counted(len(commits), 'commit')}, {fate}", (*earlier, *listed))
 
 
-def _statements(passages: Iterable[Passage]) -> list[str]:
+def _statements(passages: Iterable[ProseBlock]) -> list[str]:
     return [each for passage in passages for each in sentences(passage.text) if not each.endswith("?")]
 
 
@@ -85,12 +85,12 @@ def _ending(items: Sequence[Activity]) -> Iterator[Node]:
             opening.pop()
         if opening:
             words = " ".join(opening) + (" […]" if len(opening) < len(said) else "")
-            yield explained("part", "agent's last reply", excerpt(words, _REPLY_CHARACTERS))
+            yield explained("part", "agent's last reply", cut_at_word(words, _REPLY_CHARACTERS))
     elif items and isinstance(items[-1], ToolCall) and items[-1].kind not in ("plan", "question"):
         last_words = next((item for item in reversed(items[-8:]) if isinstance(item, AgentText)), None)
         said = [passage.text for passage in closing_reply([last_words])] if last_words else []
         yield explained(
             "part",
             "ends without a final reply",
-            *(f"The agent last said: “{excerpt(each, 200)}”" for each in said[-1:]),
+            *(f"The agent last said: “{cut_at_word(each, 200)}”" for each in said[-1:]),
         )

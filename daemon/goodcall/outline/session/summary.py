@@ -9,9 +9,9 @@ from goodcall.outline.fidelity import content_words
 from goodcall.outline.session.accounts import Accounts
 from goodcall.outline.session.changed import changed
 from goodcall.outline.session.decisions import Stances, decisions
-from goodcall.outline.session.edits import Edit, find_edits
+from goodcall.outline.session.edits import FileEdit, find_edits
 from goodcall.outline.session.open_work import next_steps, open_questions
-from goodcall.outline.session.replies import excerpt, is_notice
+from goodcall.outline.session.replies import cut_at_word, is_notice
 from goodcall.outline.session.state import state
 from goodcall.outline.tree import Node, branch, node
 from goodcall.privacy.redaction import redact, redact_turn
@@ -28,11 +28,11 @@ _CHARACTERS_LIKE_A_CALL = 400
 
 
 @dataclass(frozen=True)
-class Telling:
+class Narrative:
     """The parts of a summary that are put into words. The rest comes from the transcript."""
 
     opening: str
-    describe: Callable[[list[Edit]], str]
+    describe: Callable[[list[FileEdit]], str]
     decisions: Sequence[str]
     next: Sequence[str]
     questions: Sequence[str]
@@ -47,7 +47,7 @@ class SessionFacts:
         self.edits = find_edits(self.items, self.repository.commits)
         self.last_edit = self.edits[-1].at if self.edits else -1
 
-    def outline(self, telling: Telling) -> list[Node]:
+    def outline(self, telling: Narrative) -> list[Node]:
         """Empty if the session holds nothing to tell."""
         branches = (
             Node("explanation", telling.opening),
@@ -65,7 +65,7 @@ def summarize(session: SessionFacts, stances: Stances) -> list[Node]:
     """The built-in summary, which only quotes and counts."""
     items, repository = session.items, session.repository
     decided = decisions(items, stances)
-    telling = Telling(
+    telling = Narrative(
         opening=f"{_opening(items)} {NO_MODEL_NOTE}".lstrip() if items or decided else "",
         describe=Accounts(items, session.edits, repository.commits).of,
         decisions=decided,
@@ -92,7 +92,7 @@ def _opening(items: Sequence[Activity]) -> str:
         return ""
     main = next(request for request, amount in work.items() if 3 * amount >= most)
     lead = "The user asked" if main == next(iter(work)) else "Along the way, the user asked"
-    return f"{lead}: “{excerpt(main, _LONGEST_REQUEST)}”"
+    return f"{lead}: “{cut_at_word(main, _LONGEST_REQUEST)}”"
 
 
 def _has_a_subject(turn: Turn) -> bool:

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from goodcall.outline.session.replies import ends_work, excerpt
+from goodcall.outline.session.replies import cut_at_word, ends_work
 from goodcall.outline.session.summary import SessionFacts
 from goodcall.privacy.redaction import redact
 from goodcall.transcripts.activity import AgentText, ToolCall
@@ -41,7 +41,9 @@ def _told(session: SessionFacts) -> list[tuple[str, str, int]]:
     for at, item in enumerate(session.items):
         relays_goodcall = not isinstance(item, Turn) and (relays_goodcall or is_own_traffic(item))
         if isinstance(item, Turn):
-            pasted = f" [with pasted text: {excerpt(item.text[slice(*item.pastes[0])], 500)}]" if item.pastes else ""
+            pasted = (
+                f" [with pasted text: {cut_at_word(item.text[slice(*item.pastes[0])], 500)}]" if item.pastes else ""
+            )
             told.append(("User", item.own_words + pasted, _LONGEST_TURN))
         elif isinstance(item, AgentText) and not relays_goodcall:
             told.append(("Agent", item.text, _LONGEST_REPORT if ends_work(session.items, at) else _LONGEST_REMARK))
@@ -68,7 +70,7 @@ def _shortened(text: str, limit: int) -> str:
     line = " ".join(text.split())
     if len(line) <= limit:
         return line
-    return f"{excerpt(line, limit * 2 // 3)} {line[-(limit // 3) :].partition(' ')[2]}"
+    return f"{cut_at_word(line, limit * 2 // 3)} {line[-(limit // 3) :].partition(' ')[2]}"
 
 
 def _fitting(entries: list[str], room: int) -> list[str]:

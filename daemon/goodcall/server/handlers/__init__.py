@@ -23,7 +23,7 @@ from goodcall.protocol.agent_view import agent_view
 from goodcall.protocol.connection import DaemonDownError
 from goodcall.protocol.method import Method, P, R, ReadingMethod
 from goodcall.server.app import App, Stored
-from goodcall.server.caller import Caller, Request
+from goodcall.server.caller import Caller, SocketRequest
 from goodcall.server.relay import Relay, WithheldError
 
 _E = TypeVar("_E")
@@ -59,7 +59,7 @@ def load_handlers() -> None:
         importlib.import_module(f"{__name__}.{module.name}")
 
 
-def dispatch(app: Stored, request: Request, caller: Caller) -> object:
+def dispatch(app: Stored, request: SocketRequest, caller: Caller) -> object:
     """Runs the request's handler, and returns the result as its caller may see it."""
     if request.method not in methods:
         raise UsageError(f"no such method. The methods are: {', '.join(sorted(methods))}")

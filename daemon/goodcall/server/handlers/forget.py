@@ -2,8 +2,8 @@
 
 from goodcall.errors import UsageError
 from goodcall.evidence.forget import forget
-from goodcall.evidence.forget_plan import Plan, plan_forget
-from goodcall.moments.forgotten import Scope
+from goodcall.evidence.forget_plan import ForgetPlan, plan_forget
+from goodcall.moments.forgotten import ForgetScope
 from goodcall.protocol.forget import FORGET, ForgetCounts, ForgetParams, Forgetting, ForgottenEntry, ForgottenTurn
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
@@ -19,8 +19,8 @@ _EXCERPT_CHARACTERS = 200
 @handles(FORGET)
 def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> Forgetting:
     since, until = (day.isoformat() if day else None for day in (params.since, params.until))
-    space, scope = app.space, Scope(params.session, params.repo, since, until)
-    if scope == Scope() and not params.ids:
+    space, scope = app.space, ForgetScope(params.session, params.repo, since, until)
+    if scope == ForgetScope() and not params.ids:
         raise UsageError("say what to forget: an entry's id, a session, a repo or dates")
     check_dates(params.since, params.until)
     plan = (forget if params.confirm else plan_forget)(space, params.ids or (), scope)
@@ -48,11 +48,11 @@ def forget_or_preview(app: App, params: ForgetParams, caller: Caller) -> Forgett
     )
 
 
-def _excerpt(id: str, plan: Plan) -> str | None:
+def _excerpt(id: str, plan: ForgetPlan) -> str | None:
     return plan.turns[id].own_words[:_EXCERPT_CHARACTERS] if id in plan.turns else None
 
 
-def _other_turns(plan: Plan) -> list[ForgottenTurn]:
+def _other_turns(plan: ForgetPlan) -> list[ForgottenTurn]:
     """The newest of those that are in neither store."""
     turns = [plan.turns[id] for id in plan.turns.keys() - {entry["id"] for entry in plan.entries}]
     turns.sort(key=lambda turn: turn.ts, reverse=True)

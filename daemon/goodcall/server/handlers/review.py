@@ -49,7 +49,7 @@ def review(app: App, params: ReviewParams, caller: Caller) -> Reviewed:
     if skipped:
         apply_rules(space, space.config.current())
     return Reviewed(
-        **msgspec.structs.asdict(describe(space, done.sessions, done.shown, answered=params.repos)),
+        **msgspec.structs.asdict(listing_of(space, done.sessions, done.shown, answered=params.repos)),
         kept=listing.items(space, as_they_are_now(space, actions.kept)),
         dropped=list(actions.dropped),
         plain=actions.plain,
@@ -83,7 +83,7 @@ def review_for_an_agent(relay: Relay, params: ReviewParams, handle: Callable[[Re
     return handle(msgspec.structs.replace(params, session=session))
 
 
-def describe(space: Workspace, sessions: list[str], shown: list[Moment], answered: Iterable[str] = ()) -> Listing:
+def listing_of(space: Workspace, sessions: list[str], shown: list[Moment], answered: Iterable[str] = ()) -> Listing:
     left = still_under_review(space, [moment.id for moment in shown])
     unruled, settled = without_a_rule(space, left), {name.casefold() for name in answered}
     session = sessions[0] if len(sessions) == 1 else None

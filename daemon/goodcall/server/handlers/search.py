@@ -10,7 +10,15 @@ from goodcall.evidence.search import searching
 from goodcall.evidence.search.hits import call_of, find_any
 from goodcall.moments.ids import complete_id
 from goodcall.protocol.evidence import Query
-from goodcall.protocol.search import CALL, MOST_HITS_FOR_AGENTS, SEARCH, Call, CallParams, Found, SearchParams
+from goodcall.protocol.search import (
+    CALL,
+    MOST_HITS_FOR_AGENTS,
+    SEARCH,
+    CallParams,
+    DetailedHit,
+    SearchParams,
+    SearchResults,
+)
 from goodcall.server.app import Stored
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import guards, handles
@@ -19,14 +27,16 @@ from goodcall.server.relay import Relay, WithheldError
 
 
 @handles(SEARCH)
-def search(app: Stored, params: SearchParams, caller: Caller) -> Found:
+def search(app: Stored, params: SearchParams, caller: Caller) -> SearchResults:
     check_query(params)
     scoped = replace(params, folder=None) if params.all_projects else params
     return searching.search(app.space, app.ranker, scoped, caller.sight)
 
 
 @guards(SEARCH)
-def search_for_an_agent(relay: Relay, params: SearchParams, handle: Callable[[SearchParams], Found]) -> Found:
+def search_for_an_agent(
+    relay: Relay, params: SearchParams, handle: Callable[[SearchParams], SearchResults]
+) -> SearchResults:
     relay.check_may_search()
     if not (params.folder or params.all_projects):
         raise UsageError("give the `folder` of the current project, or ask for `all_projects`")
@@ -36,13 +46,13 @@ def search_for_an_agent(relay: Relay, params: SearchParams, handle: Callable[[Se
 
 
 @handles(CALL)
-def call(app: Stored, params: CallParams, caller: Caller) -> Call:
+def call(app: Stored, params: CallParams, caller: Caller) -> DetailedHit:
     with Catalog(app.space, Query(), private=True) as catalog:
         return call_of(find_any(app.space, catalog, params.id))
 
 
 @guards(CALL)
-def call_for_an_agent(relay: Relay, params: CallParams, handle: Callable[[CallParams], Call]) -> Call:
+def call_for_an_agent(relay: Relay, params: CallParams, handle: Callable[[CallParams], DetailedHit]) -> DetailedHit:
     relay.check_may_search()
     seen = [id for id in relay.space.turns.ids_starting_with(params.id) if relay.sight.sees_turns([id])]
     if id := complete_id(params.id, seen, "call"):

@@ -5,7 +5,7 @@ import os
 import msgspec
 
 from goodcall import __version__, clock
-from goodcall.models.language.choice import describe, is_agreed
+from goodcall.models.language.choice import describe_model, is_agreed
 from goodcall.moments.judgment import DETECTOR_FAILED
 from goodcall.privacy.rule_warnings import unmatched_rules, unreadable_warning
 from goodcall.protocol.status import (
@@ -92,7 +92,7 @@ def _model(app: App) -> ModelStatus:
     result: ModelStatus = {"backend": model.backend, "waiting": sum(waiting.values())}
     if model.backend == "none":
         return result
-    result |= {"description": describe(model), "waiting_by_task": waiting, "budget": None, "stuck": None}
+    result |= {"description": describe_model(model), "waiting_by_task": waiting, "budget": None, "stuck": None}
     with app.problems.watching("model budget"):
         failure = app.model.usage.failure(model)
         result["budget"] = msgspec.convert(app.model.usage.budget(model), Budget)

@@ -27,7 +27,7 @@ from goodcall.server.app import App
 from goodcall.server.caller import Caller
 from goodcall.server.handlers import handles
 from goodcall.server.handlers.model import check_worth_waiting
-from goodcall.server.handlers.review import describe
+from goodcall.server.handlers.review import listing_of
 from goodcall.transcripts.records import Damage
 
 _SETTLE_SECONDS = 3
@@ -61,7 +61,7 @@ def sweep(app: App, params: SweepParams, caller: Caller[Waiting]) -> Swept:
     failed = [item.turn for item in space.turns.failed() if item.turn.session == session]
     damage = [item for item in space.checkpoints.damage() if item.file in files]
     return Swept(
-        **msgspec.structs.asdict(describe(space, [session], space.moments.unfinished(session))),
+        **msgspec.structs.asdict(listing_of(space, [session], space.moments.unfinished(session))),
         stuck=stuck,
         unsupported_turns=0 if asked else unread,
         damage=damage + [Damage(turn.file, turn.line, DETECTOR_FAILED) for turn in failed],

@@ -9,12 +9,19 @@ from goodcall.protocol.audit_report import Layer
 from goodcall.style.findings import Recurring
 from goodcall.style.mining.catalogue import Catalogue
 from goodcall.style.mining.grouping import Group, group_requests
-from goodcall.style.mining.habits import Draft
+from goodcall.style.mining.habits import DraftRule
 from goodcall.style.mining.matching import Match, find_matches
 from goodcall.style.mining.meaning import Meaning, stop_if
 from goodcall.style.mining.remarks import Remark
 from goodcall.style.mining.requests import Request, requests_in
-from goodcall.style.mining.weighing import Evidence, chances_of, likeliest, strictness, strongest_first, support_of
+from goodcall.style.mining.weighing import (
+    WeightedRequest,
+    chances_of,
+    likeliest,
+    strictness,
+    strongest_first,
+    support_of,
+)
 from goodcall.style.receipts.gate import FEWEST_SESSIONS, Candidate, Citation, Gate, best_of_each_session
 
 # The support needed in a short history: see `weighing`.
@@ -29,7 +36,7 @@ _MOST_GROUPS = 15
 
 
 class Drafts(NamedTuple):
-    worded: list[Draft]
+    worded: list[DraftRule]
     recurring: Sequence[Recurring] = ()  # the best supported first
 
 
@@ -55,33 +62,33 @@ def draft_built_in(remarks: Sequence[Remark], gate: Gate, meaning: Meaning) -> D
 class _Drafter:
     def __init__(self, gate: Gate, chances: dict[Request, float], factor: float) -> None:
         self._gate, self._chances, self._factor = gate, chances, factor
-        self.worded: list[Draft] = []
+        self.worded: list[DraftRule] = []
         self.recurring: list[tuple[float, Recurring]] = []  # each with its support
         self.taken: list[Request] = []
 
     def add_practice(self, matches: Sequence[Match]) -> None:
         practice = matches[0].practice
-        asking = [Evidence(it.request, it.likeness * self._chances[it.request]) for it in matches if it.supports]
+        asking = [WeightedRequest(it.request, it.likeness * self._chances[it.request]) for it in matches if it.supports]
         evidence = strongest_first(it for it in asking if it.weight >= _LEAST_WEIGHT)
         held = self._held(evidence)
         against = _citations(match.request for match in matches if not match.supports)
         citations = _citations(it.request for it in evidence)
         candidate = Candidate(practice.key, practice.rule, practice.layer, "catalogue", citations, practice.dont)
         if self._is_enough(held, _FOR_A_RULE):
-            self.worded.append(Draft(_in_own_words(candidate, held) or candidate, against))
+            self.worded.append(DraftRule(_in_own_words(candidate, held) or candidate, against))
             self.taken += [it.request for it in asking]
         elif self._is_enough(held, _FOR_A_GROUP):
             self._add_recurring(practice.key, practice.layer, held)
             self.taken += [it.request for it in held]
         elif not _is_spread(it.request for it in held) and support_of(evidence) >= _FOR_A_NEAR_MISS * self._factor:
-            self.worded.append(Draft(candidate))  # the gate will refuse it, and the report will say why
+            self.worded.append(DraftRule(candidate))  # the gate will refuse it, and the report will say why
 
     def add_group(self, group: Group) -> None:
         centre = group.centre
         if centre.general_wording:
             bearing = [it.request for it in group.members if it.request.supports(centre)]
             candidate = _worded_by(centre, Candidate(group.key, "", centre.layer, "own words"), bearing)
-            self.worded.append(Draft(candidate, _citations(group.opponents)))
+            self.worded.append(DraftRule(candidate, _citations(group.opponents)))
             if _is_spread(bearing):
                 return
         if self._is_enough(group.members, _FOR_A_GROUP) and self._is_enough(
@@ -89,20 +96,20 @@ class _Drafter:
         ):
             own = _in_own_words(Candidate(group.key, "", centre.layer, "own words"), held)
             if own and self._is_enough(held, _FOR_AN_UNLISTED_RULE):
-                self.worded.append(Draft(own, _citations(group.opponents)))
+                self.worded.append(DraftRule(own, _citations(group.opponents)))
             else:
                 self._add_recurring(group.key, centre.layer, held)
 
-    def _is_enough(self, evidence: Sequence[Evidence], needed: float) -> bool:
+    def _is_enough(self, evidence: Sequence[WeightedRequest], needed: float) -> bool:
         return _is_spread(it.request for it in evidence) and support_of(evidence) >= needed * self._factor
 
-    def _held(self, evidence: Sequence[Evidence]) -> list[Evidence]:
+    def _held(self, evidence: Sequence[WeightedRequest]) -> list[WeightedRequest]:
         """The evidence that the gate accepts."""
         alone = [it for it in evidence if self._gate.examine([it.request.citation])[0]]
         quoted = {receipt.turn_id for receipt in self._gate.examine(_citations(it.request for it in alone))[0]}
         return [it for it in alone if it.request.turn.id in quoted]
 
-    def _add_recurring(self, key: str, layer: Layer, held: Sequence[Evidence]) -> None:
+    def _add_recurring(self, key: str, layer: Layer, held: Sequence[WeightedRequest]) -> None:
         requests = [it.request for it in held]
         receipts = best_of_each_session(self._gate.examine(_citations(requests))[0])
         quotes = {receipt.turn_id: receipt.quote for receipt in receipts}
@@ -111,7 +118,7 @@ class _Drafter:
         self.recurring.append((support_of(held), Recurring(key, layer, receipts, wording)))
 
 
-def _in_own_words(candidate: Candidate, held: Sequence[Evidence]) -> Candidate | None:
+def _in_own_words(candidate: Candidate, held: Sequence[WeightedRequest]) -> Candidate | None:
     """The candidate as the user worded it, if most of its sessions say as much."""
     requests = [it.request for it in held]
     for request in sorted(requests, key=lambda it: not it.general_wording):

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from goodcall.style.mining.meaning import ALIKE, Meaning
 from goodcall.style.mining.requests import Request
-from goodcall.style.mining.weighing import Evidence, strongest_first, support_of
+from goodcall.style.mining.weighing import WeightedRequest, strongest_first, support_of
 
 
 @dataclass(frozen=True)
 class Group:
     centre: Request
-    members: list[Evidence]  # the strongest first; the centre too
+    members: list[WeightedRequest]  # the strongest first; the centre too
     opponents: list[Request]
 
     @property
@@ -38,9 +38,9 @@ def group_requests(chances: Mapping[Request, float], taken: Collection[Request],
     def take(requests: Collection[Request]) -> None:
         free.difference_update(it for request in requests for it in in_turn[request.turn.id] if it.overlaps(request))
 
-    def members_of(centre: Request) -> list[Evidence]:
+    def members_of(centre: Request) -> list[WeightedRequest]:
         agreeing = ((it, likeness) for it, likeness in near[centre] if it in free and centre.agrees_with(it))
-        return [Evidence(it, likeness * chances[it]) for it, likeness in agreeing]
+        return [WeightedRequest(it, likeness * chances[it]) for it, likeness in agreeing]
 
     def rank(index: int) -> tuple[bool, float, int]:
         """The oldest general wording leads, so that a rule keeps its key as evidence is added."""

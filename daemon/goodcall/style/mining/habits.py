@@ -6,6 +6,6 @@ from typing import NamedTuple
 from goodcall.style.receipts.gate import Candidate, Citation
 
 
-class Draft(NamedTuple):
+class DraftRule(NamedTuple):
     candidate: Candidate
     against: Sequence[Citation] = ()  # where the user asked for the reverse

@@ -6,7 +6,7 @@ from goodcall.models.jobs.model import Model
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Contradiction, Dropped, Findings, Rule
 from goodcall.style.mining.built_in import Drafts, draft_built_in
-from goodcall.style.mining.habits import Draft
+from goodcall.style.mining.habits import DraftRule
 from goodcall.style.mining.meaning import Reader, stop_if, with_best_reader
 from goodcall.style.mining.remarks import remarks_in
 from goodcall.style.mining.with_model.drafter import Drafter
@@ -95,7 +95,7 @@ def _with_withheld(by_model: Drafts, built_in: Drafts, withheld: set[str], gate:
     return Drafts(list(worded.values()), groups)
 
 
-def _judge(draft: Draft, gate: Gate) -> tuple[Rule | Dropped, Contradiction | None]:
+def _judge(draft: DraftRule, gate: Gate) -> tuple[Rule | Dropped, Contradiction | None]:
     verdict = gate.judge(draft.candidate)
     if isinstance(verdict, Dropped):
         return verdict, None

@@ -20,7 +20,7 @@ _SHORT_HISTORY = 100  # turns
 _RISE = 0.08
 
 
-class Evidence(NamedTuple):
+class WeightedRequest(NamedTuple):
     request: Request
     weight: float  # from 0 to 1: the chance that it is about how to work, times its likeness to the habit
 
@@ -58,11 +58,11 @@ def chances_of(
     return chances
 
 
-def strongest_first(evidence: Iterable[Evidence]) -> list[Evidence]:
+def strongest_first(evidence: Iterable[WeightedRequest]) -> list[WeightedRequest]:
     return sorted(evidence, key=lambda it: -it.weight)
 
 
-def support_of(evidence: Iterable[Evidence]) -> float:
+def support_of(evidence: Iterable[WeightedRequest]) -> float:
     """The sum of each session's strongest evidence."""
     strongest: dict[str, float] = defaultdict(float)
     for request, weight in evidence:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from goodcall import clock
 from goodcall.markup import markdown_text
-from goodcall.style.rules.entry import MARKER, Entry, id_of_wording, plain, title_of
+from goodcall.style.rules.entry import MARKER, RuleEntry, id_of_wording, line_text, rule_title
 from goodcall.style.text_files import bare, edit_text, in_style_of, legible, lines_of, read_text, with_paragraph
 
 _EMPTY = "(No pending rules)"
@@ -21,7 +21,7 @@ _STATEMENT_LABELS = ("rule", "statement", "rule statement", "proposed rule")
 
 @dataclass(frozen=True)
 class Pending:
-    entry: Entry
+    entry: RuleEntry
     date: str | None
     project: str | None
     start: int  # lines of the file, counted from 0
@@ -33,7 +33,7 @@ def pending_rules(backlog: Path) -> list[Pending]:
     return _parse(lines_of(read_text(backlog)))
 
 
-def stage(backlog: Path, entry: Entry, project: str) -> bool:
+def stage(backlog: Path, entry: RuleEntry, project: str) -> bool:
     """False if the rule is there already, in which case it stays as the user left it."""
     block = [
         f"### {clock.now().astimezone():%Y-%m-%d} — {markdown_text(entry.title)}",
@@ -76,7 +76,7 @@ def reword(backlog: Path, id: str, rule: str) -> None:
         if not any(MARKER.fullmatch(bare(line)) for line in lines[item.start : item.end]):
             statement += f"\n{item.entry.marker}"  # or its id would change with its wording
         dated = f"{item.date} — " if item.date else ""
-        lines[item.start] = in_style_of(text, f"### {dated}{markdown_text(title_of(rule))}")
+        lines[item.start] = in_style_of(text, f"### {dated}{markdown_text(rule_title(rule))}")
         if item.statement is None:
             lines.insert(item.start + 1, in_style_of(text, statement))
         else:
@@ -117,15 +117,15 @@ def _read_entry(lines: list[str], start: int, end: int) -> Pending:
     heading = _HEADING.match(bare(lines[start]))
     assert heading
     marker = next((found[1] for line in body.values() if (found := MARKER.fullmatch(line))), None)
-    project = next((plain(_PROJECT.sub("", line)) for line in body.values() if _PROJECT.match(line)), None)
+    project = next((line_text(_PROJECT.sub("", line)) for line in body.values() if _PROJECT.match(line)), None)
     statement = next((number for number, line in body.items() if _is_statement(line)), None)
-    rule = plain(heading[2] if statement is None else _LABEL.sub("", body[statement], count=1))
+    rule = line_text(heading[2] if statement is None else _LABEL.sub("", body[statement], count=1))
     details = tuple(
         line
         for number, line in body.items()
         if number != statement and not (MARKER.fullmatch(line) or _PROJECT.match(line))
     )
-    entry = Entry(marker or id_of_wording(rule), rule, details)
+    entry = RuleEntry(marker or id_of_wording(rule), rule, details)
     return Pending(entry, heading[1], project, start, max(body, default=start) + 1, statement)
 
 

@@ -22,7 +22,7 @@ class Edits:
             path.unlink(missing_ok=True)
 
 
-class Preview(Edits):
+class PreviewedEdits(Edits):
     def __init__(self) -> None:
         self._texts: dict[Path, str] = {}
 

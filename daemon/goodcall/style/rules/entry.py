@@ -27,14 +27,14 @@ _TITLE_WORDS = 10
 
 
 @dataclass(frozen=True)
-class Entry:
+class RuleEntry:
     id: str
     rule: str
     details: tuple[str, ...] = ()  # lines of Markdown: the reason and the receipts
 
     @property
     def title(self) -> str:
-        return title_of(self.rule)
+        return rule_title(self.rule)
 
     @property
     def marker(self) -> str:
@@ -51,7 +51,7 @@ def id_of_wording(rule: str) -> str:
     return rule_id(" ".join(re.findall(r"\w+", rule.casefold())))
 
 
-def title_of(rule: str) -> str:
+def rule_title(rule: str) -> str:
     if len(rule) <= _LONGEST_TITLE:
         return rule.rstrip(".")
     return capitalized(next(openings(rule, _TITLE_WORDS), "Rule"))
@@ -71,7 +71,7 @@ def details_of(why: str, receipts: Sequence[Receipt]) -> tuple[str, ...]:
     return (f"**Why:** {markdown_text(why)}", *quoted)
 
 
-def plain(line: str) -> str:
+def line_text(line: str) -> str:
     """The text of a line of one of these files."""
     return _ESCAPE.sub(r"\1", legible(bare(line)).strip())
 
@@ -85,13 +85,15 @@ def as_instruction(rule: str) -> str:
 def wording_in(line: str) -> str:
     """Reads a rule that was written by `as_instruction`, or escaped as Markdown throughout."""
     line = legible(bare(line)).strip()
-    return plain(line) if markdown_text(plain(line)) == line else _MADE_INACTIVE.sub(lambda it: it[1] or "", line)
+    return (
+        line_text(line) if markdown_text(line_text(line)) == line else _MADE_INACTIVE.sub(lambda it: it[1] or "", line)
+    )
 
 
 def quotes_after_marker(text: str, id: str) -> tuple[str, ...]:
-    section = text.partition(Entry(id, "").marker)[2].partition("\n#")[0]
+    section = text.partition(RuleEntry(id, "").marker)[2].partition("\n#")[0]
     found = filter(None, map(RECEIPT_LINE.match, section.split("\n")))
-    return tuple(plain(match.string[match.end() :]).removesuffix('"') for match in found)
+    return tuple(line_text(match.string[match.end() :]).removesuffix('"') for match in found)
 
 
 def marked_rules(text: str) -> dict[str, str]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from goodcall.store.ledger import Ledger
 from goodcall.style.rules import block
 from goodcall.style.rules.destination import Destination
-from goodcall.style.rules.edits import Edits, Preview
-from goodcall.style.rules.entry import Entry, as_instruction, id_of_wording, marked_rules
+from goodcall.style.rules.edits import Edits, PreviewedEdits
+from goodcall.style.rules.entry import RuleEntry, as_instruction, id_of_wording, marked_rules
 from goodcall.style.rules.history import promoted_rules
 from goodcall.style.rules.removal import is_memory_file, remove_promoted
 from goodcall.style.text_files import BOM, bare, in_style_of, lines_of, with_line, with_paragraph
@@ -31,9 +31,9 @@ class Promotion:
     notes: list[str] = field(default_factory=list)
 
 
-def promote(ledger: Ledger, entry: Entry, destination: Destination) -> Promotion:
+def promote(ledger: Ledger, entry: RuleEntry, destination: Destination) -> Promotion:
     """Each step can be repeated. A file that cannot be changed is found before any is written."""
-    preview(ledger, Preview(), entry, destination)
+    preview(ledger, PreviewedEdits(), entry, destination)
     before, edits = promoted_rules(ledger).get(entry.id), Edits()
     done = _write_places(edits, entry, destination)
     if done.is_new or not (before and set(before.files) & set(done.files)):
@@ -48,7 +48,7 @@ def promote(ledger: Ledger, entry: Entry, destination: Destination) -> Promotion
     return done
 
 
-def preview(ledger: Ledger, edits: Preview, entry: Entry, destination: Destination) -> None:
+def preview(ledger: Ledger, edits: PreviewedEdits, entry: RuleEntry, destination: Destination) -> None:
     """Works out in `edits` what `promote` would write."""
     rule = _written_rule(edits, entry, _write_places(edits, entry, destination))
     for file in _files_lacking(ledger, edits, entry.id, rule, destination):
@@ -56,7 +56,7 @@ def preview(ledger: Ledger, edits: Preview, entry: Entry, destination: Destinati
     _leave_memory(ledger, edits, entry.id, destination)
 
 
-def _write_places(edits: Edits, entry: Entry, destination: Destination) -> Promotion:
+def _write_places(edits: Edits, entry: RuleEntry, destination: Destination) -> Promotion:
     done = Promotion([], is_new=False, notes=list(destination.notes))
     add = _with_user_rule if destination.target == "user-rules" else _with_project_rule
     for place in destination.places:
@@ -68,7 +68,7 @@ def _write_places(edits: Edits, entry: Entry, destination: Destination) -> Promo
     return done
 
 
-def _written_rule(edits: Edits, entry: Entry, done: Promotion) -> str:
+def _written_rule(edits: Edits, entry: RuleEntry, done: Promotion) -> str:
     """The user may have reworded a rule that was there already."""
     return marked_rules(edits.read(done.files[0])).get(entry.id, entry.rule)
 
@@ -89,7 +89,7 @@ def _leave_memory(ledger: Ledger, edits: Edits, id: str, destination: Destinatio
             remove_promoted(edits, file, id)
 
 
-def _write_memory(edits: Edits, folder: Path, entry: Entry, done: Promotion) -> None:
+def _write_memory(edits: Edits, folder: Path, entry: RuleEntry, done: Promotion) -> None:
     file = _feedback_file(edits, folder, entry)
     name = file.stem.removeprefix("feedback_").replace("_", "-")
     description = json.dumps(entry.rule, ensure_ascii=False)
@@ -116,7 +116,7 @@ def _write_memory(edits: Edits, folder: Path, entry: Entry, done: Promotion) -> 
     done.files += [file, index]
 
 
-def _feedback_file(edits: Edits, folder: Path, entry: Entry) -> Path:
+def _feedback_file(edits: Edits, folder: Path, entry: RuleEntry) -> Path:
     """The file that holds the rule already, else a name that nothing has."""
     for file in sorted(folder.glob("feedback_*.md")):
         if entry.id in marked_rules(read_if_possible(file)):
@@ -127,7 +127,7 @@ def _feedback_file(edits: Edits, folder: Path, entry: Entry) -> Path:
     return next(folder / name for name in names if not (os.path.lexists(folder / name) or edits.read(folder / name)))
 
 
-def _with_user_rule(text: str, entry: Entry) -> str:
+def _with_user_rule(text: str, entry: RuleEntry) -> str:
     """aria loads only the headings, so the heading is the whole rule. Retired rules keep their numbers."""
     block = _numbered(text, "U", entry)
     lines = lines_of(text)
@@ -141,10 +141,10 @@ def _with_user_rule(text: str, entry: Entry) -> str:
     return with_paragraph("".join(lines[:start] + section), block) + "".join(lines[end:])
 
 
-def _with_project_rule(text: str, entry: Entry) -> str:
+def _with_project_rule(text: str, entry: RuleEntry) -> str:
     return with_paragraph(text or "# Working Rules\n", _numbered(text, "", entry))
 
 
-def _numbered(text: str, prefix: str, entry: Entry) -> str:
+def _numbered(text: str, prefix: str, entry: RuleEntry) -> str:
     number = max(map(int, re.findall(rf"^{BOM}?### {prefix}(\d{{1,9}})\.", text, re.MULTILINE)), default=0) + 1
     return "\n".join([f"### {prefix}{number}. {as_instruction(entry.rule)}", entry.marker, *entry.details])

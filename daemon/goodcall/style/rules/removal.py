@@ -9,7 +9,7 @@ from goodcall.errors import GoodcallError
 from goodcall.store.ledger import Ledger
 from goodcall.style.rules import block
 from goodcall.style.rules.edits import Edits
-from goodcall.style.rules.entry import RECEIPT_LINE, Entry, id_of_wording
+from goodcall.style.rules.entry import RECEIPT_LINE, RuleEntry, id_of_wording
 from goodcall.style.rules.history import promoted_rules
 from goodcall.style.text_files import bare, lines_of
 
@@ -57,7 +57,7 @@ def is_memory_file(file: Path) -> bool:
 
 def _without_entry(text: str, id: str) -> str:
     """An entry is the rule's line, its marker, and the reason and receipts that follow."""
-    lines, marker = lines_of(text), Entry(id, "").marker
+    lines, marker = lines_of(text), RuleEntry(id, "").marker
     filled = [number for number, line in enumerate(lines) if bare(line)]
     at = next((index for index, number in enumerate(filled) if index and bare(lines[number]) == marker), None)
     if at is None:

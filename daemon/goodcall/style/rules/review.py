@@ -14,8 +14,8 @@ from goodcall.style.knowledge import Knowledge
 from goodcall.style.rules import backlog
 from goodcall.style.rules.backlog import Pending
 from goodcall.style.rules.destination import Destination, choose_destination
-from goodcall.style.rules.edits import Preview
-from goodcall.style.rules.entry import RECEIPT_LINE, Entry, checked_wording, id_of_wording, plain
+from goodcall.style.rules.edits import PreviewedEdits
+from goodcall.style.rules.entry import RECEIPT_LINE, RuleEntry, checked_wording, id_of_wording, line_text
 from goodcall.style.rules.history import Provenance, promoted_rules, provenance_of, rejected_ids
 from goodcall.style.rules.promotion import preview, promote
 from goodcall.style.rules.removal import remove_everywhere
@@ -23,7 +23,7 @@ from goodcall.style.rules.removal import remove_everywhere
 _SHORTEST_ID = 4
 _CARD_NOTE = "To draw the card again without rejected rules, run: goodcall audit card"
 
-Plan = tuple[Entry, Destination]
+Plan = tuple[RuleEntry, Destination]
 
 
 class RuleBook:
@@ -38,7 +38,7 @@ class RuleBook:
                 rule=item.entry.rule,
                 date=item.date,
                 project=item.project,
-                receipts=[plain(line)[2:] for line in item.entry.details if RECEIPT_LINE.match(line)],
+                receipts=[line_text(line)[2:] for line in item.entry.details if RECEIPT_LINE.match(line)],
                 files=[str(self._knowledge.backlog)],
             )
             for item in backlog.pending_rules(self._knowledge.backlog)
@@ -58,7 +58,7 @@ class RuleBook:
                     raise UsageError(f"rule {id} is promoted already. Change or delete it in {promoted[id].files[0]}")
         return [pending[id] for id in dict.fromkeys(_only_match(name, pending, "in the backlog") for name in names)]
 
-    def stage(self, entry: Entry, said: Provenance) -> RuleOutcome:
+    def stage(self, entry: RuleEntry, said: Provenance) -> RuleOutcome:
         if promoted := promoted_rules(self._ledger).get(entry.id):
             return RuleOutcome(entry.id, promoted.rule, "already_promoted", list(map(str, promoted.files)))
         files = [str(self._knowledge.backlog)]
@@ -74,12 +74,12 @@ class RuleBook:
         return choose_destination(self._space, self._knowledge, said, target, is_everywhere=is_everywhere)
 
     def preview(self, plans: Iterable[Plan]) -> list[FileChange]:
-        edits = Preview()
+        edits = PreviewedEdits()
         for entry, destination in plans:
             preview(self._ledger, edits, entry, destination)
         return edits.changes()
 
-    def promote(self, entry: Entry, destination: Destination) -> RuleOutcome:
+    def promote(self, entry: RuleEntry, destination: Destination) -> RuleOutcome:
         self._withdraw_rejection(entry.id)
         done = promote(self._ledger, entry, destination)
         backlog.remove(self._knowledge.backlog, entry.id)  # last, so that a failure loses nothing

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from goodcall.transcripts.pastes.chatbot import chatbot_prose
 from goodcall.transcripts.pastes.lines import paragraphs_of
 from goodcall.transcripts.pastes.program_output import program_output
-from goodcall.transcripts.pastes.quotations import echoes, fences, goodcall_output, quotes
+from goodcall.transcripts.pastes.quotations import fences, goodcall_output, quotes, repeated_agent_words
 from goodcall.transcripts.pastes.written_elsewhere import written_elsewhere
 from goodcall.turn import Span
 
@@ -31,7 +31,7 @@ def find_pastes(text: str, marked: tuple[Span, ...] = (), agent_words: str = "")
         paragraphs = paragraphs_of(text[start:end], start)
         output = list(program_output(paragraphs))
         has_output |= bool(output)
-        spans += [*output, *echoes(paragraphs, agent_words)]
+        spans += [*output, *repeated_agent_words(paragraphs, agent_words)]
     prose = paragraphs_of(rest)
     elsewhere = list(written_elsewhere(rest, prose, has_output or has_fences))
     chat = chatbot_prose(prose, explained=has_output or bool(elsewhere or marked))

@@ -54,7 +54,7 @@ def quotes(text: str) -> Iterator[Span]:
             yield quote.span()
 
 
-def echoes(paragraphs: list[Paragraph], agent_words: str) -> Iterator[Span]:
+def repeated_agent_words(paragraphs: list[Paragraph], agent_words: str) -> Iterator[Span]:
     """Lines and sentences that the agent has just said. The screen showed them without their markup."""
     lines = [line for paragraph in paragraphs for line in paragraph if len(line.text) >= _SHORTEST_ECHO]
     said = ""

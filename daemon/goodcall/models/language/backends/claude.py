@@ -5,9 +5,9 @@ import json
 import msgspec
 
 from goodcall.models.language.choice import model_name, recipient
-from goodcall.models.language.exchange import CallLimits, ModelRequest, Reply
+from goodcall.models.language.exchange import CallLimits, ModelReply, ModelRequest
 from goodcall.models.language.failures import Cause, ModelError, provider_failure
-from goodcall.models.language.programs import Finished, check_flags_known, empty_folder, program_of, run_program
+from goodcall.models.language.programs import ProgramResult, check_flags_known, empty_folder, program_of, run_program
 from goodcall.settings import ModelSettings
 
 # Not --bare, which ignores a subscription's login.
@@ -40,7 +40,7 @@ class _Result(msgspec.Struct):
     usage: _Usage | None = None
 
 
-def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> Reply:
+def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> ModelReply:
     _check_recipient(model)
     command = [program_of(model), *_LOCKED_DOWN, "--model", str(model_name(model))]
     command += ["--system-prompt", request.system, "--json-schema", json.dumps(request.schema)]
@@ -50,10 +50,10 @@ def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> R
     result = _result(finished)
     tokens = sum(msgspec.structs.astuple(result.usage or _Usage()))
     if result.structured_output is not None and not result.is_error:
-        return Reply(json.dumps(result.structured_output), tokens)
+        return ModelReply(json.dumps(result.structured_output), tokens)
     said = result.result or ""
     if "{" in said and not result.is_error:
-        return Reply(said, tokens)
+        return ModelReply(said, tokens)
     # A limit notice can come with exit status 0, and look like an answer.
     status = result.api_error_status
     otherwise: Cause = "unavailable" if result.terminal_reason == "api_error" and not status else "refused"
@@ -73,7 +73,7 @@ def _check_recipient(model: ModelSettings) -> None:
         )
 
 
-def _result(finished: Finished) -> _Result:
+def _result(finished: ProgramResult) -> _Result:
     try:
         printed = msgspec.json.decode(finished.stdout, type=list[dict[str, object]] | dict[str, object])
         if isinstance(printed, list):  # with verbose display on, it prints every event

@@ -9,10 +9,10 @@ from typing import Any
 
 import msgspec
 
-from goodcall.models.language.exchange import CallLimits, ModelRequest, Reply
+from goodcall.models.language.exchange import CallLimits, ModelReply, ModelRequest
 from goodcall.models.language.failures import ModelError, provider_failure
 from goodcall.models.language.programs import (
-    Finished,
+    ProgramResult,
     check_flags_known,
     empty_folder,
     program_of,
@@ -65,7 +65,7 @@ class _Event(msgspec.Struct):
     usage: _Usage | None = None
 
 
-def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> Reply:
+def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> ModelReply:
     program = program_of(model)
     with empty_folder() as folder:
         _check_version(program, folder, patience)
@@ -113,7 +113,7 @@ def _catalogue_entry(program: str, name: str | None, folder: Path, patience: Cal
         raise ModelError("unavailable", message) from None
 
 
-def _reply(finished: Finished) -> Reply:
+def _reply(finished: ProgramResult) -> ModelReply:
     text, said = "", finished.stderr[-2000:]
     for line in finished.stdout.split(b"\n"):
         try:
@@ -124,7 +124,7 @@ def _reply(finished: Finished) -> Reply:
         if event.type == "item.completed" and event.item and event.item.type == "agent_message":
             text = event.item.text
         elif event.type == "turn.completed":
-            return Reply(text, sum(msgspec.structs.astuple(event.usage or _Usage())))
+            return ModelReply(text, sum(msgspec.structs.astuple(event.usage or _Usage())))
         elif event.type == "turn.failed" and event.error:
             said = event.error.message
     status = _STATUS.search(said)

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from goodcall.models.language.exchange import MAX_ANSWER_TOKENS, Reply, count_tokens
+from goodcall.models.language.exchange import MAX_ANSWER_TOKENS, ModelReply, count_tokens
 from goodcall.models.language.failures import ModelError
 
 _SMALLEST_WINDOW = 1024
@@ -54,7 +54,7 @@ def parse_completion(body: str) -> Completion:
     return completion
 
 
-def reply_in(completion: Completion, sent: str) -> Reply:
+def reply_in(completion: Completion, sent: str) -> ModelReply:
     """Returns the answer to the text `sent`, unless the server refused it or cut either of them."""
     choice, usage = completion.choices[0], completion.usage or _Usage()
     message = choice.message or _Message()
@@ -72,7 +72,7 @@ def reply_in(completion: Completion, sent: str) -> Reply:
             f"the model ran out of room before its answer ended (at most {MAX_ANSWER_TOKENS:,} tokens). "
             "Raise the server's context window, or choose a model that thinks less.",
         )
-    return Reply(_text(message), usage.total_tokens)
+    return ModelReply(_text(message), usage.total_tokens)
 
 
 def _text(message: _Message) -> str:

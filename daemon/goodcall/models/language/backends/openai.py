@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from goodcall.models.language.backends.completion import parse_completion, reply_in
-from goodcall.models.language.exchange import MAX_ANSWER_TOKENS, CallLimits, ModelRequest, Reply
+from goodcall.models.language.exchange import MAX_ANSWER_TOKENS, CallLimits, ModelReply, ModelRequest
 from goodcall.models.language.failures import ModelError, provider_failure
 from goodcall.models.language.web import WebRequest, fetch
 from goodcall.settings import ModelSettings
@@ -16,7 +16,7 @@ _ANSWER_LIMITS = ("max_tokens", "max_completion_tokens")
 _LISTING_SECONDS = 10
 
 
-def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> Reply:
+def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> ModelReply:
     if not model.url:
         raise ModelError("not_configured", 'model.url is not set, and the "openai" back end needs it')
     # Local servers enforce the schema without showing it to the model.

@@ -12,7 +12,7 @@ from goodcall.models.language.question import Question
 from goodcall.privacy.redaction import redact
 from goodcall.protocol.audit_report import Receipt
 from goodcall.style.mining.catalogue import Catalogue
-from goodcall.style.mining.habits import Draft
+from goodcall.style.mining.habits import DraftRule
 from goodcall.style.mining.meaning import stop_if
 from goodcall.style.mining.with_model import messages
 from goodcall.style.mining.with_model.messages import Habits, Merger, Mergers, RuleCheck, RuleChecks, as_prompt
@@ -56,7 +56,7 @@ class Drafter:
     progress: Callable[[str], None]
     cancelled: Callable[[], bool]
 
-    def drafts(self) -> list[Draft]:
+    def drafts(self) -> list[DraftRule]:
         found = sorted(self._map(), key=lambda candidate: candidate.layer)
         catalogue = Catalogue()
         merged = [draft for batch in _batches(found, _DRAFTS_PER_MERGE) for draft in self._merge(batch, catalogue)]
@@ -75,7 +75,7 @@ class Drafter:
                 if wording := _one_line(habit.rule):
                     yield Candidate("", wording, habit.layer, "model", citations)
 
-    def _merge(self, found: Sequence[Candidate], catalogue: Catalogue) -> Iterator[Draft]:
+    def _merge(self, found: Sequence[Candidate], catalogue: Catalogue) -> Iterator[DraftRule]:
         receipts = [self.gate.examine(candidate.citations)[0] for candidate in found]
         free = {number for number, held in enumerate(receipts) if held}
         sessions: dict[str, int] = {}
@@ -100,9 +100,9 @@ class Drafter:
                     taken.update(members)
                     reverse = sorted(free.intersection(group.reverse).difference(members))
                     yield _merged(group, [found[n] for n in members], [found[n] for n in reverse], catalogue)
-        yield from (Draft(candidate) for number, candidate in enumerate(found) if number not in taken)
+        yield from (DraftRule(candidate) for number, candidate in enumerate(found) if number not in taken)
 
-    def _check(self, drafts: list[Draft]) -> list[Draft]:
+    def _check(self, drafts: list[DraftRule]) -> list[DraftRule]:
         """A draft that cannot pass anyway costs no call. Any other keeps only the quotes that the check upholds."""
         hopeless, hopeful = [], []
         for draft in drafts:
@@ -123,26 +123,26 @@ class Drafter:
             checked += [self._upheld(*pair, verdicts[number]) for number, pair in enumerate(batch)]
         return checked + hopeless
 
-    def _upheld(self, draft: Draft, receipts: list[Receipt], verdict: RuleCheck) -> Draft:
+    def _upheld(self, draft: DraftRule, receipts: list[Receipt], verdict: RuleCheck) -> DraftRule:
         candidate = draft.candidate
         opposing = [it for index, it in enumerate(receipts) if index in verdict.opposing]
         supporting = _supporting(receipts, verdict)
         cited = self._behind(supporting, candidate.citations)
         wording = _upheld_wording(candidate, verdict)
         if not (wording and cited):
-            return Draft(replace(candidate, objection="the check found that they do not show it"))
+            return DraftRule(replace(candidate, objection="the check found that they do not show it"))
         dont = candidate.dont
         if dont and (verdict.claims_more or overclaim(dont, [receipt.quote for receipt in supporting])):
             dont = None
         against = self._behind(opposing, [*draft.against, *candidate.citations])
-        return Draft(replace(candidate, rule=wording, citations=cited, dont=dont), against)
+        return DraftRule(replace(candidate, rule=wording, citations=cited, dont=dont), against)
 
     def _behind(self, receipts: list[Receipt], citations: Iterable[Citation]) -> list[Citation]:
         """The citations that give exactly these receipts, in their order, so that no unchecked quote can slip in."""
         giving = {receipt: it for it in citations for receipt in self.gate.examine([it])[0]}
         return [giving[receipt] for receipt in receipts if receipt in giving]
 
-    def _with_keys(self, drafts: list[Draft]) -> list[Draft]:
+    def _with_keys(self, drafts: list[DraftRule]) -> list[DraftRule]:
         """A model words a rule anew each time, so one outside the catalogue is known by its oldest quote."""
         used: set[str] = set()
         for candidate in (draft.candidate for draft in drafts):
@@ -164,7 +164,7 @@ class Drafter:
             raise
 
 
-def _check_question(batch: Sequence[tuple[Draft, list[Receipt]]]) -> Question[RuleChecks]:
+def _check_question(batch: Sequence[tuple[DraftRule, list[Receipt]]]) -> Question[RuleChecks]:
     rules = [
         {
             "rule": number,
@@ -202,7 +202,7 @@ def _upheld_wording(candidate: Candidate, verdict: RuleCheck) -> str:
     return _one_line(verdict.narrowed or "") if verdict.claims_more else candidate.rule
 
 
-def _merged(group: Merger, members: list[Candidate], reverse: list[Candidate], catalogue: Catalogue) -> Draft:
+def _merged(group: Merger, members: list[Candidate], reverse: list[Candidate], catalogue: Catalogue) -> DraftRule:
     dont = _one_line(group.dont or "")
     candidate = Candidate(
         key=group.practice if group.practice and group.practice in catalogue.practices else "",
@@ -212,7 +212,7 @@ def _merged(group: Merger, members: list[Candidate], reverse: list[Candidate], c
         citations=[citation for member in members for citation in member.citations],
         dont=dont if group.layer == "rejection" and dont.startswith(("Don't ", "Don’t ")) else None,
     )
-    return Draft(candidate, [citation for member in reverse for citation in member.citations])
+    return DraftRule(candidate, [citation for member in reverse for citation in member.citations])
 
 
 def _one_line(text: str) -> str:

@@ -18,7 +18,7 @@ _SHORTEST = 10
 _FRAME = 40  # characters of JSON around a message
 
 
-class Quote(msgspec.Struct):
+class CitedWords(msgspec.Struct):
     message: int
     words: str
 
@@ -26,7 +26,7 @@ class Quote(msgspec.Struct):
 class Habit(msgspec.Struct):
     rule: str
     layer: Layer
-    quotes: list[Quote]
+    quotes: list[CitedWords]
 
 
 class Habits(msgspec.Struct):

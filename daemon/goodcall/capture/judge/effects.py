@@ -2,11 +2,11 @@
 
 import dataclasses
 
-from goodcall.capture.finding import moment_for
 from goodcall.capture.judge.checks import Checked
 from goodcall.capture.judge.intake import Intake, overruled
 from goodcall.capture.judge.verdicts import ModelVerdict
 from goodcall.capture.judge.worklist import Job, WorkResult
+from goodcall.capture.verdict_to_moment import moment_for
 from goodcall.moments.entries import as_stored
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.moment import Moment
@@ -25,7 +25,7 @@ def may_reword(moment: Moment, *, on_request: bool) -> bool:
     return moment.is_open and moment.writer == "built-in"
 
 
-class Outcomes:
+class Effects:
     def __init__(self, space: Workspace, intake: Intake) -> None:
         self._space, self._intake = space, intake
 

@@ -16,7 +16,7 @@ _MAX_ACTIVE_FILES = 32
 _REST_SECONDS = 0.25  # between two reads of a database that its host is busy writing to
 
 
-class Backlog:
+class UnreadFiles:
     """Files just written to come before history, in which a session comes before its forks and copies."""
 
     def __init__(self, already_read: dict[str, Signature]) -> None:
