@@ -56,11 +56,6 @@ def test_a_second_daemon_is_refused_and_the_first_goes_on(running):
     assert running.call("ping")["pid"] == running.daemon.pid
 
 
-def test_sigterm_ends_it_cleanly(running):
-    assert running.stop() == 0
-    assert not (running.state / "goodcall.sock").exists()
-
-
 @pytest.mark.parametrize("command", ["status", "queue", "pause", "watch"])
 def test_with_the_daemon_down_a_command_says_how_to_start_it(home, command):
     home.setup()

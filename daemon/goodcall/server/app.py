@@ -65,7 +65,7 @@ class App(Stored):
         self._model_worker.stop()
         self.search_worker.stop()
         self.ranker.close()
-        self.pipeline.stop()
+        self.pipeline.stop(interrupt=self.screen.close)
         self.screen.close()
         self._screen_pool.close()
 

@@ -3,7 +3,6 @@
 import contextlib
 import ctypes
 import os
-import signal
 import socket
 import threading
 from collections.abc import Iterator
@@ -24,6 +23,7 @@ from goodcall.server.recovery import open_workspace
 from goodcall.server.schedule import Schedule
 from goodcall.server.socket_server import SocketServer
 from goodcall.server.state_lock import state_lock
+from goodcall.server.stop_signals import StopSignals
 from goodcall.store.clean_close import note_clean_close, take_clean_close
 from goodcall.store.consent import has_consent
 from goodcall.store.database import CorruptDatabaseError
@@ -32,7 +32,6 @@ from goodcall.store.files import explaining
 log = structlog.get_logger()
 
 _M_ARENA_MAX = -8
-_SIGNAL_CHECK_SECONDS = 5
 _LOCK_WAIT_SECONDS = 0.5  # `start` and `stop` hold the lock for an instant to see if it is free
 
 
@@ -43,33 +42,28 @@ def run_daemon(locations: Locations) -> None:
         return
     os.umask(0o077)
     _share_one_heap()
-    stop_requested, signalled = threading.Event(), threading.Event()
-
-    def on_signal(*_: object) -> None:
-        signalled.set()
-        # From another thread: this handler may have interrupted code that holds the event's own lock.
-        threading.Thread(target=stop_requested.set).start()
-
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, on_signal)
+    stop_requested = threading.Event()
+    signals = StopSignals(stop_requested)
     locations.check()
     versions = VersionWatch()
+    with explaining("open", locations.log):
+        start_logging(locations.log)
     with only_instance(locations):
-        with explaining("open", locations.log):
-            start_logging(locations.log)
         try:
             config = LiveConfig(locations)
             load_handlers()
             while _serve(locations, config, stop_requested, versions):
                 stop_requested.clear()
-                if signalled.is_set():  # only now, or the clearing could swallow a signal
+                if signals.received:  # only now, or the clearing could swallow a signal
                     break
         except GoodcallError as error:
             log.error("cannot_run", error=str(error))
             raise
         log.info("stopped")
-    if versions.is_replaced and not signalled.is_set():
-        become_the_new_version()
+    if versions.is_replaced:
+        signals.release()  # first, or a signal that came just before the exec would be lost
+        if not signals.received:
+            become_the_new_version()
 
 
 def _share_one_heap() -> None:
@@ -107,9 +101,7 @@ def _serve(locations: Locations, config: LiveConfig, stop_requested: threading.E
         stack.callback(server.close)
         notify_ready()
         log.info("started", version=__version__, pid=os.getpid())
-        # With a limit: a signal that another thread takes, as when it starts a child, does not wake this one.
-        while not stop_requested.wait(_SIGNAL_CHECK_SECONDS):
-            pass
+        stop_requested.wait()
         was_lost = space.db.is_lost
     if not space.db.is_lost:  # asked again, since the last of the work may have met damage
         note_clean_close(locations.database)

@@ -1,5 +1,6 @@
 """The one thread that reads, screens and writes, always taking live work before history."""
 
+import contextlib
 import os
 import threading
 import time
@@ -9,6 +10,7 @@ from functools import partial
 from goodcall.capture.capture import Capture
 from goodcall.capture.screening import Screening
 from goodcall.errors import GoodcallError, describe
+from goodcall.models.child import ChildClosedError
 from goodcall.moments.workspace import Workspace
 from goodcall.server.ingest import ingest
 from goodcall.server.outcomes import OutcomeFinder
@@ -44,9 +46,11 @@ class Pipeline:
         self.poll()
         self._thread.start()
 
-    def stop(self) -> None:
+    def stop(self, interrupt: Callable[[], None]) -> None:
+        """`interrupt` ends the call to the detector that a step may be waiting on. Its turns stay unscreened."""
         self._stopping = True
         self._wake.set()
+        interrupt()
         self.watcher.stop()
         self._thread.join(timeout=10)
 
@@ -157,8 +161,8 @@ class Pipeline:
         return any(self._attempt(area, step) for area, step in steps)
 
     def _attempt(self, area: str, step: Callable[[], bool]) -> bool:
-        if area not in self._failed:
-            with self._problems.watching(area):
+        if area not in self._failed and not self._stopping:
+            with self._problems.watching(area), contextlib.suppress(ChildClosedError):
                 return step()
             self._failed.add(area)
         return False
