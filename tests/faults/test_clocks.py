@@ -11,6 +11,8 @@ from goodcall.config import LiveConfig
 from goodcall.locations import locate
 from goodcall.server.recovery import open_workspace
 from goodcall.server.upkeep import daily_upkeep
+from goodcall.store.backup import write_backup
+from goodcall.store.database import Database
 from tests.style.histories import DOCS, audit, said
 from tests.support import shifted
 from tests.support.home import wait_for
@@ -43,6 +45,30 @@ def test_a_pause_or_a_forget_on_a_clock_that_was_ahead_does_not_stop_capture_aft
     Session(home).say(GOOD_CALL)
 
     assert home.caught_up()["counts"]["captures"] == 1
+
+
+def test_a_rebuild_keeps_what_was_stored_before_a_pause_that_a_step_back_has_laid_over_it(home):
+    home.setup()
+    home.start(shifted.command())
+    Session(home).say(GOOD_CALL).say(CHORE)
+    home.caught_up()
+    shifted.shift(home, -3600)
+    home.call("pause")
+    shifted.shift(home, 0)
+    Session(home).say("Don't feed the zebrafish, because the tank is being cleaned.")
+    home.call("resume")
+    home.stop()
+    with closing(Database(home.state / "state.db")) as database:
+        write_backup(database, home.state / "index-backup.db")
+
+    for lost, turns in ((["state.db"], 2), (["state.db", "index-backup.db"], 1)):  # then only the sidecar is left
+        for name in lost:
+            (home.state / name).unlink()
+        home.start()
+        assert home.caught_up()["counts"]["turns"] == turns
+        assert [item["id"] for item in home.call("queue")] == [capture["id"] for capture in home.captures()] != []
+        assert home.files_holding("zebrafish") == []
+        home.stop()
 
 
 def test_retention_follows_a_clock_that_has_leapt_ahead_only_week_by_week(running, monkeypatch):

@@ -13,7 +13,7 @@ from tests.models.answers import FOREIGN, says, settled
 from tests.support import shifted
 from tests.support.mcp_client import McpClient
 from tests.support.mock_model import MockModel
-from tests.support.sessions import GOOD_CALLS, Session
+from tests.support.sessions import GOOD_CALLS, Session, stamp
 
 HOUR, DAY = 3600, 86400
 TEXTS = [*GOOD_CALLS, FOREIGN]
@@ -27,24 +27,24 @@ class Life:
         self.home, self.model, self.chance = home, model, random.Random(seed)
         self.sessions, self.knows = [], {}
         self.secrets = {}  # each marked word, and how many calls the model had had when it became one
-        self.ordinary = []
+        self.ordinary = []  # the word, folder and time of each turn that must be in the index
         self.is_paused, self.skipped, self.clock = False, set(), 0
-        self.has_clock_stepped = False
+        self.pauses, self.unskipped_at = [], {}  # by the daemon's clock
 
     def type(self):
         session, word = self._session(), self._word()
         is_secret = self.is_paused or session.cwd in self.skipped
         lag = self.chance.choice([0, 60, HOUR]) if self.is_paused else 0
         self._say(session, word, lag)
+        last = json.loads(session.file.read_text("utf-8").splitlines()[-1])
         if self.chance.random() < 0.3:
-            last = json.loads(session.file.read_text("utf-8").splitlines()[-1])
             addition = self.chance.choice(["", " And add a test."])
             session.write(session.record("user", last["message"]["content"] + addition, parentUuid=last["parentUuid"]))
         if is_secret:
             self.secrets[word] = 0
             self.knows[session.id].append(word)
-        elif not self.has_clock_stepped:
-            self.ordinary.append((word, session.cwd))
+        elif not self._looks_paused(ts := last["timestamp"]) and ts > self.unskipped_at.get(session.cwd, ""):
+            self.ordinary.append((word, session.cwd, ts))  # the others can only follow a step back of the clock
 
     def type_and_forget(self):
         session, word = self._session(), self._word()
@@ -66,7 +66,11 @@ class Life:
 
     def pause_or_resume(self):
         self.home.caught_up()
-        self.home.call("resume" if self.is_paused else "pause")
+        if self.is_paused:
+            self.home.call("resume")
+            self.pauses[-1][1] = stamp(-self.clock / DAY)
+        else:
+            self.pauses.append([self.home.call("pause")["paused_since"], "9999"])
         self.is_paused = not self.is_paused
 
     def skip_or_unskip(self):
@@ -74,7 +78,8 @@ class Life:
         self.home.caught_up()
         self.home.call("set_repo_rule", rule="unset" if folder in self.skipped else "skip", names=[folder])
         self.skipped ^= {folder}
-        self.ordinary = [(word, cwd) for word, cwd in self.ordinary if cwd != folder]
+        self.unskipped_at[folder] = stamp(-max(self.clock, 0) / DAY)  # the config file's time is not shifted
+        self.ordinary = [(word, cwd, ts) for word, cwd, ts in self.ordinary if cwd != folder]
 
     def restart(self):
         self.home.caught_up()
@@ -82,14 +87,17 @@ class Life:
         lost = self.chance.choice([(), ("state.db",), ("state.db", "index-backup.db")])
         for name in lost:
             (self.home.state / name).unlink(missing_ok=True)
-        if lost and self.has_clock_stepped:
-            self.ordinary = []  # their times may now lie in a pause or a skip, and a rebuild then leaves them out
+        if lost:
+            # A turn of which no copy is left has only its time to tell it from one typed in a pause.
+            self.ordinary = [
+                (word, cwd, ts) for word, cwd, ts in self.ordinary if not self._looks_paused(ts) or self._has_copy(word)
+            ]
         self.home.start(shifted.command())
         self.home.caught_up()
 
     def step_the_clock(self):
         self.home.caught_up()
-        self.clock, self.has_clock_stepped = self.chance.choice([0, -HOUR, HOUR, 400 * DAY]), True
+        self.clock = self.chance.choice([0, -HOUR, HOUR, 400 * DAY])
         shifted.shift(self.home, self.clock)
 
     def check(self):
@@ -99,11 +107,17 @@ class Life:
             assert self.home.files_holding(word) == [], word
             assert word not in shown, word
             assert not any(word in json.dumps(call.body) for call in self.model.calls[calls_before:]), word
-        assert [word for word, _ in self.ordinary if not self._has(word)] == []
+        assert [word for word, *_ in self.ordinary if not self._has(word)] == []
         return shown
 
     def _has(self, word):
         return any(name.startswith("state.db") for name in self.home.files_holding(word))
+
+    def _has_copy(self, word):
+        return not {self.home.sidecar.name, "index-backup.db"}.isdisjoint(self.home.files_holding(word))
+
+    def _looks_paused(self, ts):
+        return any(start <= ts <= end for start, end in self.pauses)
 
     def _shown_to_an_agent(self):
         requests = [("audit_style", {"all_projects": True}), ("audit_last", {})]

@@ -36,8 +36,10 @@ class Admission:
         self.pause = PauseArrivals(database, ledger)
         self.kept_out = KeptOut(database, locations.kept_out)
 
-    def rule(self) -> KeepRule:
+    def rule(self, *, heeding_pauses: bool = True) -> KeepRule:
         consent = Consent.from_ledger(self._ledger)
+        if not heeding_pauses:
+            consent = dataclasses.replace(consent, gaps=())
         return keep_rule(self._config.current(), consent, self._forgotten, self._skips, self.kept_out.holds)
 
     def admits_agent_text(self, turn: Turn) -> bool:
@@ -82,11 +84,15 @@ class Admission:
                 self.kept_out.add(sorted(refused))
         return copies
 
-    def take_back(self, items: Iterable[IndexedTurn]) -> list[str]:
-        """Stores what may still be kept of turns from a backup or the sidecar, and returns the ids that are in."""
+    def take_back(self, items: Iterable[IndexedTurn], *, stored_here: bool = False) -> list[str]:
+        """Stores what may still be kept of turns from a backup or the sidecar, and returns the ids that are in.
+
+        Turns that were `stored_here` before were not typed in a pause, even if a clock that was put back has since
+        laid one over their times.
+        """
         with self._db.transaction():
             self.follow_rules()
-            may_keep, allowed = self.rule(), []
+            may_keep, allowed = self.rule(heeding_pauses=not stored_here), []
             for item in filter(may_keep, items):
                 self._add(item, with_agent_text=item.turn.id not in self._forgotten.quoting)
                 if self._turns.find_id(item.turn.id, None) == item.turn.id:  # not if a replay of it came first

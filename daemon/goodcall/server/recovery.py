@@ -104,12 +104,12 @@ def _rebuild(space: Workspace) -> None:
     """The transcripts supply the rest: with no checkpoints, each is read again."""
     consent = space.consent
     with space.db.transaction():
-        space.admission.take_back(_salvaged_turns(space))
+        space.admission.take_back(_salvaged_turns(space), stored_here=True)
         main, sidecar = space.stores.main.entries(), space.stores.sidecar.entries()
         found = (moment_from_lines(line, main.get(id)) for id, line in sidecar.items())
         moments = {moment.id: moment for moment in found if moment and moment.id not in space.decisions.dropped}
         turns = (IndexedTurn(it.turn, it.place, consent.is_live(it.turn.ts, it.turn.host)) for it in moments.values())
-        for id in space.admission.take_back(turns):
+        for id in space.admission.take_back(turns, stored_here=True):
             space.moments.save(_resumed(moments[id], space))
         space.db.set_fact("built", clock.stamp())
 
