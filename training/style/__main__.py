@@ -3,11 +3,13 @@
 import argparse
 import json
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
 
-from goodcall.style.mining import mine
+from goodcall.style.mining.meaning import MeaningReader
+from goodcall.style.mining.miner import mine
 from goodcall.style.mining.weights import WEIGHTS_FILE
 from training.style.fitting import fit_weights, made_up_samples, samples_of
 from training.style.people import read_people
@@ -32,7 +34,8 @@ def main() -> None:
     fired: Counter[str] = Counter()
     for person in people:
         sessions = {item.turn.session for item in person.turns}
-        findings = mine(person.turns, fresh_sessions=sessions, use_encoder=not arguments.lexical)
+        with closing(MeaningReader(use_encoder=not arguments.lexical)) as reader:
+            findings = mine(person.turns, reader, fresh_sessions=sessions)
         total += tally(findings, person, arguments.show)
         fired.update(rule.key for rule in findings.passed)
     if arguments.show:

@@ -1,6 +1,7 @@
 """One audit, from its scope to a saved report and a card. It decides nothing: see `disposition`."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -24,8 +25,9 @@ from goodcall.style.findings import Findings
 from goodcall.style.follow_up import follow_up
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.memory import Memory, read_memory
-from goodcall.style.mining import match_memory, mine
-from goodcall.style.mining.meaning import stop_if
+from goodcall.style.mining.meaning import MeaningReader, stop_if
+from goodcall.style.mining.miner import mine
+from goodcall.style.mining.recognition import match_memory
 from goodcall.style.mining.with_model.drafter import draft_questions, expected_calls
 from goodcall.style.own_output import Sifted, sift
 from goodcall.style.report import build_report, sort_out
@@ -41,7 +43,6 @@ _PORTRAIT_PROMPT_CHARACTERS = 8000  # for the estimate
 class Audit:
     def __init__(self, space: Workspace, knowledge: Knowledge, scope: Scope) -> None:
         self.space, self.knowledge, self.scope = space, knowledge, scope
-        self._use_encoder = space.config.current().capture.encoder
 
     @cached_property
     def _turns(self) -> list[IndexedTurn]:
@@ -78,16 +79,25 @@ class Audit:
         return ModelCost(model.describe(), cost.calls, cost.tokens, cost.fits, cost.text + going_on * bool(done))
 
     def run(self, *, model: Model | None, progress: Callable[[str], None], cancelled: Callable[[], bool]) -> SavedRun:
-        findings = self._mine(model, progress, cancelled)
+        use_encoder = self.space.config.current().capture.encoder
+        with closing(MeaningReader(use_encoder=use_encoder, cancelled=cancelled)) as reader:
+            report = self._report(reader, model, progress)
+        if self._turns:
+            progress("Making the card")
+            self._add_card(report)
+        stop_if(cancelled)
+        return self._save(report)
+
+    def _report(self, reader: MeaningReader, model: Model | None, progress: Callable[[str], None]) -> Run:
+        findings = self._mine(reader, model, progress)
         found = sort_out(findings, self.space.ledger)
         report = build_report(self.scope, self._turns, findings, found)
         if model:
             progress("The model is writing the card")
-            self._add_portrait(report, model, cancelled)
+            self._add_portrait(report, model, reader.cancelled)
         progress("Comparing with your memory")
         promoted, entries = promoted_rules(self.space.ledger), self._memory.entries
-        texts = [entry.text for entry in entries]
-        matches = match_memory(found.passed, texts, use_encoder=self._use_encoder, cancelled=cancelled)
+        matches = match_memory(found.passed, [entry.text for entry in entries], reader)
         for rule, match in zip(report.passed, matches, strict=True):
             if rule.id in promoted:
                 rule.confirms = promoted[rule.id].files[0].name
@@ -98,14 +108,8 @@ class Audit:
         elif model and self._turns:
             report.health.warnings.append("none of these sessions may be sent to the model, so it was not used")
         report.health.warnings += self.knowledge.warnings
-        report.follow_up = follow_up(
-            list(promoted.values()), self._turns, use_encoder=self._use_encoder, cancelled=cancelled
-        )
-        if self._turns:
-            progress("Making the card")
-            self._add_card(report)
-        stop_if(cancelled)
-        return self._save(report)
+        report.follow_up = follow_up(list(promoted.values()), self._turns, reader)
+        return report
 
     def _has_work_for(self, model: Model) -> bool:
         return any(map(model.may_see, self._turns))
@@ -113,18 +117,17 @@ class Audit:
     def _draft_questions(self, model: Model) -> Sequence[Question[Any]]:
         return draft_questions(item.turn for item in self._sifted.turns if model.may_see(item))
 
-    def _mine(self, model: Model | None, progress: Callable[[str], None], cancelled: Callable[[], bool]) -> Findings:
+    def _mine(self, reader: MeaningReader, model: Model | None, progress: Callable[[str], None]) -> Findings:
         if not self._turns:
             return Findings([], [], [], [], 0, "none: there was nothing to mine")
         try:
             return mine(
                 self._sifted.turns,
+                reader,
                 fresh_sessions={session.id for session in self.scope.fresh},
                 known_texts=self._sifted.known_texts,
-                use_encoder=self._use_encoder,
                 model=model,
                 progress=progress,
-                cancelled=cancelled,
             )
         except ModelError as error:
             message = (

@@ -1,13 +1,13 @@
 """Whether a promoted rule worked: how often the user had to say it before, and since."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from goodcall.protocol.audit_report import FollowUp, Receipt, RuleEffect, Tally
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Rule
-from goodcall.style.mining import restatements
-from goodcall.style.mining.catalogue import Catalogue
+from goodcall.style.mining.meaning import MeaningReader
+from goodcall.style.mining.recognition import restatements
 from goodcall.style.rules.entry import rule_id
 from goodcall.style.rules.history import Promoted
 from goodcall.turn import Turn
@@ -15,9 +15,7 @@ from goodcall.turn import Turn
 _UNLIKELY = 0.1
 
 
-def follow_up(
-    promoted: Sequence[Promoted], turns: Sequence[IndexedTurn], *, use_encoder: bool, cancelled: Callable[[], bool]
-) -> list[FollowUp]:
+def follow_up(promoted: Sequence[Promoted], turns: Sequence[IndexedTurn], reader: MeaningReader) -> list[FollowUp]:
     """A rule in one project's memory is judged by that project's sessions alone."""
     reach = {
         it.id: [item.turn for item in turns if it.target == "user-rules" or item.place.project in it.projects]
@@ -26,9 +24,9 @@ def follow_up(
     promoted = [it for it in promoted if reach[it.id]]
     if not promoted:
         return []
-    keys = {rule_id(key): key for key in Catalogue().practices}
+    keys = {rule_id(key): key for key in reader.catalogue.practices}
     rules = [_as_rule(it, keys.get(it.id)) for it in promoted]
-    said = restatements(rules, turns, use_encoder=use_encoder, cancelled=cancelled)
+    said = restatements(rules, turns, reader)
     found = []
     for it, rule in zip(promoted, rules, strict=True):
         ids = {receipt.turn_id for receipt in said[rule.key]}

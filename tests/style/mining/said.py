@@ -4,10 +4,12 @@ import itertools
 
 from goodcall.privacy.places import Place
 from goodcall.store.turn_index import IndexedTurn
-from goodcall.style.mining import mine
+from goodcall.style.mining.meaning import MeaningReader
+from goodcall.style.mining.miner import mine
 from goodcall.turn import Turn
 
 _numbers = itertools.count(1)
+BY_WORDS = MeaningReader(use_encoder=False)
 SHOP = Place("/code/shop", "/code/shop", "/code/shop", ("acme/shop",))
 
 
@@ -29,8 +31,8 @@ def sessions(*texts):
     return [said(session, text) for session, text in enumerate(texts, 1)]
 
 
-def mined(turns, **options):
-    return mine(turns, **{"fresh_sessions": {item.turn.session for item in turns}, "use_encoder": False} | options)
+def mined(turns, reader=BY_WORDS, **options):
+    return mine(turns, reader, **{"fresh_sessions": {item.turn.session for item in turns}} | options)
 
 
 def keys(findings):

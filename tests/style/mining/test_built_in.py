@@ -1,23 +1,25 @@
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
 from goodcall.style.findings import Rule
-from goodcall.style.mining import MiningCancelledError, match_memory, meaning, restatements
+from goodcall.style.mining.meaning import MeaningReader
+from goodcall.style.mining.recognition import match_memory, restatements
 from tests.style.mining.said import keys, mined, quotes, said, sessions
 
 DOCS = ["nice. update the docs too", "can you bring the README up to date?"]
 
 
-def test_all_five_layers_are_mined(use_encoder):
+def test_all_five_layers_are_mined(reader):
     turns = sessions(
         "Update the docs too. Don't commit yet. Add some logging so we can see it. Keep it simple. Be concise.",
         "is the readme still accurate?\ndo not commit anything\ncan we log more detail on that error",
         "this is overengineered. Be more concise",
     )
-    findings = mined(turns, use_encoder=use_encoder)
+    findings = mined(turns, reader)
     assert {rule.layer: rule.key for rule in findings.passed} == {
         "done": "update-docs",
         "rejection": "no-unasked-commit",
@@ -25,10 +27,10 @@ def test_all_five_layers_are_mined(use_encoder):
         "design": "keep-it-simple",
         "voice": "keep-it-short",
     }
-    assert ("lexical" in findings.method) != use_encoder
+    assert ("lexical" in findings.method) == (reader.mode == "lexical")
 
 
-def test_a_topic_that_recurs_is_no_rule(use_encoder):
+def test_a_topic_that_recurs_is_no_rule(reader):
     turns = sessions(
         "the tests for the invoice page are slow",
         "why does the invoice page show the wrong total in the docs?",
@@ -36,12 +38,12 @@ def test_a_topic_that_recurs_is_no_rule(use_encoder):
         "I updated the docs for the invoice page",
         "when i run the tests it still hangs. I already updated the readme",
     )
-    findings = mined(turns, use_encoder=use_encoder)
+    findings = mined(turns, reader)
     assert (findings.passed, findings.recurring) == ([], [])
 
 
-def test_opposites_do_not_corroborate_each_other(use_encoder):
-    assert not mined(sessions("add tests for it", "don't add tests for it"), use_encoder=use_encoder).passed
+def test_opposites_do_not_corroborate_each_other(reader):
+    assert not mined(sessions("add tests for it", "don't add tests for it"), reader).passed
 
 
 def test_dont_forget_is_no_negation():
@@ -105,9 +107,9 @@ def test_covered_sessions_corroborate_but_bring_nothing_up():
     assert (keys(findings), findings.dropped) == (["update-docs"], [])
 
 
-def test_the_users_own_general_instruction_words_a_rule(use_encoder):
+def test_the_users_own_general_instruction_words_a_rule(reader):
     turns = sessions("Ok. From now on, store amounts in integer cents.", "store the amounts as integer cents please")
-    (rule,) = mined(turns, use_encoder=use_encoder).passed
+    (rule,) = mined(turns, reader).passed
     assert (rule.rule, rule.origin) == ("Store amounts in integer cents.", "own words")
     assert keys(mined([*turns, said(3, "always store amounts in integer cents")])) == [rule.key]
 
@@ -121,85 +123,70 @@ def test_own_words_replace_the_catalogues_where_the_sessions_say_as_much():
     assert general not in quotes(mined(pasted, known_texts=[general]).passed[0])
 
 
-def test_own_words_keep_their_sides_apart(use_encoder):
+def test_own_words_keep_their_sides_apart(reader):
     turns = sessions("always use pnpm instead of npm", "use npm instead of pnpm")
-    assert not mined(turns, use_encoder=use_encoder).passed
-    agreed = mined([turns[0], said(2, "use pnpm, not npm")], use_encoder=use_encoder)
+    assert not mined(turns, reader).passed
+    agreed = mined([turns[0], said(2, "use pnpm, not npm")], reader)
     assert [rule.rule for rule in agreed.passed] == ["Always use pnpm instead of npm."]
 
 
-def test_an_order_given_twice_is_shown_and_does_not_pass(use_encoder):
+def test_an_order_given_twice_is_shown_and_does_not_pass(reader):
     turns = sessions("don't stash my local edits", "please do not stash the local edits")
-    findings = mined(turns, use_encoder=use_encoder)
+    findings = mined(turns, reader)
     assert not findings.passed
     assert [(group.layer, len(group.receipts)) for group in findings.recurring] == [("rejection", 2)]
 
 
-def test_the_encoder_groups_what_shares_few_words(real_encoder):
+def test_the_encoder_groups_what_shares_few_words(by_encoder):
     turns = sessions("do not use emojis", "no emoticons")
     assert not (mined(turns).passed or mined(turns).recurring)
-    findings = mined(turns, use_encoder=True)
+    findings = mined(turns, by_encoder)
     assert [len(it.receipts) for it in (*findings.passed, *findings.recurring)] == [2]
 
 
 def test_a_damaged_encoder_is_named_and_mining_goes_on(cache_files):
     for path in cache_files.values():
         path.write_text("damaged")
-    findings = mined(sessions(*DOCS), use_encoder=True)
+    with closing(MeaningReader(use_encoder=True)) as reader:
+        findings = mined(sessions(*DOCS), reader)
     assert (keys(findings), "encoder failed" in findings.method) == (["update-docs"], True)
 
 
-@pytest.mark.parametrize("cancel", [False, True])
-def test_the_child_is_gone_afterwards(real_encoder, monkeypatch, cancel):
-    children = []
-
-    class Watched(meaning.Child):
-        def call(self, request):
-            answer = super().call(request)
-            children.append(self)
-            return answer
-
-    monkeypatch.setattr(meaning, "Child", Watched)
-    turns = sessions(*(f"update the docs for page {n}" for n in range(150)))
-    if cancel:
-        with pytest.raises(MiningCancelledError):
-            mined(turns, use_encoder=True, cancelled=lambda: bool(children))
-    else:
-        mined(turns, use_encoder=True)
-    assert children[0].pid is None
-
-
-def test_mining_imports_no_numeric_library():
-    check = "import sys, goodcall.style.mining; sys.exit(bool({'numpy', 'onnxruntime', 'tokenizers'} & {*sys.modules}))"
-    assert subprocess.run([sys.executable, "-P", "-c", check], check=False).returncode == 0
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [("miner", {"numpy", "onnxruntime", "tokenizers"}), ("worker", {"pydantic", "sqlite3", "goodcall.protocol"})],
+)
+def test_the_daemon_imports_no_numeric_library_and_the_child_none_of_the_daemon(module, unwanted):
+    check = f"import sys, goodcall.style.mining.{module}; print(*{unwanted} & {{*sys.modules}}, end='')"
+    assert subprocess.check_output([sys.executable, "-P", "-c", check], text=True) == ""
 
 
 @pytest.mark.parametrize("unit", ["update the ", "never use a b. ", "a/", "do not add tests, ", "\ud800 x"])
 @pytest.mark.stress
-def test_a_huge_turn_is_quick(unit, use_encoder):
+def test_a_huge_turn_is_quick(unit, reader):
     started = time.process_time()
-    assert keys(mined(sessions(*DOCS, unit * ((1 << 20) // len(unit))), use_encoder=use_encoder)) == ["update-docs"]
+    assert keys(mined(sessions(*DOCS, unit * ((1 << 20) // len(unit))), reader)) == ["update-docs"]
     assert time.process_time() - started < 10
 
 
-def test_restatements_are_the_turns_that_say_a_rule_again(use_encoder):
+def test_restatements_are_the_turns_that_say_a_rule_again(reader):
     rules = mined(sessions(*DOCS, "always use pnpm instead of npm", "use pnpm, not npm")).passed
     later = sessions("update the readme", "don't update the docs", "I said use pnpm not npm", "use npm, not pnpm")
-    again = restatements(rules, later, use_encoder=use_encoder)
+    again = restatements(rules, later, reader)
     assert {rule.origin: [it.quote for it in again[rule.key]] for rule in rules} == {
         "catalogue": ["update the readme"],
         "own words": ["I said use pnpm not npm"],
     }
 
 
-def test_memory_confirms_only_a_rule_that_it_agrees_with(use_encoder):
+def test_memory_confirms_only_a_rule_that_it_agrees_with(reader):
     rules = mined(sessions(*DOCS, "keep it simple", "this is overengineered", "be more concise", "be concise")).passed
     entries = [
         "Don't be concise.",
         "Never update the docs.",
         "# Docs\nAlways update the documentation with the code.",
     ]
-    matches = match_memory(rules, entries, use_encoder=use_encoder)
+    matches = match_memory(rules, entries, reader)
     assert dict(zip((rule.key for rule in rules), matches, strict=True)) == {
         "update-docs": 2,
         "keep-it-simple": None,
@@ -207,9 +194,9 @@ def test_memory_confirms_only_a_rule_that_it_agrees_with(use_encoder):
     }
 
 
-def test_a_rule_of_a_practice_that_left_the_catalogue_is_known_by_its_words(use_encoder):
+def test_a_rule_of_a_practice_that_left_the_catalogue_is_known_by_its_words(reader):
     rule = Rule("no-force-push", "Do not force-push.", "rejection", "medium", "", [], "catalogue")
-    again = restatements([rule], sessions("please don't force push", "force push it"), use_encoder=use_encoder)
+    again = restatements([rule], sessions("please don't force push", "force push it"), reader)
     assert [it.quote for it in again[rule.key]] == ["please don't force push"]
 
 
@@ -222,6 +209,6 @@ def test_a_rule_of_a_practice_that_left_the_catalogue_is_known_by_its_words(use_
         ("The docs are built with a static site generator", None),
     ],
 )
-def test_a_memory_that_reports_a_request_is_known_as_that_request(use_encoder, entry, match):
+def test_a_memory_that_reports_a_request_is_known_as_that_request(reader, entry, match):
     rule = Rule("update-docs", "Keep the docs up to date with your changes.", "done", "medium", "", [], "catalogue")
-    assert match_memory([rule], [entry], use_encoder=use_encoder) == [match]
+    assert match_memory([rule], [entry], reader) == [match]

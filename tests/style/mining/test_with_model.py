@@ -5,7 +5,7 @@ import pytest
 
 from goodcall.models.language.failures import ModelError
 from goodcall.privacy.places import Place
-from goodcall.style.mining import MiningCancelledError
+from goodcall.style.mining.meaning import MeaningReader, MiningCancelledError
 from tests.style.mining.said import keys, quotes, said, sessions
 from tests.style.mining.said import mined as mined_with
 from tests.support.home import Home
@@ -142,5 +142,5 @@ def test_a_repo_taken_offline_during_the_audit_is_not_sent_again(mock):
 
 def test_cancelling_makes_no_further_call(mock):
     with pytest.raises(MiningCancelledError):
-        mined(sessions(*SAID), cancelled=lambda: bool(mock.calls))
+        mined(sessions(*SAID), reader=MeaningReader(use_encoder=False, cancelled=lambda: bool(mock.calls)))
     assert len(mock.calls) == 1

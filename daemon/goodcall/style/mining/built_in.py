@@ -40,8 +40,7 @@ class Drafts(NamedTuple):
     recurring: Sequence[Recurring] = ()  # the best supported first
 
 
-def draft_built_in(remarks: Sequence[Remark], gate: Gate, meaning: Meaning) -> Drafts:
-    catalogue = Catalogue()
+def draft_built_in(remarks: Sequence[Remark], gate: Gate, catalogue: Catalogue, meaning: Meaning) -> Drafts:
     requests = likeliest(requests_in(remarks, catalogue.examples, meaning.weights.verbs), meaning.weights)
     found = find_matches(requests, catalogue.practices.values(), meaning)
     chances = chances_of(requests, found, catalogue.errands, meaning)

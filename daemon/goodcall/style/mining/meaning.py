@@ -6,21 +6,19 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeVar
 
-import msgspec
-
 from goodcall.errors import GoodcallError
 from goodcall.models.child import Child, ChildError
 from goodcall.models.encoder_files import encoder_present
+from goodcall.style.mining.catalogue import Catalogue
+from goodcall.style.mining.nearness import MOST_NEIGHBOURS, EncoderRequest, Neighbours
 from goodcall.style.mining.terms import roots_of
 from goodcall.style.mining.weights import Weights, load_weights
 
 ALIKE = 0.68  # the likeness from which two requests ask the same
-MOST_NEIGHBOURS = 150
 _LIFT = 0.7  # a power that brings cosines of words to the scale of the encoder's
 _BATCH = 100  # a fraction of a second, so that a cancel is noticed at once
 
-Neighbours = dict[int, float]  # a likeness, up to 1, for each index
-Reader = Literal["encoder", "lexical", "encoder failed"]
+ReadingMode = Literal["encoder", "lexical", "encoder failed"]
 T = TypeVar("T")
 
 
@@ -68,13 +66,6 @@ class Meaning:
         return found
 
 
-class EncoderRequest(msgspec.Struct):
-    texts: list[str]
-    others: list[str] = []
-    least: float = 0.0
-    direction: list[float] = []  # stands in for `others`
-
-
 class EncodedMeaning(Meaning):
     """Goes by the encoder, to which `ask` passes a request: see `worker`."""
 
@@ -101,17 +92,24 @@ class EncodedMeaning(Meaning):
             self._ask(EncoderRequest(distinct[start : start + _BATCH]))
 
 
-def with_best_reader(
-    work: Callable[[Meaning], T], use_encoder: bool, cancelled: Callable[[], bool]
-) -> tuple[T, Reader]:
-    """Does `work` with the encoder, or else without it, and tells which. The child is gone afterwards."""
-    weights = load_weights()
-    if not (use_encoder and encoder_present()):
-        return work(Meaning(weights, cancelled)), "lexical"
-    child = Child("goodcall.style.mining.worker", list[Neighbours])
-    try:
-        return work(EncodedMeaning(weights, cancelled, child.call)), "encoder"
-    except ChildError:
-        return work(Meaning(weights, cancelled)), "encoder failed"
-    finally:
-        child.close()
+class MeaningReader:
+    """Reads with the encoder, or else without it. One serves a whole audit, so that no text is encoded twice."""
+
+    def __init__(self, *, use_encoder: bool, cancelled: Callable[[], bool] = lambda: False) -> None:
+        self.mode: ReadingMode = "encoder" if use_encoder and encoder_present() else "lexical"
+        self.cancelled = cancelled
+        self.catalogue = Catalogue()
+        self._weights = load_weights()
+        self._child = Child("goodcall.style.mining.worker", list[Neighbours])
+
+    def read(self, work: Callable[[Meaning], T]) -> T:
+        """Does `work`. If the encoder fails, it starts again by words alone."""
+        if self.mode == "encoder":
+            try:
+                return work(EncodedMeaning(self._weights, self.cancelled, self._child.call))
+            except ChildError:
+                self.mode = "encoder failed"
+        return work(Meaning(self._weights, self.cancelled))
+
+    def close(self) -> None:
+        self._child.close()

@@ -7,13 +7,13 @@ from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Contradiction, Dropped, Findings, Rule
 from goodcall.style.mining.built_in import Drafts, draft_built_in
 from goodcall.style.mining.habits import DraftRule
-from goodcall.style.mining.meaning import Reader, stop_if, with_best_reader
+from goodcall.style.mining.meaning import MeaningReader, ReadingMode, stop_if
 from goodcall.style.mining.remarks import remarks_in
 from goodcall.style.mining.with_model.drafter import Drafter
 from goodcall.style.receipts.gate import Gate, best_of_each_session
 from goodcall.turn import Turn
 
-_METHODS: dict[Reader, str] = {
+_METHODS: dict[ReadingMode, str] = {
     "encoder": "built in: repeated requests, grouped by the sentence encoder",
     "lexical": "built in: repeated requests, grouped by their words alone (lexical, no sentence encoder)",
     "encoder failed": "built in: repeated requests, grouped by their words alone (lexical: the encoder failed)",
@@ -22,33 +22,32 @@ _METHODS: dict[Reader, str] = {
 
 def mine(
     turns: Sequence[IndexedTurn],
+    reader: MeaningReader,
     *,
     fresh_sessions: set[str],
     known_texts: Sequence[str] = (),
-    use_encoder: bool = True,
     model: Model | None = None,
     progress: Callable[[str], None] = lambda message: None,
-    cancelled: Callable[[], bool] = lambda: False,
 ) -> Findings:
     """Only what has evidence in `fresh_sessions` is reported; other sessions corroborate it.
 
-    Raises `ModelError` if the model fails, and `MiningCancelledError` once `cancelled` is true.
+    Raises `ModelError` if the model fails, and `MiningCancelledError` once the reader is cancelled.
     """
     gate = Gate(turns, known_texts)
     if model and (sendable := _sendable(turns, model)):
-        drafter = Drafter(model, gate, sendable, progress, cancelled)
+        drafter = Drafter(model, gate, sendable, progress, reader.cancelled)
         drafts, method = Drafts(drafter.drafts()), f"drafted, merged and checked by {model.describe()}"
         if withheld := {item.turn.id for item in turns} - sendable.keys():
-            built_in, how = _built_in(turns, gate, use_encoder, progress, cancelled)
+            built_in, how = _built_in(turns, gate, reader, progress)
             drafts = _with_withheld(drafts, built_in, withheld, gate)
             method += f"; for {len(withheld):,} messages that may not be sent to it, {how}"
     else:
-        drafts, method = _built_in(turns, gate, use_encoder, progress, cancelled)
+        drafts, method = _built_in(turns, gate, reader, progress)
     progress("Checking receipts")
     covered = {item.turn.id for item in turns if item.turn.session not in fresh_sessions}
     passed, dropped, contradictions = [], [], []
     for draft in drafts.worded:
-        stop_if(cancelled)
+        stop_if(reader.cancelled)
         cited = {citation.turn_id for citation in draft.candidate.citations}
         if cited and cited <= covered:
             continue
@@ -70,17 +69,13 @@ def _sendable(turns: Iterable[IndexedTurn], model: Model) -> dict[str, Turn]:
 
 
 def _built_in(
-    turns: Sequence[IndexedTurn],
-    gate: Gate,
-    use_encoder: bool,
-    progress: Callable[[str], None],
-    cancelled: Callable[[], bool],
+    turns: Sequence[IndexedTurn], gate: Gate, reader: MeaningReader, progress: Callable[[str], None]
 ) -> tuple[Drafts, str]:
     progress(f"Reading {len(turns):,} messages")
-    remarks = remarks_in(turns, cancelled)
+    remarks = remarks_in(turns, reader.cancelled)
     progress("Looking for habits")
-    drafts, reader = with_best_reader(lambda meaning: draft_built_in(remarks, gate, meaning), use_encoder, cancelled)
-    return drafts, _METHODS[reader]
+    drafts = reader.read(lambda meaning: draft_built_in(remarks, gate, reader.catalogue, meaning))
+    return drafts, _METHODS[reader.mode]
 
 
 def _with_withheld(by_model: Drafts, built_in: Drafts, withheld: set[str], gate: Gate) -> Drafts:

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from goodcall.protocol.audit_report import Receipt
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Rule
 from goodcall.style.mining.catalogue import Catalogue
 from goodcall.style.mining.matching import find_matches
-from goodcall.style.mining.meaning import ALIKE, Meaning, with_best_reader
+from goodcall.style.mining.meaning import ALIKE, Meaning, MeaningReader
 from goodcall.style.mining.remarks import Remark, remarks_in, remarks_of
 from goodcall.style.mining.requests import Request, Statement, requests_in
 from goodcall.style.mining.terms import plain, roots_of
@@ -27,28 +27,17 @@ Found = dict[str, list[Citation]]
 
 
 def restatements(
-    rules: Sequence[Rule],
-    turns: Sequence[IndexedTurn],
-    *,
-    known_texts: Sequence[str] = (),
-    use_encoder: bool = True,
-    cancelled: Callable[[], bool] = lambda: False,
+    rules: Sequence[Rule], turns: Sequence[IndexedTurn], reader: MeaningReader
 ) -> dict[str, list[Receipt]]:
     """For each rule's key, a receipt for every turn that says it, oldest first."""
     if not rules:
         return {}
-    found = _recognise(rules, remarks_in(turns, cancelled), use_encoder, cancelled)
-    gate = Gate(turns, known_texts)
+    found = _recognise(rules, remarks_in(turns, reader.cancelled), reader)
+    gate = Gate(turns)
     return {rule.key: sorted(gate.examine(found[rule.key])[0], key=lambda receipt: receipt.date) for rule in rules}
 
 
-def match_memory(
-    rules: Sequence[Rule],
-    entries: Sequence[str],
-    *,
-    use_encoder: bool = True,
-    cancelled: Callable[[], bool] = lambda: False,
-) -> list[int | None]:
+def match_memory(rules: Sequence[Rule], entries: Sequence[str], reader: MeaningReader) -> list[int | None]:
     """For each rule, the index of the entry that says the same, if one does."""
     if not (rules and entries):
         return [None] * len(rules)
@@ -58,7 +47,7 @@ def match_memory(
         for text in dict.fromkeys((entry, _as_request(entry)))
     ]
     remarks = [remark for turn in turns for remark in remarks_of(turn)]
-    found = _recognise(rules, remarks, use_encoder, cancelled)
+    found = _recognise(rules, remarks, reader)
     return [next((int(citation.turn_id) for citation in found[rule.key]), None) for rule in rules]
 
 
@@ -67,8 +56,8 @@ def _as_request(entry: str) -> str:
     return _REPORTS.sub(lambda found: "Please " if found["to"] else "I want ", entry)
 
 
-def _recognise(rules: Sequence[Rule], remarks: list[Remark], use_encoder: bool, cancelled: Callable[[], bool]) -> Found:
-    catalogue = Catalogue()
+def _recognise(rules: Sequence[Rule], remarks: list[Remark], reader: MeaningReader) -> Found:
+    catalogue = reader.catalogue
 
     def recognise(meaning: Meaning) -> Found:
         requests = requests_in(remarks, catalogue.examples, meaning.weights.verbs)
@@ -80,7 +69,7 @@ def _recognise(rules: Sequence[Rule], remarks: list[Remark], use_encoder: bool, 
                 found[match.practice.key].append(match.request.citation)
         return found
 
-    return with_best_reader(recognise, use_encoder, cancelled)[0]
+    return reader.read(recognise)
 
 
 def _by_wording(rules: Iterable[Rule], requests: list[Request], catalogue: Catalogue, meaning: Meaning) -> Found:

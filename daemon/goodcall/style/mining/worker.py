@@ -6,7 +6,7 @@ import numpy as np
 
 from goodcall.models.child import serve
 from goodcall.models.encoder import WIDTH, Encoder, Floats
-from goodcall.style.mining.meaning import MOST_NEIGHBOURS, EncoderRequest, Neighbours
+from goodcall.style.mining.nearness import MOST_NEIGHBOURS, EncoderRequest, Neighbours
 
 _encoder = cache(Encoder)
 
