@@ -17,7 +17,7 @@ from goodcall.protocol.method import Method, P
 from goodcall.terminal import counted
 from goodcall.transcripts.records import Damage
 
-PATIENCE_SECONDS = 600
+READ_TIMEOUT_SECONDS = 600
 _DAMAGE_SHOWN = 10
 _PERIOD = re.compile(r"(\d{4})(?:-(\d\d)|-?([qh])(\d))?")
 _DAYS_AGO = re.compile(r"(\d{1,4})([dw])")
@@ -91,7 +91,7 @@ def filter_params(args: argparse.Namespace) -> Query:
 def fetch_entries(method: Method[P, Totals, Entries], params: P) -> tuple[list[Entry], Totals]:
     """The entries and the reply. All are taken before any is printed, so a pager cannot stall the daemon."""
     entries: list[Entry] = []
-    reply = call(method, params, timeout=PATIENCE_SECONDS, on_event=lambda event: entries.extend(event.entries))
+    reply = call(method, params, timeout=READ_TIMEOUT_SECONDS, on_event=lambda event: entries.extend(event.entries))
     return entries, reply
 
 

@@ -1,6 +1,6 @@
 """Saving a choice of model, and saying what it means."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from urllib.parse import urlsplit
 
 import tomlkit
@@ -12,6 +12,7 @@ from goodcall.models.language.choice import describe_model, is_agreed, is_loopba
 from goodcall.models.language.programs import program_of
 from goodcall.settings import HOSTS, ModelSettings
 from goodcall.store.config_file import edit_config
+from goodcall.terminal import one_line
 
 Choice = Mapping[str, object]
 
@@ -60,10 +61,10 @@ def completed(locations: Locations, choice: Choice) -> Choice:
     model = settings_for(locations, choice)
     if model.backend not in TERMS_PAGES:
         return choice
-    return {**choice, "program": program_of(model), **agreed_recipient(model, names_hosts=model.hosts is not None)}
+    return {**choice, "program": program_of(model), **_agreed_recipient(model, names_hosts=model.hosts is not None)}
 
 
-def agreed_recipient(model: ModelSettings, *, names_hosts: bool) -> Choice:
+def _agreed_recipient(model: ModelSettings, *, names_hosts: bool) -> Choice:
     """The setting that holds claude to today's recipient. Its own turns, sent to its own vendor, need none."""
     to = model.recipient or recipient(model)
     return {"recipient": to} if model.backend == "claude" and (names_hosts or to != "Anthropic") else {}
@@ -78,6 +79,16 @@ def save_choice(locations: Locations, choice: Choice, *, replacing: tuple[str, .
         table.update(choice)
 
     edit_config(locations.local_config, change)
+
+
+def save_hosts(locations: Locations, names: Collection[str]) -> None:
+    """Sets the hosts whose turns may go to the chosen model. A name may also be `all` or `none`."""
+    if unknown := set(names) - {*HOSTS, "all", "none"}:
+        raise UsageError(f"no such host: {one_line(min(unknown), 40)}. Choose from: {', '.join(HOSTS)}, all, none")
+    if (model := load_config(locations).settings.model).backend == "none":
+        raise UsageError("choose a model first, with: goodcall model use")
+    chosen = [host for host in HOSTS if host in names or "all" in names]
+    save_choice(locations, {"hosts": chosen, **_agreed_recipient(model, names_hosts=True)}, replacing=())
 
 
 def agreed_hosts(model: ModelSettings) -> list[str]:

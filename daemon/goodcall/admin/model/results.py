@@ -1,4 +1,4 @@
-"""Waits for the background model's work, with its progress, and shows what it found."""
+"""Shows the background model's work: its cost beforehand, its progress, and what it found."""
 
 import contextlib
 import shutil
@@ -9,11 +9,24 @@ from collections.abc import Callable, Iterator
 from goodcall.console.output import say
 from goodcall.protocol.calls import call
 from goodcall.protocol.judging import JudgingSummary
-from goodcall.protocol.model import MODEL_HISTORY, HistoryParams, WordEvent
+from goodcall.protocol.model import MODEL_HISTORY, HistoryParams, Spending, WordEvent
 from goodcall.terminal import counted, one_line
 
 _BAR = 24
 _WIDEST = 100
+
+
+def describe_plan(plan: Spending, noun: str) -> str:
+    """Says what the daemon's dry run would send, and what that would cost."""
+    estimate = plan.estimate
+    lines = [f"{counted(plan.turns, noun)} to send: {estimate}." if plan.turns else f"No {noun}s to send."]
+    if not estimate.fits:
+        lines.append("What does not fit today's budget is sent on the following days.")
+    if plan.withheld:
+        lines.append(
+            f"{counted(plan.withheld, noun)} withheld: offline_repos, or an agent that `goodcall model hosts` omits."
+        )
+    return "\n".join(lines)
 
 
 def judge_history(*, days: int | None, limit: int) -> None:

@@ -1,11 +1,10 @@
 """Offers the way to a strong model that needs none in the background: the agent in the conversation."""
 
-import subprocess
-import sys
-
-from goodcall.console.output import say
+from goodcall.admin.integrating import carry_out_plan, is_agreed, plan_integration, show_plan
+from goodcall.console.output import say, warn
 from goodcall.console.prompts import confirm
-from goodcall.integration.agents import AGENTS, AGENTS_WITH_SKILLS
+from goodcall.errors import GoodcallError
+from goodcall.integration.agents import AGENTS, AGENTS_WITH_SKILLS, Agent
 from goodcall.integration.record import read_installation
 from goodcall.locations import Locations
 from goodcall.models.language.programs import find_program
@@ -20,6 +19,15 @@ def offer_integration(locations: Locations, *, interactive: bool) -> None:
     )
     for agent in AGENTS_WITH_SKILLS.values() if interactive else ():
         if find_program(agent.name) and confirm(f"Show what that changes in {agent.title}?", default=True):
-            # The command lists its changes, and asks before it makes any.
-            subprocess.run([sys.executable, "-P", "-m", "goodcall", "integrate", agent.name], check=False)
-    say("")
+            _integrate(locations, agent)
+    say()
+
+
+def _integrate(locations: Locations, agent: Agent) -> None:
+    try:
+        plan = plan_integration(locations, agent)
+        show_plan(plan, locations)
+        if is_agreed():
+            say(carry_out_plan(plan, locations))
+    except GoodcallError as error:  # an agent's broken settings are no reason to abandon setup
+        warn(str(error))

@@ -1,23 +1,12 @@
 """goodcall inside a coding agent."""
 
 import argparse
-import difflib
-import os
-import shlex
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from goodcall.client.hook import run_hook
 from goodcall.client.parser import add_json_flag, command
-from goodcall.console.output import report, say, warn
-from goodcall.console.prompts import confirm, has_terminal
-from goodcall.errors import EXIT_OK, GoodcallError, UsageError
-
-if TYPE_CHECKING:
-    from goodcall.integration.agents import Agent
-    from goodcall.integration.installer import InstallPlan, PlannedEdit
-    from goodcall.integration.record import Installation
-    from goodcall.locations import Locations
+from goodcall.console.output import report
+from goodcall.console.prompts import has_terminal
+from goodcall.errors import EXIT_OK, UsageError
 
 _RELAYED = ("word", "audit", "review", "gist", "brief")
 
@@ -53,87 +42,25 @@ def integrate_command(args: argparse.Namespace) -> int:
     the daemon when a session ends; --checks and --recall need that hook.
     Shows the changes first. Each run replaces the flags of the last. Capture works without any of it.
     """
-    from goodcall.integration.faults import faults_of
+    from goodcall.admin.integrating import carry_out_plan, is_agreed, plan_integration, show_plan
+    from goodcall.integration.agents import AGENTS
+    from goodcall.integration.installer import plan_uninstall
     from goodcall.locations import locate
 
-    locations = locate()
-    plan = _plan(args, locations)
+    locations, agent = locate(), AGENTS[args.agent]
+    if args.remove:
+        plan = plan_uninstall(locations, agent)
+    else:
+        plan = plan_integration(locations, agent, checks=args.checks, recall=args.recall, hosts=args.share)
     if not args.json:
-        _show(plan, locations)
+        show_plan(plan, locations)
     if not args.yes and (plan.changes or plan.installation):
         if args.json or not has_terminal():
             raise UsageError("nothing was changed. To go ahead without being asked, add --yes")
-        if not confirm("Go ahead?"):
-            say("Nothing was changed.")
+        if not is_agreed():
             return EXIT_OK
-    plan.apply(locations)
-    agent, changed = plan.agent, [str(change.path) for change in plan.changes]
-    text = f"Installed. {agent.first_use}" if plan.installation else f"Nothing of goodcall is left in {agent.title}."
-    if plan.installation:
-        for fault in faults_of(agent, plan.installation):
-            warn(f"{fault.message}. To mend that: {fault.fix}")
-        text += _rules_advice(agent, locations)
-    return report({"agent": agent.name, "installed": not args.remove, "changed": changed}, text, as_json=args.json)
-
-
-def _plan(args: argparse.Namespace, locations: "Locations") -> "InstallPlan":
-    from goodcall.hosts import HOSTS
-    from goodcall.integration.agents import AGENTS
-    from goodcall.integration.installer import plan_install, plan_uninstall
-    from goodcall.store.consent import why_not_set_up
-
-    if args.remove:
-        return plan_uninstall(locations, AGENTS[args.agent])
-    if unknown := set(args.share) - HOSTS.keys():
-        raise UsageError(f"--share: no such host: {min(unknown)}. The hosts are: {', '.join(HOSTS)}")
-    if (args.checks or args.recall) and not AGENTS[args.agent].hooks:
-        raise UsageError("--checks and --recall need goodcall's hook, which only claude and codex get")
-    if reason := why_not_set_up(locations):
-        raise GoodcallError(reason)
-    return plan_install(locations, AGENTS[args.agent], checks=args.checks, recall=args.recall, hosts=args.share)
-
-
-def _show(plan: "InstallPlan", locations: "Locations") -> None:
-    for change in plan.changes:
-        _show_change(change, locations.shorten(change.path))
-    if plan.installation:
-        say("\n".join(_what_it_will_see(plan.agent, plan.installation)))
-
-
-def _what_it_will_see(agent: "Agent", installation: "Installation") -> Iterator[str]:
-    yield (
-        f"{agent.title} will be able to search your calls and turns in all projects. What goodcall "
-        f"shows it goes to {agent.vendor or 'whichever provider it runs on'}: redacted quotes from your "
-        f"{' and '.join(installation.hosts)} transcripts, and never from offline_repos."
-    )
-    if not (agent.vendor or installation.on_any_provider):
-        yield (
-            "Of its own sessions, it sees only those that ran on the provider of its last 30 minutes, and none if "
-            f"goodcall cannot tell which that is. To let it see them all, add: --share {agent.host}"
-        )
-    if installation.recall:
-        yield "Each session will start with a few kept calls of its project, in at most 400 tokens."
-    if agent.hooks:
-        yield "The hook's line about a capture is shown to you alone."
-
-
-def _rules_advice(agent: "Agent", locations: "Locations") -> str:
-    from goodcall.hosts import HOSTS, rules_file
-
-    file = None if agent.hooks else rules_file(HOSTS[agent.host], str(locations.home), os.environ)
-    return (
-        f"\nTo give it your promoted rules in every session: goodcall rules export {shlex.quote(file)}" if file else ""
-    )
-
-
-def _show_change(change: "PlannedEdit", name: str) -> None:
-    before, after = change.before, change.after
-    say(f"{'create' if not before else 'change' if after or change.keeps_empty_file else 'remove'} {name}")
-    if after and change.path.suffix != ".md":
-        from goodcall.privacy.redaction import redact  # a settings line beside ours may hold a key
-
-        lines = list(difflib.unified_diff(before.splitlines(), after.splitlines(), n=0, lineterm=""))[2:]
-        say(redact("\n".join(f"    {line}" for line in lines if not line.startswith("@@"))))
+    result = {"agent": agent.name, "installed": not args.remove, "changed": [str(it.path) for it in plan.changes]}
+    return report(result, carry_out_plan(plan, locations), as_json=args.json)
 
 
 def _relay_arguments(parser: argparse.ArgumentParser) -> None:
@@ -146,7 +73,7 @@ def _relay_arguments(parser: argparse.ArgumentParser) -> None:
 
 @command("relay", _relay_arguments)
 def relay_command(args: argparse.Namespace) -> int:
-    """Run word, review, audit or gist for a coding agent.
+    """Run word, review, audit, gist or brief for a coding agent.
 
     The skills and the MCP server use this.
     What it prints reaches the agent's vendor, so it leaves out offline repos and the hosts that you have not shared.

@@ -66,9 +66,9 @@ def start_command(args: argparse.Namespace) -> int:
     It runs as a service if one is installed, and detached otherwise. The command returns once the daemon answers.
     """
     from goodcall.admin.service.control import start
-    from goodcall.admin.service.outcome import carry_out
+    from goodcall.admin.service.reporting import run_and_report
 
-    return carry_out(start, as_json=args.json)
+    return run_and_report(start, as_json=args.json)
 
 
 @command("stop", add_json_flag)
@@ -78,9 +78,9 @@ def stop_command(args: argparse.Namespace) -> int:
     Turns that you type meanwhile are read when it next starts. To have them never kept, use `goodcall pause`.
     """
     from goodcall.admin.service.control import stop
-    from goodcall.admin.service.outcome import carry_out
+    from goodcall.admin.service.reporting import run_and_report
 
-    return carry_out(stop, as_json=args.json)
+    return run_and_report(stop, as_json=args.json)
 
 
 @command("restart", add_json_flag)
@@ -90,9 +90,9 @@ def restart_command(args: argparse.Namespace) -> int:
     Use it after an upgrade. If the config is bad, the running daemon is left alone.
     """
     from goodcall.admin.service.control import restart
-    from goodcall.admin.service.outcome import carry_out
+    from goodcall.admin.service.reporting import run_and_report
 
-    return carry_out(restart, as_json=args.json)
+    return run_and_report(restart, as_json=args.json)
 
 
 def _run_arguments(parser: argparse.ArgumentParser) -> None:
@@ -172,6 +172,6 @@ def service_command(args: argparse.Namespace) -> int:
     uninstall  stops the daemon and removes the service. Your data is kept.
     """
     from goodcall.admin.service.control import install_and_start, uninstall
-    from goodcall.admin.service.outcome import carry_out
+    from goodcall.admin.service.reporting import run_and_report
 
-    return carry_out(install_and_start if args.action == "install" else uninstall, as_json=args.json)
+    return run_and_report(install_and_start if args.action == "install" else uninstall, as_json=args.json)

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from goodcall.client.documents import DocumentOutput, add_document_arguments
 from goodcall.client.evidence_query import (
-    PATIENCE_SECONDS,
+    READ_TIMEOUT_SECONDS,
     add_filter_arguments,
     fetch_entries,
     filter_params,
@@ -112,7 +112,7 @@ def show_command(args: argparse.Namespace) -> int:
 def _show_entry(id: str, *, as_json: bool) -> int:
     from goodcall.client.evidence_view import Page, show_entry
 
-    reply = call(SHOW, ShowParams(id), timeout=PATIENCE_SECONDS)
+    reply = call(SHOW, ShowParams(id), timeout=READ_TIMEOUT_SECONDS)
     if as_json:
         print_json(reply.entry)
     else:

@@ -1,9 +1,9 @@
 """Which agents are read."""
 
 import argparse
-import os
 from typing import TYPE_CHECKING
 
+from goodcall.client.folders import absolute
 from goodcall.client.parser import add_json_flag, command
 from goodcall.console.output import print_json, say
 from goodcall.errors import EXIT_OK, UsageError
@@ -35,7 +35,7 @@ def hosts_command(args: argparse.Namespace) -> int:
     if args.action == "allow":
         _allow(locations, args)
     elif args.action == "add" and args.names:
-        add_folders(locations, [os.path.abspath(os.path.expanduser(name)) for name in args.names])
+        add_folders(locations, list(map(absolute, args.names)))
     elif args.action == "add" or args.names:
         raise UsageError("give folders to `hosts add`, and hosts to `hosts allow`")
     for host in host_states(locations):

@@ -2,7 +2,7 @@
 
 import argparse
 
-from goodcall.admin.model.results import progress_line, say_where
+from goodcall.admin.model.results import describe_plan, progress_line, say_where
 from goodcall.client.parser import add_json_flag, command
 from goodcall.console.output import print_json, say
 from goodcall.console.prompts import confirm, has_terminal
@@ -117,8 +117,6 @@ def word_command(args: argparse.Namespace) -> int:
 
 
 def _goes_ahead(args: argparse.Namespace) -> bool:
-    from goodcall.client.model.spending import describe_plan
-
     plan = call(WORD, WordParams(args.ids, dry_run=True))
     say(describe_plan(plan, "unworded capture"))
     if args.dry_run or not plan.turns:

@@ -1,12 +1,12 @@
 """What is kept, and what is erased."""
 
 import argparse
-import os
 from typing import TYPE_CHECKING
 
 from msgspec.structs import astuple, replace
 
-from goodcall.client.evidence_query import PATIENCE_SECONDS, add_scope_arguments, scope_params
+from goodcall.admin.repos import set_repo_rule
+from goodcall.client.evidence_query import READ_TIMEOUT_SECONDS, add_scope_arguments, scope_params
 from goodcall.client.folders import absolute
 from goodcall.client.parser import add_json_flag, command
 from goodcall.client.review.plain import older_entries
@@ -15,10 +15,9 @@ from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_FAILED, EXIT_OK, UsageError
 from goodcall.paths import is_utf8
 from goodcall.protocol.calls import call
-from goodcall.protocol.connection import DaemonDownError
 from goodcall.protocol.forget import FORGET, ForgetCounts, ForgetParams, Forgetting, ForgottenTurn
 from goodcall.protocol.method import Params
-from goodcall.protocol.repos import REPOS, SET_REPO_RULE, Repo, RepoRuleParams, Setting
+from goodcall.protocol.repos import REPOS, Repo
 from goodcall.terminal import counted, one_line
 
 if TYPE_CHECKING:
@@ -53,7 +52,8 @@ def repos_command(args: argparse.Namespace) -> int:
         raise UsageError(f"name a repo, such as: goodcall repos {args.rule} acme/shop")
     if not all(map(is_utf8, args.names)):
         raise UsageError("a rule's name must be UTF-8 text")
-    repos = _set(args.rule, args.names) if args.rule else call(REPOS, Params())
+    names = [absolute(name) if name.split("/")[0] in (".", "..") else name for name in args.names]
+    repos = set_repo_rule(args.rule, names) if args.rule else call(REPOS, Params())
     if args.json:
         for repo in repos:
             print_json(repo)
@@ -70,30 +70,6 @@ def repos_command(args: argparse.Namespace) -> int:
     for path in dict.fromkeys(path for repo in repos for path in repo.still_quoted_in):
         warn(f"this file of yours quotes the repo, and is left for you to edit or delete: {one_line(path)}")
     return EXIT_OK
-
-
-def _set(rule: Setting, typed: list[str]) -> list[Repo]:
-    names = [absolute(name) if name.split("/")[0] in (".", "..") else name for name in typed]
-    try:
-        return call(SET_REPO_RULE, RepoRuleParams(rule, names), timeout=300)
-    except DaemonDownError:
-        # A repo must be skippable before the daemon has read any of it.
-
-        from goodcall.config import load_config
-        from goodcall.locations import locate
-        from goodcall.moments.skip_history import SkipHistory
-        from goodcall.review.repos import describe_rule, full_name, set_rule
-        from goodcall.store.consent import has_consent
-        from goodcall.store.ledger import Ledger
-
-        if not has_consent(locations := locate()):
-            raise
-        names = [full_name(name, ()) for name in names]
-        set_rule(locations, rule, names)
-        SkipHistory(Ledger(locations.ledger), locations).follow(load_config(locations).settings.skip_repos)
-        if rule != "unset" and not all(os.path.exists(os.path.expanduser(name)) for name in names):
-            warn("the daemon is stopped. Once it runs, `goodcall status` names any rule that matches no repo")
-        return [describe_rule(name, load_config(locations).settings) for name in names]
 
 
 def _rules(repo: Repo) -> str:
@@ -132,7 +108,7 @@ def forget_command(args: argparse.Namespace) -> int:
 
     scope, page = scope_params(args), Page()
     params = ForgetParams(args.ids or None, args.session, scope.repo, scope.since, scope.until)
-    reply = call(FORGET, params, timeout=PATIENCE_SECONDS)
+    reply = call(FORGET, params, timeout=READ_TIMEOUT_SECONDS)
     has_work = any(astuple(reply.counts)) or reply.unread_files or reply.unfinished
     if not args.json:
         _preview(page, reply) if has_work else say("Nothing matches, so there is nothing to forget.")
@@ -142,7 +118,7 @@ def forget_command(args: argparse.Namespace) -> int:
         if not args.yes and not confirm("Forget this? It cannot be undone."):
             say("Nothing was forgotten.")
             return EXIT_FAILED
-        reply = call(FORGET, replace(params, confirm=True), timeout=PATIENCE_SECONDS)
+        reply = call(FORGET, replace(params, confirm=True), timeout=READ_TIMEOUT_SECONDS)
         if not args.json:
             say(f"Forgot {_amount(reply.counts)}.")
     if args.json:

@@ -4,7 +4,7 @@ import argparse
 
 from msgspec.structs import asdict
 
-from goodcall.client.evidence_query import PATIENCE_SECONDS, add_filter_arguments, filter_params, report_damage
+from goodcall.client.evidence_query import READ_TIMEOUT_SECONDS, add_filter_arguments, filter_params, report_damage
 from goodcall.client.parser import add_json_flag, command
 from goodcall.console.output import print_json, warn
 from goodcall.errors import UsageError
@@ -32,7 +32,7 @@ def search_command(args: argparse.Namespace) -> int:
     """
     if not 1 <= args.limit <= MOST_HITS:
         raise UsageError(f"--limit should be from 1 to {MOST_HITS}")
-    found = call(SEARCH, SearchParams(**asdict(filter_params(args)), limit=args.limit), timeout=PATIENCE_SECONDS)
+    found = call(SEARCH, SearchParams(**asdict(filter_params(args)), limit=args.limit), timeout=READ_TIMEOUT_SECONDS)
     if args.json:
         for hit in found.hits:
             print_json(hit)

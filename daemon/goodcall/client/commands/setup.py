@@ -1,16 +1,11 @@
 """Setting goodcall up, checking it and removing it."""
 
 import argparse
-import sys
 from functools import partial
-from typing import TYPE_CHECKING
 
 from goodcall.client.parser import add_json_flag, build_parser, command
-from goodcall.console.output import report, warn
-from goodcall.errors import EXIT_FAILED, EXIT_OK, GoodcallError
-
-if TYPE_CHECKING:
-    from goodcall.locations import Locations
+from goodcall.console.output import report
+from goodcall.errors import EXIT_FAILED, EXIT_OK
 
 _MARKS = {"ok": "✓", "note": "·", "problem": "✗"}
 
@@ -35,11 +30,11 @@ def setup_command(args: argparse.Namespace) -> int:
 
     Safe to repeat: it then only fetches what is missing and restarts the service.
     """
-    from goodcall.admin.service.outcome import carry_out
+    from goodcall.admin.service.reporting import run_and_report
     from goodcall.admin.setup.flow import set_up
 
     action = partial(set_up, take_defaults=args.yes, start=not args.no_service, model=args.model)
-    return carry_out(action, as_json=args.json)
+    return run_and_report(action, as_json=args.json)
 
 
 def _doctor_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,31 +67,9 @@ def doctor_command(args: argparse.Namespace) -> int:
 @command("uninstall", add_json_flag)
 def uninstall_command(args: argparse.Namespace) -> int:
     """Remove the service and integrations. Your data is kept."""
-    from goodcall.admin.service.control import uninstall
-    from goodcall.admin.service.outcome import carry_out
-    from goodcall.integration.agents import AGENTS
-    from goodcall.integration.installer import plan_uninstall
+    from goodcall.admin.uninstall import uninstall_all
 
-    status = EXIT_OK
-
-    def remove_all(locations: "Locations") -> str:
-        nonlocal status
-        done = []
-        for agent in AGENTS.values():
-            try:
-                plan = plan_uninstall(locations, agent)
-                plan.apply(locations)
-            except GoodcallError as error:  # one agent's broken settings are no reason to leave the daemon running
-                warn(str(error))
-                status = error.exit_status
-            else:
-                if plan.changes:
-                    done.append(f"Removed goodcall from {agent.title}.")
-        program = f"The program itself is in {locations.shorten(sys.prefix)}; remove it the way you installed it."
-        return "\n".join([*done, uninstall(locations), program])
-
-    carry_out(remove_all, as_json=args.json)
-    return status
+    return uninstall_all(as_json=args.json)
 
 
 def _completion_arguments(parser: argparse.ArgumentParser) -> None:

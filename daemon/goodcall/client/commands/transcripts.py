@@ -4,8 +4,8 @@ import argparse
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from goodcall.client.parser import command
-from goodcall.client.transcript_input import DamageReport, add_paths_arguments, turn_fields
+from goodcall.client.parser import add_json_flag, command
+from goodcall.client.transcript_input import DamageReport
 from goodcall.console.output import print_json, say, warn
 from goodcall.terminal import counted, one_line
 
@@ -13,9 +13,20 @@ if TYPE_CHECKING:
     from goodcall.capture.dry_run import ScannedTurn
     from goodcall.turn import Turn
 
+_JSON_FIELDS = ("file", "line", "session", "ts", "text", "id", "host", "via", "cwd")
+
+
+def _add_paths_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a transcript, or a folder to search")
+    add_json_flag(parser)
+
+
+def _turn_fields(turn: "Turn") -> dict[str, object]:
+    return {field: getattr(turn, field) for field in _JSON_FIELDS}
+
 
 def _turns_arguments(parser: argparse.ArgumentParser) -> None:
-    add_paths_arguments(parser)
+    _add_paths_arguments(parser)
     parser.add_argument(
         "--context", action="store_true", help="also show what the agent had just said, and what was pasted"
     )
@@ -35,7 +46,7 @@ def turns_command(args: argparse.Namespace) -> int:
     for turn in map(redact_turn, read_turns(args.paths, damage, text_only=not args.context, parallel=True)):
         if args.json:
             context = {"pastes": turn.pastes, "agent": {"words": turn.agent.words, "actions": turn.agent.actions}}
-            print_json(turn_fields(turn) | (context if args.context else {}))
+            print_json(_turn_fields(turn) | (context if args.context else {}))
         else:
             _show_turn(turn, previous, args.context)
         previous = turn
@@ -57,7 +68,7 @@ def _show_turn(turn: "Turn", previous: "Turn | None", in_context: bool) -> None:
     say("".join(f"    {line}\n" for line in text.split("\n")))
 
 
-@command("scan", add_paths_arguments)
+@command("scan", _add_paths_arguments)
 def scan_command(args: argparse.Namespace) -> int:
     """Show what would be captured from transcripts, as a dry run.
 
@@ -76,16 +87,16 @@ def scan_command(args: argparse.Namespace) -> int:
     settings = load_config(locations).settings
     places = Places(protected_places(Ledger(locations.ledger)))
     verdicts: Counter[str] = Counter()
-    for finding in dry_run(read_turns(args.paths, damage), settings, places, damage):
-        assessment = finding.assessment
+    for scanned in dry_run(read_turns(args.paths, damage), settings, places, damage):
+        assessment = scanned.assessment
         verdicts[assessment.verdict] += 1
         if assessment.verdict not in ("capture", "review"):
             continue
         if args.json:
-            judged = {"verdict": assessment.verdict, "category": assessment.category, "entry": finding.entry}
-            print_json(turn_fields(finding.turn) | judged | {"score": round(assessment.score, 3)})
+            judged = {"verdict": assessment.verdict, "category": assessment.category, "entry": scanned.entry}
+            print_json(_turn_fields(scanned.turn) | judged | {"score": round(assessment.score, 3)})
         else:
-            _show_finding(finding)
+            _show_scanned(scanned)
     if not args.json:
         say(f"{counted(verdicts.total(), 'turn')}: {verdicts['capture']} to capture, {verdicts['review']} to review.")
     if verdicts["unsupported"]:
@@ -93,9 +104,9 @@ def scan_command(args: argparse.Namespace) -> int:
     return damage.exit_status
 
 
-def _show_finding(finding: "ScannedTurn") -> None:
-    turn, entry = finding.turn, finding.entry
-    say(f"{finding.assessment.verdict} [{finding.assessment.category}] {turn.file}:{turn.line}")
+def _show_scanned(scanned: "ScannedTurn") -> None:
+    turn, entry = scanned.turn, scanned.entry
+    say(f"{scanned.assessment.verdict} [{scanned.assessment.category}] {turn.file}:{turn.line}")
     say(f"  you:   {one_line(turn.own_words, 300)}")
     if entry:
         say(f"  entry: {entry['summary']}\n  why:   {entry['why_it_was_good']}")

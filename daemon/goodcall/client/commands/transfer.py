@@ -1,13 +1,11 @@
 """Moving everything private to another machine."""
 
 import argparse
-import contextlib
-import os
 from pathlib import Path
 
 from goodcall.client.folders import absolute
 from goodcall.client.parser import add_json_flag, command
-from goodcall.console.output import print_json, say
+from goodcall.console.output import print_json, report, say
 from goodcall.errors import EXIT_OK
 from goodcall.protocol.calls import call
 from goodcall.protocol.connection import DaemonDownError
@@ -30,12 +28,8 @@ def backup_command(args: argparse.Namespace) -> int:
     never_mention rules. It holds no consent, model or key. It is not encrypted, and `forget` does not reach into it.
     """
     done = call(BACKUP, ArchiveParams(absolute(args.file)), timeout=None)
-    if args.json:
-        print_json(done)
-    else:
-        say(f"Backed up {_amount(done)} to {one_line(done.file)}")
-        say("It holds your own words and is not encrypted, so keep it private.")
-    return EXIT_OK
+    caution = "It holds your own words and is not encrypted, so keep it private."
+    return report(done, f"Backed up {_amount(done)} to {one_line(done.file)}\n{caution}", as_json=args.json)
 
 
 @command("restore", _file_argument)
@@ -49,7 +43,11 @@ def restore_command(args: argparse.Namespace) -> int:
     try:
         done, not_set_up = call(RESTORE, ArchiveParams(file), timeout=None), None
     except DaemonDownError:
-        done, not_set_up = _restore_without_the_daemon(Path(file))
+        from goodcall.admin.restore import restore_without_the_daemon
+        from goodcall.locations import locate
+        from goodcall.store.consent import why_not_set_up
+
+        done, not_set_up = restore_without_the_daemon(locate(), Path(file)), why_not_set_up(locate())
     if args.json:
         print_json(done)
         return EXIT_OK
@@ -66,31 +64,6 @@ def restore_command(args: argparse.Namespace) -> int:
     if not_set_up:
         say(f"Capture is off: {not_set_up}")
     return EXIT_OK
-
-
-def _restore_without_the_daemon(file: Path) -> tuple[Restored, str | None]:
-    """Also returns why goodcall is not set up here, if it is not."""
-    import structlog
-
-    from goodcall.config import LiveConfig
-    from goodcall.locations import locate
-    from goodcall.server.daemon import only_instance
-    from goodcall.server.recovery import open_workspace
-    from goodcall.store.consent import why_not_set_up
-    from goodcall.store.files import make_private_folder
-    from goodcall.transfer.restore import check_archive, restore
-
-    os.umask(0o077)
-    structlog.configure(logger_factory=structlog.ReturnLoggerFactory())
-    locations = locate()
-    locations.check()
-    config = LiveConfig(locations)
-    make_private_folder(locations.state_dir)
-    with only_instance(locations):
-        check_archive(file, locations, config)  # first, since opening the state may build or migrate it
-        space = open_workspace(locations, config)
-        with contextlib.closing(space.db):
-            return restore(space, file), why_not_set_up(locations)
 
 
 def _amount(done: BackedUp | Restored) -> str:

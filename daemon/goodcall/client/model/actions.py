@@ -3,15 +3,12 @@
 import argparse
 import os
 
-import msgspec
-
 from goodcall.admin.model.checking import describe_trial, try_model, warn_of_variables
-from goodcall.admin.model.choosing import agreed_hosts, agreed_recipient, completed, disclosure, save_choice
-from goodcall.admin.model.results import judge_history
+from goodcall.admin.model.choosing import agreed_hosts, completed, disclosure, save_choice, save_hosts
+from goodcall.admin.model.results import describe_plan, judge_history
 from goodcall.admin.setup.integrate_step import offer_integration
 from goodcall.admin.setup.model_step import choose_model, report_trial
 from goodcall.client.folders import absolute
-from goodcall.client.model.spending import describe_plan
 from goodcall.config import load_config
 from goodcall.console.output import print_json, report, say, warn
 from goodcall.console.prompts import confirm, has_terminal
@@ -29,7 +26,6 @@ from goodcall.protocol.model import (
     HistoryParams,
     PreviewParams,
 )
-from goodcall.settings import HOSTS
 from goodcall.store.consent import has_consent
 from goodcall.terminal import counted
 
@@ -104,12 +100,7 @@ def use(args: argparse.Namespace) -> int:
 def hosts(args: argparse.Namespace) -> int:
     locations = locate()
     if args.hosts:
-        if unknown := set(args.hosts) - {*HOSTS, "all", "none"}:
-            raise UsageError(f"no such host: {min(unknown)}. Choose from: {', '.join(HOSTS)}, all, none")
-        if (model := load_config(locations).settings.model).backend == "none":
-            raise UsageError("choose a model first, with: goodcall model use")
-        chosen = [host for host in HOSTS if host in args.hosts or "all" in args.hosts]
-        save_choice(locations, {"hosts": chosen, **agreed_recipient(model, names_hosts=True)}, replacing=())
+        save_hosts(locations, args.hosts)
     model = load_config(locations).settings.model
     agreed = agreed_hosts(model)
     text = f"Turns from {', '.join(agreed)} may go to {recipient(model)}." if agreed else "No turns go to a model."
@@ -120,7 +111,7 @@ def test(args: argparse.Namespace) -> int:
     locations = locate()
     warn_of_variables(load_config(locations).settings.model)
     trial = try_model(locations)
-    return report(msgspec.to_builtins(trial), describe_trial(trial), as_json=args.json)
+    return report(trial, describe_trial(trial), as_json=args.json)
 
 
 def preview(args: argparse.Namespace) -> int:

@@ -1,7 +1,7 @@
 """The questions at the end of a review."""
 
 from goodcall.client.review.plain import finishing, unknown_repo_question
-from goodcall.client.review.questions import Asking, KeyQuestion, confirm
+from goodcall.client.review.questions import Asking, KeyQuestion, ask_to_confirm
 from goodcall.client.review.state import Review
 from goodcall.protocol.calls import call
 from goodcall.protocol.forget import FORGET, ForgetParams
@@ -24,7 +24,7 @@ class Finisher:
         review = self._review
         unruled = review.act_on_all(ReviewParams()).unknown_repos
         undecided = [item for item in review.items if not item.kept and item.state != "live"]
-        if undecided and not (yield from confirm(f"Finish, and discard {_described(undecided)}?")):
+        if undecided and not (yield from ask_to_confirm(f"Finish, and discard {_described(undecided)}?")):
             return None
         unruled = {name: count for name, count in unruled.items() if name not in self._left_as_is}
         if len(unruled) > _MOST_REPO_QUESTIONS:
@@ -43,7 +43,7 @@ class Finisher:
     def _settle_repo(self, name: str, count: int) -> Asking[bool]:
         key = yield KeyQuestion(unknown_repo_question(name, count), _REPO_CHOICES, default="l")
         warning = f"Delete {counted(count, 'capture')} and this repo's indexed turns, and never read it again?"
-        if key is None or (key == "s" and not (yield from confirm(warning))):
+        if key is None or (key == "s" and not (yield from ask_to_confirm(warning))):
             return False
         if key == "l":
             self._left_as_is.add(name)
@@ -52,9 +52,9 @@ class Finisher:
         if key == "p":
             self._review.selected_id = reply.plain[0]
             # The new words name things, so the user sees them while they can still be changed.
-            return (yield from confirm("Promoted to plain. Finish with this wording?"))
+            return (yield from ask_to_confirm("Promoted to plain. Finish with this wording?"))
         older = counted(reply.older_entries.get(name, 0), "older entry", "older entries")
-        if name in reply.older_entries and (yield from confirm(f"Also forget its {older}, for good?")):
+        if name in reply.older_entries and (yield from ask_to_confirm(f"Also forget its {older}, for good?")):
             quoting = call(FORGET, ForgetParams(repo=name, confirm=True), timeout=None).still_quoted_in
             self.notes += [f"{path} still quotes what was forgotten." for path in quoting]
         return True

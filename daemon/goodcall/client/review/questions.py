@@ -17,5 +17,5 @@ Asking = Generator[KeyQuestion, str | None, _T]
 """An answer is the key of the user's choice, or None if they back out."""
 
 
-def confirm(text: str) -> Asking[bool]:
+def ask_to_confirm(text: str) -> Asking[bool]:
     return (yield KeyQuestion(text, [("y", "yes"), ("n", "no")])) == "y"

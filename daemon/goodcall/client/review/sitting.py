@@ -1,9 +1,9 @@
 """One sitting at the review screen, from its opening to the last words."""
 
+from goodcall.client.review.controls import Controls
+from goodcall.client.review.display import Display
 from goodcall.client.review.plain import NOTHING_WAITS, STILL_READING, unified_list
-from goodcall.client.review.screen import ReviewScreen
 from goodcall.client.review.state import Review
-from goodcall.client.review.terminal import Terminal
 from goodcall.console.output import say
 from goodcall.protocol.review import ReviewParams
 from goodcall.terminal import counted, one_line
@@ -14,13 +14,13 @@ def review_on_screen(scope: ReviewParams) -> None:
     if not review.items:
         say(unified_list(review.opening, review.scope) + ("" if review.caught_up else f" {STILL_READING}"))
         return
-    screen = ReviewScreen(review)
+    controls = Controls(review)
     try:
-        Terminal(screen).run()
+        Display(controls).run()
     finally:
         review.send_held()
     review.list_sessions()
-    say("\n".join([_farewell(review), *map(one_line, screen.finisher.notes)]))
+    say("\n".join([_farewell(review), *map(one_line, controls.finisher.notes)]))
 
 
 def _farewell(review: Review) -> str:

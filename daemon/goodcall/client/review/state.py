@@ -12,7 +12,7 @@ from goodcall.protocol.calls import call
 from goodcall.protocol.review import REVIEW, REVIEW_SESSIONS, FolderParams, Item, Period, Reviewed, ReviewParams
 
 _UNDO_SECONDS = 6
-_PATIENCE_SECONDS = 300
+_TIMEOUT_SECONDS = 300
 _MOST_SESSIONS_SINGLY = 3
 
 
@@ -72,7 +72,7 @@ class Review:
 
     def open(self, scope: ReviewParams) -> None:
         self.send_held()
-        self.opening, self.scope = call(REVIEW, scope, timeout=_PATIENCE_SECONDS), scope
+        self.opening, self.scope = call(REVIEW, scope, timeout=_TIMEOUT_SECONDS), scope
         episodes = by_episode(self.opening.items)
         self._items = {item.id: item for episode in episodes for item in episode}
         self._episodes = {item.id: [each.id for each in episode] for episode in episodes for item in episode}
@@ -150,7 +150,7 @@ class Review:
         return True
 
     def _send(self, params: ReviewParams) -> Reviewed:
-        reply = call(REVIEW, replace(params, session=self.session), timeout=_PATIENCE_SECONDS)
+        reply = call(REVIEW, replace(params, session=self.session), timeout=_TIMEOUT_SECONDS)
         for item in reply.kept:
             self._update(item)
         for id in reply.dropped:

@@ -80,14 +80,14 @@ class Gateway:
         of fixed length in it, which strict schemas cannot express. `purpose` and `turn_ids` go in the sent list.
         """
         model = self.require()
-        patience = CallLimits(model.timeout_seconds, lambda: self._closed or bool(cancelled and cancelled()))
-        patience.check()
+        limits = CallLimits(model.timeout_seconds, lambda: self._closed or bool(cancelled and cancelled()))
+        limits.check()
         call, charged = secrets.token_hex(6), count_tokens(system + prompt) + TYPICAL_ANSWER_TOKENS
         record = {"call": call, "ts": clock.stamp(), "purpose": purpose, "model": choice.describe_model(model)}
         self.usage.begin_call(model, charged, record | {"characters": len(prompt), "turns": list(turn_ids)})
         used = charged
         try:
-            reply = send(model, ModelRequest(system, prompt, strict_schema(answer)), patience)
+            reply = send(model, ModelRequest(system, prompt, strict_schema(answer)), limits)
             used = reply.tokens or count_tokens(system + prompt + reply.text)
             result = read_answer(reply.text, answer)
         except ModelError as error:
@@ -126,9 +126,7 @@ class Gateway:
         self._closed = True
 
 
-def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> ModelReply:
+def send(model: ModelSettings, request: ModelRequest, limits: CallLimits) -> ModelReply:
     # Loaded on first use, so that a daemon with no model carries no HTTP or TLS code.
-    reply: ModelReply = importlib.import_module(f"{__package__}.backends.{model.backend}").send(
-        model, request, patience
-    )
+    reply: ModelReply = importlib.import_module(f"{__package__}.backends.{model.backend}").send(model, request, limits)
     return reply

@@ -73,7 +73,7 @@ def empty_folder() -> Iterator[Path]:
 
 
 def run_program(
-    command: list[str], folder: Path, patience: CallLimits, *, stdin: str = "", variables: Mapping[str, str] = {}
+    command: list[str], folder: Path, limits: CallLimits, *, stdin: str = "", variables: Mapping[str, str] = {}
 ) -> ProgramResult:
     environment = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON} | dict(variables)
     # A program installed by npm needs the `node` beside it, which a service's PATH may lack.
@@ -86,7 +86,7 @@ def run_program(
         lifeline, held = os.pipe()
         stack.callback(os.close, lifeline)
         stack.callback(os.close, held)
-        limit = patience.seconds + _GUARD_GRACE_SECONDS
+        limit = limits.seconds + _GUARD_GRACE_SECONDS
         process = subprocess.Popen(
             [sys.executable, "-I", "-S", guard.__file__, str(lifeline), str(limit), str(folder), *command],
             stdin=given,
@@ -99,7 +99,7 @@ def run_program(
         )
         stack.callback(_end_group, process)
         while process.poll() is None:
-            patience.check()
+            limits.check()
             if any(os.fstat(file.fileno()).st_size > MAX_REPLY_BYTES for file in (out, err)):
                 raise ModelError("bad_answer", f"{command[0]} wrote far more than an answer")
             time.sleep(POLL_SECONDS)

@@ -43,15 +43,15 @@ class WebResult(msgspec.Struct):
 _resting: list[Child[WebResult]] = []  # each caller takes its own, so that cancelling one call ends no other
 
 
-def fetch(request: WebRequest, patience: CallLimits) -> Response:
+def fetch(request: WebRequest, limits: CallLimits) -> Response:
     child = Child(f"{__package__}.web_worker", WebResult, _IDLE_SECONDS)
     with contextlib.suppress(IndexError):
         child = _resting.pop()
     with ThreadPoolExecutor(1, "model-request") as thread:
-        call = thread.submit(child.call, request, patience.seconds + 1)
+        call = thread.submit(child.call, request, limits.seconds + 1)
         try:
             while wait([call], POLL_SECONDS).not_done:
-                patience.check()
+                limits.check()
             outcome = call.result()
         except ChildError as error:
             raise ModelError("unavailable", f"cannot make a request. {error}") from None

@@ -1,1 +1,1 @@
-"""One module for each value of `model.backend`, each with `send(model, request, patience) -> Reply`."""
+"""One module for each value of `model.backend`, each with `send(model, request, limits) -> Reply`."""

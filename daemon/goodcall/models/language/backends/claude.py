@@ -40,12 +40,12 @@ class _Result(msgspec.Struct):
     usage: _Usage | None = None
 
 
-def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> ModelReply:
+def send(model: ModelSettings, request: ModelRequest, limits: CallLimits) -> ModelReply:
     _check_recipient(model)
     command = [program_of(model), *_LOCKED_DOWN, "--model", str(model_name(model))]
     command += ["--system-prompt", request.system, "--json-schema", json.dumps(request.schema)]
     with empty_folder() as folder:
-        finished = run_program(command, folder, patience, stdin=_LEAD + request.prompt, variables=_VARIABLES)
+        finished = run_program(command, folder, limits, stdin=_LEAD + request.prompt, variables=_VARIABLES)
     check_flags_known(finished, "claude", _OLDEST)
     result = _result(finished)
     tokens = sum(msgspec.structs.astuple(result.usage or _Usage()))

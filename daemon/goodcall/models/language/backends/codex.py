@@ -65,11 +65,11 @@ class _Event(msgspec.Struct):
     usage: _Usage | None = None
 
 
-def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> ModelReply:
+def send(model: ModelSettings, request: ModelRequest, limits: CallLimits) -> ModelReply:
     program = program_of(model)
     with empty_folder() as folder:
-        _check_version(program, folder, patience)
-        entry = _catalogue_entry(program, model.name, folder, patience)
+        _check_version(program, folder, limits)
+        entry = _catalogue_entry(program, model.name, folder, limits)
         system, catalogue, schema = folder / "system.md", folder / "catalog.json", folder / "schema.json"
         system.write_text(request.system, "utf-8")
         catalogue.write_text(json.dumps({"models": [entry]}))
@@ -79,13 +79,13 @@ def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> M
         options = [*_OPTIONS, *(f"{key}={json.dumps(str(value), ensure_ascii=False)}" for key, value in chosen.items())]
         command = [program, "exec", *_FLAGS, "-m", entry["slug"], "--output-schema", str(schema)]
         command += [part for option in options for part in ("-c", option)]
-        finished = run_program([*command, "-"], folder, patience, stdin=request.prompt)
+        finished = run_program([*command, "-"], folder, limits, stdin=request.prompt)
     check_flags_known(finished, "codex", _OLDEST)
     return _reply(finished)
 
 
-def _check_version(program: str, folder: Path, patience: CallLimits) -> None:
-    printed = run_program([program, "--version"], folder, patience).stdout
+def _check_version(program: str, folder: Path, limits: CallLimits) -> None:
+    printed = run_program([program, "--version"], folder, limits).stdout
     found = re.search(rb"codex\S{0,40} (\d{1,9})\.(\d{1,9})\.(\d{1,9})", printed)
     # A build from source calls itself 0.0.0.
     if found and (0, 0, 0) < tuple(map(int, found.groups())) < tuple(map(int, _OLDEST.split("."))):
@@ -102,8 +102,8 @@ def _login_settings() -> dict[str, str]:
     return {"cli_auth_credentials_store": store} if isinstance(store, str) else {}
 
 
-def _catalogue_entry(program: str, name: str | None, folder: Path, patience: CallLimits) -> dict[str, Any]:
-    listed = run_program([program, "debug", "models", "--bundled"], folder, patience)
+def _catalogue_entry(program: str, name: str | None, folder: Path, limits: CallLimits) -> dict[str, Any]:
+    listed = run_program([program, "debug", "models", "--bundled"], folder, limits)
     try:
         entries = sorted(json.loads(listed.stdout)["models"], key=lambda e: (e["visibility"] != "list", e["priority"]))
         entry = next((entry for entry in entries if entry["slug"] == name), entries[0])

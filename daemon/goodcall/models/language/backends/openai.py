@@ -16,7 +16,7 @@ _ANSWER_LIMITS = ("max_tokens", "max_completion_tokens")
 _LISTING_SECONDS = 10
 
 
-def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> ModelReply:
+def send(model: ModelSettings, request: ModelRequest, limits: CallLimits) -> ModelReply:
     if not model.url:
         raise ModelError("not_configured", 'model.url is not set, and the "openai" back end needs it')
     # Local servers enforce the schema without showing it to the model.
@@ -33,7 +33,7 @@ def send(model: ModelSettings, request: ModelRequest, patience: CallLimits) -> M
     # No temperature: the server's default suits its model, while 0 can send a reasoning model into a loop.
     post = WebRequest(model.url, "/chat/completions", _checked(_key(model)), body)
     while True:
-        response = fetch(post, patience)
+        response = fetch(post, limits)
         status, said = response.status, response.body
         if status == 200:
             completion = parse_completion(said)

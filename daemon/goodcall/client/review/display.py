@@ -13,8 +13,8 @@ from prompt_toolkit.layout import DynamicContainer, FormattedTextControl, HSplit
 from rich.console import Console
 from rich.text import Text
 
+from goodcall.client.review.controls import Controls
 from goodcall.client.review.layout import foot, top
-from goodcall.client.review.screen import ReviewScreen
 
 _TICK_SECONDS = 0.2
 _ESCAPE_SECONDS = 0.05  # how long an escape may wait for the rest of a sequence
@@ -23,12 +23,12 @@ _FORM_KEYS = ("escape", "c-m", "c-j", "c-i", "s-tab", "up", "down")
 _STYLER = Console(color_system="standard", force_terminal=True, no_color=False)
 
 
-class Terminal:
-    def __init__(self, screen: ReviewScreen) -> None:
-        self._screen = screen
+class Display:
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
         self._top = Window(FormattedTextControl(self._drawn(self._top_lines), focusable=True), always_hide_cursor=True)
         nothing = Window(height=0)
-        form = DynamicContainer(lambda: screen.form.container if screen.form else nothing)
+        form = DynamicContainer(lambda: controls.form.container if controls.form else nothing)
         hints = Window(FormattedTextControl(self._drawn(self._foot_lines)), dont_extend_height=True)
         self._app: Application[None] = Application(
             Layout(HSplit([self._top, form, hints])), key_bindings=self._bindings(), full_screen=True
@@ -48,11 +48,11 @@ class Terminal:
     async def _keep_ticking(self) -> None:
         while True:
             await asyncio.sleep(_TICK_SECONDS)
-            if self._screen.tick():
+            if self._controls.tick():
                 self._app.invalidate()
 
     def _bindings(self) -> KeyBindings:
-        bindings, is_editing = KeyBindings(), Condition(lambda: self._screen.form is not None)
+        bindings, is_editing = KeyBindings(), Condition(lambda: self._controls.form is not None)
         # Named one by one, since prompt_toolkit's own bindings of these keys would win over a wildcard.
         for key in (Keys.Any, *_FORM_KEYS, "left", "right", "pageup", "pagedown", "home", "end", "c-d"):
             bindings.add(key, filter=~is_editing, eager=key == "escape")(self._press)
@@ -68,17 +68,17 @@ class Terminal:
         key = event.key_sequence[0].key
         name = key.value if isinstance(key, Keys) else key
         try:
-            if not self._screen.press(_NAMES.get(name, name)):
+            if not self._controls.press(_NAMES.get(name, name)):
                 self._app.key_processor.empty_queue()  # those keys were meant for the next item
         except Exception as error:  # prompt_toolkit would print its message, which may quote a transcript
             self._exit(error)
-        self._app.layout.focus(self._screen.form.active if self._screen.form else self._top)
-        if self._screen.is_over and not self._app.is_done:
+        self._app.layout.focus(self._controls.form.active if self._controls.form else self._top)
+        if self._controls.is_over and not self._app.is_done:
             self._app.exit()
 
     def _paste(self, event: KeyPressEvent) -> None:
-        if self._screen.form:
-            self._screen.form.paste(event.data)
+        if self._controls.form:
+            self._controls.form.paste(event.data)
 
     def _exit(self, error: BaseException) -> None:
         if not self._app.is_done:
@@ -86,10 +86,10 @@ class Terminal:
 
     def _top_lines(self, columns: int, rows: int) -> list[Text]:
         room = rows - len(self._foot_lines(columns, rows))
-        return top(self._screen.review, self._screen.overlay(columns), columns, room)
+        return top(self._controls.review, self._controls.overlay(columns), columns, room)
 
     def _foot_lines(self, columns: int, rows: int) -> list[Text]:
-        return foot(self._screen.overlay(columns), columns)[-rows:]
+        return foot(self._controls.overlay(columns), columns)[-rows:]
 
     def _drawn(self, lines: Callable[[int, int], list[Text]]) -> Callable[[], ANSI]:
         def draw() -> ANSI:

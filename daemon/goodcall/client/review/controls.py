@@ -34,7 +34,7 @@ _NOT_WORDED = {
 }
 
 
-class ReviewScreen:
+class Controls:
     def __init__(self, review: Review) -> None:
         self.review, self.finisher = review, Finisher(review)
         self.is_over = False

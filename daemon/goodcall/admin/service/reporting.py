@@ -11,7 +11,7 @@ from goodcall.errors import EXIT_OK
 from goodcall.locations import Locations, locate
 
 
-def carry_out(action: Callable[[Locations], str], *, as_json: bool) -> int:
+def run_and_report(action: Callable[[Locations], str], *, as_json: bool) -> int:
     """Prints the action's closing words, or for a script, how things stand after it."""
     if not as_json:
         say(action(locate()))
