@@ -70,6 +70,7 @@ def test_a_private_brief_has_words_and_commits_and_marks_what_is_not_reviewed(ru
     committed_call(running, days_ago=3)
     assert stories(running.run("brief", "--json", check=0).stdout) == []
     private = running.run("brief", "--private", check=0).stdout
+    assert private.startswith("# Judgment calls (private)\n\n")
     assert all(part in private for part in ("Stripe", "Commit 1a2b3c4: Drop the retry", "not yet reviewed"))
     running.run("review", "--keep", running.json("queue")[0]["id"], check=0)
     assert [story["reviewed"] for story in stories(running.run("brief", "--private", "--json").stdout)] == [True]

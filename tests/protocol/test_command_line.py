@@ -3,9 +3,12 @@
 import re
 from pathlib import Path
 
+import pytest
+
 import goodcall
 from goodcall.client.advice import ADVICE
 from goodcall.client.commands import MODULES
+from goodcall.client.parser import parse
 
 
 def test_help_lists_the_everyday_commands_first_and_fits_a_narrow_terminal(home):
@@ -18,8 +21,27 @@ def test_help_lists_the_everyday_commands_first_and_fits_a_narrow_terminal(home)
     assert home.run("help", "log", check=0).stdout == home.run("log", "--help", check=0).stdout
 
 
-def test_a_mistyped_command_gets_a_suggestion(home):
-    assert "Did you mean review?" in home.run("revew", check=2).stderr
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("revew", "Did you mean review?"),
+        ("version", "Did you mean --version?"),
+        ("--json status", "flags go after the command, as in: goodcall status --json"),
+        ("search cache --sinse 30d", "search does not take “--sinse”. Did you mean --since?"),
+        ("review --kep=3f9a", "Did you mean --keep? See: goodcall review --help"),
+        ("show 3f9a 77c1", "show does not take “77c1”. See: goodcall show --help"),
+        ("forget 3f9a --yes 77c1", "forget does not take “77c1”"),
+        ("review --top 0", "--top: should be a whole number from 1 up"),
+        ("log -n -1", "--limit: should be a whole number from 0 up"),
+        ("search cache -n 1001", "should be a whole number from 1 to 1000"),
+    ],
+)
+def test_a_mistake_is_named_with_what_was_likely_meant(home, typed, answer):
+    assert answer in home.run(*typed.split(), check=2).stderr
+
+
+def test_words_may_stand_on_both_sides_of_a_flag():
+    assert parse(["search", "why", "--since", "30d", "no", "cache"]).words == ["why", "no", "cache"]
 
 
 def test_flags_are_named_by_the_client_and_not_on_the_socket(running):

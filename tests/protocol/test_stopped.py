@@ -28,6 +28,7 @@ def test_reading_gives_the_same_with_the_daemon_and_without(captured, ending):
 
     assert results() == running
     assert "the daemon is not running" in captured.run("queue", check=1).stderr
+    assert "what it has not read was not searched" in captured.run("search", "retry", check=0).stderr
 
 
 def test_readers_and_a_starting_daemon_share_a_database_that_must_be_rebuilt(captured):

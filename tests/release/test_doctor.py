@@ -24,7 +24,8 @@ def test_a_sound_machine_has_no_problem(running):
 
 
 def test_before_setup_it_says_so_and_creates_nothing(home):
-    assert "not set up" in problems(home)[0]
+    (problem,) = problems(home)
+    assert "not set up" in problem
     assert list(home.path.iterdir()) == []
 
 

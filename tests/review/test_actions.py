@@ -20,6 +20,15 @@ def test_without_a_terminal_review_prints_the_unified_list(running):
     assert candidate.startswith("  2. [other] ") and candidate.endswith(f"(swept)  {ids[1][:8]}")
 
 
+def test_a_candidate_is_not_passed_off_as_a_call_with_a_category(running):
+    _, (_, candidate) = session_with(running, calls=1, doubts=1, days_ago=1)
+
+    assert "1 call and 1 candidate to review." in running.run(check=0).stdout
+    for command in (["queue"], ["search", "regex"], ["show", candidate]):
+        (line,) = (line for line in running.run(*command, check=0).stdout.split("\n") if line.startswith(candidate[:8]))
+        assert "other" not in line
+
+
 def test_keeping_a_swept_item_writes_both_stores_once_and_a_live_one_changes_nothing(running):
     _, (live,) = session_with(running, calls=1)
     _, (swept, undecided) = session_with(running, days_ago=3)
@@ -95,7 +104,8 @@ def test_an_unworded_capture_needs_both_a_summary_and_a_reason(running):
     _, (id,) = session_with(running, calls=0, doubts=1)
     assert "privately until it is worded" in running.run("review", "--keep", id, check=0).stdout
 
-    assert "why_it_was_good" in running.run("review", "--edit", id, f"summary={SUMMARY}", check=1).stderr
+    refusal = running.run("review", "--edit", id, f"summary={SUMMARY}", check=1).stderr
+    assert f"the why_it_was_good of {id[:8]} is missing" in refusal
     assert running.entries() == []
     running.run("review", "--edit", id, f"summary={SUMMARY}", f"why={WHY}", check=0)
 

@@ -28,6 +28,9 @@ def test_a_period_takes_its_own_moments_from_every_session(running):
     assert listed(running, "--until", stamp(10)[:10]) == [older]
     assert listed(running, "--during", stamp(3)[:10]) == [this_week]
     assert listed(running, "--all") == listed(running, "--top", "3")
+    assert "\nbest 3 · " in running.run("review", "--top", "3", check=0).stdout
+    assert "\nall that waits · " in running.run("review", "--top", "10", check=0).stdout
+    assert "2 more items wait in 2 other sessions" in running.run("review", check=0).stdout
     assert "Nothing awaits review until 2001-12-31." in running.run("review", "--until", "2001", check=0).stdout
     assert "ends before" in running.run("review", "--since", "2025", "--until", "2024", check=2).stderr
     assert "either a period or a session" in running.run("review", "--week", "abc", check=2).stderr
@@ -62,7 +65,7 @@ def test_new_is_what_was_found_after_the_last_finished_review(running):
     assert new["user_words"] == GOOD_CALLS[2]
     assert set(listed(running, "--all")) == {new["id"], passed_over}
     overview = running.run(check=0).stdout
-    assert all(text in overview for text in ("1 call to review since", new["title"], "1 older call", "review --new"))
+    assert all(text in overview for text in ("1 call to review since", new["title"], "1 older item", "review --new"))
 
 
 def test_a_bare_goodcall_is_never_an_error(home):

@@ -21,6 +21,7 @@ def test_a_days_review_is_a_few_keys(running):
     with Display(running, "review", columns=160) as terminal:
         frame = terminal.shows("CANDIDATES", "? help")
         assert GOOD_CALL in frame and PROPOSAL in frame and "(swept)" in frame
+        assert frame.count("○ candidate ") == 2
 
         terminal.press("\rdpf")
         terminal.shows("discard 1 undecided item?")
@@ -38,7 +39,9 @@ def test_finishing_says_when_only_repeats_are_left(running):
     one_episode(running)
     with Display(running, "review") as terminal:
         terminal.shows("help")
-        terminal.press("af")
+        terminal.press("aa")
+        terminal.shows("No confirmed item is undecided.")
+        terminal.press("f")
         terminal.shows("discard 1 repeat (↳)?")
         terminal.press("y\r")
 
@@ -69,7 +72,9 @@ def test_a_refused_edit_names_the_word_and_keeps_the_typing(running):
         terminal.shows("Kept.")
         terminal.press("c3")
         terminal.shows("Kept as bug-catch")
-        terminal.press(f"e{ERASE_LINE}Never saved")
+        terminal.press(f"e{ERASE_LINE}\r")
+        terminal.shows("“Summary” cannot be empty.")
+        terminal.press("Never saved")
         terminal.shows("Never saved", "cancel")
         terminal.press(ESCAPE)
         terminal.shows("help")

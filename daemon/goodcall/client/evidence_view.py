@@ -42,11 +42,15 @@ class Page:
         whole_id: bool = False,
         standing: str = "",
     ) -> None:
+        """Prints an item's first line. A candidate's category is "other" until it is promoted, so that is left out."""
         parts = [
             (id if whole_id else id[:_SHORT_ID], "dim"),
             (date, ""),
             (standing, "dim" if standing == "turn" else "bold"),
-            (category, f"bold {CATEGORY_COLOURS.get(category or '', '')}"),
+            (
+                None if (standing, category) == ("suggested", "other") else category,
+                f"bold {CATEGORY_COLOURS.get(category or '', '')}",
+            ),
             (project, "dim"),
         ]
         self._print(Text("  ").join(Text(one_line(str(words)), style) for words, style in parts if words), 0)

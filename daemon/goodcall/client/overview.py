@@ -40,12 +40,14 @@ def _news_and_steps() -> tuple[list[str], _Steps]:
 def _lines(status: Status, news: News) -> list[str]:
     since = f" since your review of {news.last_finished[:10]}" if news.last_finished else ""
     if news.new:
-        lines = [f"{counted(news.new, 'call')} to review{since}." + " The best:" * (news.new > len(news.best))]
+        counts = {"call": news.new - news.candidates, "candidate": news.candidates}
+        found = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+        lines = [f"{found} to review{since}." + " The best:" * (news.new > len(news.best))]
         lines += [f"  {item.ts[:10]}  {one_line(item.title, 100)}" for item in news.best]
     else:
         lines = [f"Nothing new{since}." if since else "Nothing has been found yet. Keep working as usual."]
     if news.waiting > news.new:
-        lines.append(f"{counted(news.waiting - news.new, 'older call still waits', 'older calls still wait')}.")
+        lines.append(f"{counted(news.waiting - news.new, 'older item still waits', 'older items still wait')}.")
     if status["backlog"]["unread_files"] or status["backlog"]["unscreened_turns"]:
         lines.append("Your transcripts are still being read, so more may come.")
     if status["paused_since"]:

@@ -11,7 +11,7 @@ from goodcall.client.folders import working_folder
 from goodcall.client.gist import text_input
 from goodcall.client.model.in_conversation import word_waiting
 from goodcall.client.next_steps import NextSteps, ShellSteps, ToolSteps
-from goodcall.client.parser import build_parser
+from goodcall.client.parser import parse
 from goodcall.console.output import say
 from goodcall.errors import EXIT_OK, UsageError
 from goodcall.integration.agents import calling_agent, own_session
@@ -47,7 +47,7 @@ def relay(agent: str, command: list[str], *, as_model: bool, by_tools: bool, all
 def _run(command: list[str], *, as_model: bool) -> int:
     if command[0] == "word":
         return word_waiting(command[1:])
-    args = build_parser(only=command[0]).parse_args(command)
+    args = parse(command)
     if not as_model:
         args.model, args.no_model = False, True
     status: int = args.run(args)

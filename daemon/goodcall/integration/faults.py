@@ -15,6 +15,7 @@ from goodcall.integration.agents import Agent
 from goodcall.integration.hook_settings import hook_commands
 from goodcall.integration.record import Installation
 from goodcall.store.files import read_bytes
+from goodcall.user_text import decode
 
 
 class Fault(NamedTuple):
@@ -65,4 +66,4 @@ def _claude_setting(file: Path, key: str) -> object:
 
 
 def _text(path: Path) -> str:
-    return read_bytes(path).decode("utf-8-sig", errors="replace")
+    return decode(read_bytes(path), errors="replace")

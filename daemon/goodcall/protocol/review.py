@@ -152,6 +152,7 @@ class News(msgspec.Struct):
 
     last_finished: str | None
     new: int  # found since then
+    candidates: int  # among the new
     waiting: int  # new or not
     best: list[QueueItem]  # of the new
 

@@ -25,7 +25,7 @@ def edited(space: Workspace, moment: Moment, prose: Mapping[str, str]) -> Wordin
         if leak := gated.refusals.get(name):
             is_missing = name not in prose and moment.wording is None
             reason = "It is needed too, since this capture is unworded." if is_missing else leak.message
-            error = RefusedError(f"the {name} of {moment.id[:8]} is refused. {reason}")
+            error = RefusedError(f"the {name} of {moment.id[:8]} is {'missing' if is_missing else 'refused'}. {reason}")
             error.details = {"id": moment.id, "field": name, "reason": reason}
             raise error
     assert gated.wording is not None

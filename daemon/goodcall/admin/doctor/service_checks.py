@@ -21,13 +21,15 @@ from goodcall.models.language.usage import Usage
 from goodcall.protocol.calls import call
 from goodcall.protocol.status import STATUS, Status, StatusParams
 from goodcall.settings import RULE_KEYS
-from goodcall.store.consent import Consent
+from goodcall.store.consent import Consent, has_consent
 from goodcall.store.ledger import Ledger
 from goodcall.terminal import counted
 from goodcall.transcripts.roots import candidate_roots
 
 
 def check_service(locations: Locations) -> Iterator[Finding]:
+    if not has_consent(locations) and not process.is_alive(locations):
+        return  # nothing can be started before setup, which the first check asks for
     try:
         status = call(STATUS, StatusParams(), timeout=10)
     except GoodcallError:

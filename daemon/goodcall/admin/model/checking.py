@@ -50,7 +50,7 @@ def warn_of_variables(model: ModelSettings) -> None:
         remedy = {
             "claude": f'Put what claude needs in the "env" block of {settings_file()}.',
             "codex": "Store a login with `codex login`, and give any proxy to the service manager.",
-            "openai": "Use --api-key-file for a key, and give any proxy to the service manager.",
+            "openai": "Keep a key in a file (model.api_key_file), and give any proxy to the service manager.",
         }[model.backend]
         warn(f"a service does not see this shell's {unseen}. {remedy}")
     key = {"claude": "ANTHROPIC_API_KEY", "codex": "CODEX_API_KEY"}.get(model.backend)

@@ -4,10 +4,10 @@ import argparse
 import sys
 import time
 
-from goodcall.client.parser import add_json_flag, command
+from goodcall.client.parser import add_json_flag, command, whole_number
 from goodcall.client.status_view import show_status
 from goodcall.console.output import print_json, report, say, warn
-from goodcall.errors import EXIT_OK, ConfigError, NotRunningError, UsageError
+from goodcall.errors import EXIT_OK, ConfigError, NotRunningError
 from goodcall.protocol.calls import call
 from goodcall.protocol.control import PAUSE, RESUME, WATCH, WatchEvent
 from goodcall.protocol.method import Params
@@ -124,7 +124,9 @@ def run_command(args: argparse.Namespace) -> int:
 
 
 def _logs_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-n", "--lines", type=int, default=50, metavar="N", help="show the last N entries (default 50)")
+    parser.add_argument(
+        "-n", "--lines", type=whole_number(0), default=50, metavar="N", help="show the last N entries (default 50)"
+    )
     parser.add_argument("-f", "--follow", action="store_true", help="keep printing new entries until Ctrl-C")
     add_json_flag(parser)
 
@@ -138,8 +140,6 @@ def logs_command(args: argparse.Namespace) -> int:
     from goodcall.admin.service.log_reader import LogReader, format_entry
     from goodcall.locations import locate
 
-    if args.lines < 0:
-        raise UsageError("--lines must be 0 or more")
     log = locate().log
     reader = LogReader(log)
     entries = reader.last(args.lines)

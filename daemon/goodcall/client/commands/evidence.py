@@ -13,7 +13,7 @@ from goodcall.client.evidence_query import (
     filter_params,
     report_damage,
 )
-from goodcall.client.parser import add_json_flag, command
+from goodcall.client.parser import add_json_flag, command, whole_number
 from goodcall.console.output import print_json, warn
 from goodcall.errors import UsageError
 from goodcall.protocol.calls import call
@@ -28,7 +28,7 @@ def _log_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-n",
         "--limit",
-        type=int,
+        type=whole_number(0),
         metavar="N",
         help=f"the newest N; 0 for all (default: {_SCREENFUL}, or all with --json)",
     )
@@ -51,8 +51,6 @@ def log_command(args: argparse.Namespace) -> int:
             raise UsageError("give one id: goodcall log show ID")
         return _show_entry(args.words[1], as_json=args.json)
     limit = _SCREENFUL if args.limit is None and not args.json else args.limit
-    if limit and limit < 0:
-        raise UsageError("--limit should be 0 or more")
     query = filter_params(args)
     entries, reply = fetch_entries(LOG, LogParams(**asdict(query), limit=limit or None))
     if args.json:

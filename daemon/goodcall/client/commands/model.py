@@ -3,7 +3,7 @@
 import argparse
 
 from goodcall.admin.model.results import describe_plan, progress_line, say_where
-from goodcall.client.parser import add_json_flag, command
+from goodcall.client.parser import add_json_flag, command, whole_number
 from goodcall.console.output import print_json, say
 from goodcall.console.prompts import confirm, has_terminal
 from goodcall.errors import EXIT_OK, GoodcallError
@@ -52,11 +52,11 @@ def _model_arguments(parser: argparse.ArgumentParser) -> None:
     preview.add_argument("id", nargs="?", metavar="ID", help="show the request for this moment instead")
 
     sent = action("sent", "list the calls that were made")
-    sent.add_argument("--last", type=_positive, default=50, metavar="N", help="how many (default: 50)")
+    sent.add_argument("--last", type=whole_number(1), default=50, metavar="N", help="how many (default: 50)")
 
     history = action("history", "have the model judge older turns, after an estimate")
-    history.add_argument("--days", type=_positive, metavar="N", help="only the last N days")
-    history.add_argument("--limit", type=_positive, metavar="N", help="only the N likeliest turns")
+    history.add_argument("--days", type=whole_number(1), metavar="N", help="only the last N days")
+    history.add_argument("--limit", type=whole_number(1), metavar="N", help="only the N likeliest turns")
     history.add_argument(
         "--wait", action=argparse.BooleanOptionalAction, help="stay, and show what is found (default: unless --json)"
     )
@@ -75,12 +75,6 @@ def model_command(args: argparse.Namespace) -> int:
 
     status: int = getattr(actions, args.action or "show")(args)
     return status
-
-
-def _positive(text: str) -> int:
-    if not (text.isdecimal() and int(text) > 0):
-        raise argparse.ArgumentTypeError("should be a whole number above 0")
-    return int(text)
 
 
 def _word_arguments(parser: argparse.ArgumentParser) -> None:

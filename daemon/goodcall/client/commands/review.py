@@ -5,24 +5,24 @@ import os
 from datetime import UTC, datetime, time, timedelta
 
 from goodcall import clock
-from goodcall.client.episodes import by_episode
-from goodcall.client.evidence_query import add_date_arguments, chosen_days
+from goodcall.client.evidence_query import add_date_arguments, chosen_days, report_damage
 from goodcall.client.folders import current_folder
-from goodcall.client.outcome_view import outcome_line, result_lines
-from goodcall.client.parser import add_json_flag, command
+from goodcall.client.parser import add_json_flag, command, whole_number
 from goodcall.client.review.plain import (
     NOTHING_FOUND,
     NOTHING_WAITS,
     STILL_READING,
     kept_line,
-    outcome,
+    queue_lines,
     say_what_is_awaited,
     unified_list,
+    what_was_done,
 )
 from goodcall.console.output import print_json, report, say, warn
 from goodcall.console.prompts import choose, has_terminal
-from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK, GoodcallError, UsageError
+from goodcall.errors import EXIT_OK, GoodcallError, UsageError
 from goodcall.protocol.calls import call
+from goodcall.protocol.connection import speaks_for_an_agent
 from goodcall.protocol.method import Params
 from goodcall.protocol.review import QUEUE, REVIEW, REVIEW_SESSIONS, FolderParams, Period, RepoAnswer, ReviewParams
 from goodcall.protocol.sweep import MARK, SWEEP, TURNS_TO_MARK, MarkParams, SweepParams, TurnExcerpt, TurnsParams
@@ -35,7 +35,7 @@ _MOST_OFFERED = 9
 def _review_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("session", nargs="?", metavar="SESSION", help="the session to review")
     _add_period_arguments(parser)
-    parser.add_argument("--top", type=int, metavar="N", help="review the best N items across sessions")
+    parser.add_argument("--top", type=whole_number(1), metavar="N", help="review the best N items across sessions")
     parser.add_argument("--list", action="store_true", help="print the list, even in a terminal")
     for flag, help in (
         ("--keep", "keep an item; a swept one is written to the stores"),
@@ -51,7 +51,7 @@ def _review_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("ID", "FIELD=VALUE"),
         help="change summary, why_it_was_good, user_signal, agent_context or category, and keep",
     )
-    parser.add_argument("--keep-best", type=int, metavar="N", help="keep the best N confirmed items")
+    parser.add_argument("--keep-best", type=whole_number(1), metavar="N", help="keep the best N confirmed items")
     parser.add_argument("--keep-confirmed", action="store_true", help="keep all confirmed items")
     parser.add_argument("--drop-candidates", action="store_true", help="drop all undecided candidates")
     parser.add_argument(
@@ -113,10 +113,8 @@ def review_command(args: argparse.Namespace) -> int:
         repos=_answers(args),
         finish=args.finish,
     )
-    if args.top is not None and (args.top < 1 or args.session is not None):
-        raise UsageError("--top takes a number from 1 up, and no session")
-    if args.keep_best is not None and args.keep_best < 1:
-        raise UsageError("--keep-best takes a number from 1 up")
+    if args.top and args.session is not None:
+        raise UsageError("--top goes across sessions, so give either it or a session")
     is_acting = params.has_actions
     if not (is_acting or args.json or args.list) and has_terminal() and os.environ.get("TERM") != "dumb":
         from goodcall.client.review.sitting import review_on_screen
@@ -124,8 +122,23 @@ def review_command(args: argparse.Namespace) -> int:
         review_on_screen(params)
         return EXIT_OK
     reply = call(REVIEW, params, timeout=300)
-    text = outcome(reply) if is_acting else unified_list(reply, params)
-    return report(reply, text if is_acting or reply.caught_up else f"{text}\n{STILL_READING}", as_json=args.json)
+    if args.json or is_acting:
+        return report(reply, what_was_done(reply), as_json=args.json)
+    say(unified_list(reply, params))
+    if reply.items and not (params.session or params.is_across_sessions or speaks_for_an_agent()):
+        _name_other_sessions(reply.session)
+    if not reply.caught_up:
+        say(STILL_READING)
+    return EXIT_OK
+
+
+def _name_other_sessions(shown: str | None) -> None:
+    sessions = call(REVIEW_SESSIONS, FolderParams()).sessions
+    if others := [summary.undecided for summary in sessions if summary.undecided and summary.id != shown]:
+        waiting = (
+            f"{counted(sum(others), 'more item waits', 'more items wait')} in {counted(len(others), 'other session')}"
+        )
+        say(f"\n{waiting}. See: goodcall review --all")
 
 
 def _period(args: argparse.Namespace) -> Period | None:
@@ -160,23 +173,15 @@ def _answers(args: argparse.Namespace) -> dict[str, RepoAnswer]:
 @command("queue", add_json_flag)
 def queue_command(args: argparse.Namespace) -> int:
     """List what awaits review."""
-    overview = None if args.json else call(REVIEW_SESSIONS, FolderParams())
-    items = call(QUEUE, Params())
-    if not items and not args.json:
-        say(NOTHING_WAITS)
     if args.json:
-        for item in items:
+        for item in call(QUEUE, Params()):
             print_json(item)
-    else:
-        for first, *rest in by_episode(items):
-            say(f"{first.id[:8]}  {first.ts[:10]}  {first.state:9}  [{first.category}] {one_line(first.title)}")
-            for item in rest:
-                say(f"{item.id[:8]}  {'':10}  {item.state:9}  ↳ {one_line(item.title)}")
-            if led_to := next((item.outcome for item in (first, *rest) if result_lines(item.outcome)), None):
-                say(f"{'':33}→ {outcome_line(led_to)}")
-    if overview and overview.held_back:
+        return EXIT_OK
+    overview, items = call(REVIEW_SESSIONS, FolderParams()), call(QUEUE, Params())
+    say("\n".join(queue_lines(items)) or NOTHING_WAITS)
+    if overview.held_back:
         say(f"{overview.held_back:,} more from your history will be offered as you review these.")
-    if overview and not overview.caught_up:
+    if not overview.caught_up:
         say(STILL_READING)
     return EXIT_OK
 
@@ -200,9 +205,7 @@ def sweep_command(args: argparse.Namespace) -> int:
         warn(f"the model has not looked yet: {reply.stuck}")
     if reply.unsupported_turns:
         warn(f"the built-in screen cannot judge the language of {counted(reply.unsupported_turns, 'turn')}")
-    for damage in reply.damage:
-        warn(str(damage))
-    return EXIT_DAMAGED_INPUT if reply.damage else EXIT_OK
+    return report_damage(reply.damage)
 
 
 def _mark_arguments(parser: argparse.ArgumentParser) -> None:

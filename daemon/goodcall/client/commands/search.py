@@ -5,10 +5,10 @@ import argparse
 from msgspec.structs import asdict
 
 from goodcall.client.evidence_query import READ_TIMEOUT_SECONDS, add_filter_arguments, filter_params, report_damage
-from goodcall.client.parser import add_json_flag, command
+from goodcall.client.parser import add_json_flag, command, whole_number
 from goodcall.console.output import print_json, warn
-from goodcall.errors import UsageError
 from goodcall.protocol.calls import call
+from goodcall.protocol.connection import DaemonDownError, connect
 from goodcall.protocol.search import MOST_HITS, SEARCH, Hit, SearchParams
 
 _LONGEST_EXCERPT = 190  # two lines
@@ -16,7 +16,9 @@ _LONGEST_EXCERPT = 190  # two lines
 
 def _search_arguments(parser: argparse.ArgumentParser) -> None:
     add_filter_arguments(parser, words_help="what to look for, in any words")
-    parser.add_argument("-n", "--limit", type=int, default=10, metavar="N", help="the best N (default: 10)")
+    parser.add_argument(
+        "-n", "--limit", type=whole_number(1, MOST_HITS), default=10, metavar="N", help="the best N (default: 10)"
+    )
     add_json_flag(parser)
 
 
@@ -30,8 +32,6 @@ def search_command(args: argparse.Namespace) -> int:
     It looks through kept entries, suggestions and every indexed turn, in your own words and not in what you pasted.
     `goodcall show ID` opens a hit. Exits with 3 if a store has damaged lines.
     """
-    if not 1 <= args.limit <= MOST_HITS:
-        raise UsageError(f"--limit should be from 1 to {MOST_HITS}")
     found = call(SEARCH, SearchParams(**asdict(filter_params(args)), limit=args.limit), timeout=READ_TIMEOUT_SECONDS)
     if args.json:
         for hit in found.hits:
@@ -40,7 +40,17 @@ def search_command(args: argparse.Namespace) -> int:
         _list_hits(found.hits)
     for note in found.notes:
         warn(note)
+    if not args.json and not _daemon_runs():
+        warn("the daemon is stopped, so what it has not read was not searched. Start it with: goodcall start")
     return report_damage(found.damage)
+
+
+def _daemon_runs() -> bool:
+    try:
+        connect(READ_TIMEOUT_SECONDS).close()
+    except DaemonDownError:
+        return False
+    return True
 
 
 def _list_hits(hits: list[Hit]) -> None:

@@ -2,8 +2,9 @@
 
 import argparse
 
+from goodcall.client.parser import whole_number
 from goodcall.console.output import say
-from goodcall.errors import EXIT_OK, UsageError
+from goodcall.errors import EXIT_OK
 from goodcall.protocol.calls import call
 from goodcall.protocol.judging import JUDGE_WAITING, TOKENS_A_TURN, JudgeParams
 from goodcall.terminal import counted
@@ -14,11 +15,11 @@ _USUAL_LIMIT = 40
 def word_waiting(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="goodcall relay AGENT word", description="Judge and word what is waiting.")
     amount = parser.add_mutually_exclusive_group()
-    amount.add_argument("--limit", type=int, default=_USUAL_LIMIT, metavar="N", help="the best N turns (%(default)s)")
+    amount.add_argument(
+        "--limit", type=whole_number(1), default=_USUAL_LIMIT, metavar="N", help="the best N turns (%(default)s)"
+    )
     amount.add_argument("--all", action="store_true", help="every turn that waits")
     args = parser.parse_args(arguments)
-    if args.limit < 1:
-        raise UsageError("--limit should be a whole number above 0")
     left = call(JUDGE_WAITING, JudgeParams(None if args.all else args.limit))
     say(f"Done: {counted(left.judged, 'turn')} judged." if left.judged else "Done: there was nothing to judge.")
     if left.waiting:

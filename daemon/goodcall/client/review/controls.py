@@ -9,7 +9,7 @@ from rich.text import Text
 
 from goodcall.client.colours import CATEGORY_COLOURS
 from goodcall.client.review.finishing import Finisher
-from goodcall.client.review.form import Form
+from goodcall.client.review.form import LABELS, Form
 from goodcall.client.review.keys import help_page, hints_for
 from goodcall.client.review.layout import Overlay, ReadingPane
 from goodcall.client.review.plain import STILL_READING
@@ -80,7 +80,7 @@ class Controls:
         return Overlay(self._message, hints_for(self.review, columns))
 
     def press(self, key: str) -> bool:
-        """Says whether all went well."""
+        """Does what the key stands for, and says whether that went well."""
         try:
             if self._asking:
                 self._answer(key, *self._asking)
@@ -135,7 +135,7 @@ class Controls:
             self._go_on(asking, None)
 
     def _fail(self, error: GoodcallError) -> None:
-        """In a form, what was typed stays, to be mended or sent again."""
+        """Shows the error. In a form, what was typed stays, to be mended or sent again."""
         details = error.details if self.form and isinstance(error.details, dict) else {}
         if self.form:
             self.form.focus(details.get("field"))
@@ -148,6 +148,7 @@ class Controls:
             form.step(-1 if key in ("up", "s-tab") else 1)
         elif missing := form.first_missing():
             form.focus(missing)
+            self._message = Text(f"“{LABELS[missing]}” cannot be empty.", "yellow")
         else:
             self._go_on(self._keep(ReviewParams(edit={form.item.id: form.changes})))
             self.form = None
@@ -160,14 +161,15 @@ class Controls:
 
     def _keep(self, actions: ReviewParams, how: str = "") -> str:
         kept = self.review.decide(actions).kept
+        if not kept:
+            return "No confirmed item is undecided."
         unworded = sum(item.summary is None for item in kept)
         if len(kept) == 1:
             return f"Kept{how}{', privately until it is worded' if unworded else ''}." + self._next_step()
         return f"Kept {len(kept)}{f', {unworded} privately until worded' if unworded else ''}." + self._next_step()
 
     def _keep_confirmed(self, items: list[Item]) -> str:
-        ids = tuple(item.id for item in items if not (item.kept or item.follows or item.state == "candidate"))
-        return self._keep(ReviewParams(keep=ids)) if ids else "No confirmed item is undecided."
+        return self._keep(ReviewParams(keep_confirmed=True, only=[item.id for item in items]))
 
     def _promote(self, item: Item) -> _Said:
         if item.state != "candidate":
@@ -192,7 +194,7 @@ class Controls:
         def ask(future: Future[Worded]) -> None:
             try:
                 future.set_result(call(WORD, WordParams((item.id,)), timeout=None))
-            except GoodcallError as error:
+            except Exception as error:  # raised again by `tick`
                 future.set_exception(error)
 
         if item.id not in self._being_worded:
@@ -209,7 +211,7 @@ class Controls:
         return _NOT_WORDED.get(outcome, "Worded by your model.")
 
     def _drop(self, item: Item) -> str:
-        """Takes along the turns beneath that only repeat it."""
+        """Drops the item, and the turns beneath that only repeat it."""
         ids = [item.id, *(other.id for other in self.review.items if other.follows == item.id)]
         self.review.drop(ids)
         along = f", with {counted(len(ids) - 1, 'repeat')}" if ids[1:] else ""

@@ -48,6 +48,11 @@ def details(item: Item, width: int, height: int, *, whole: bool = False) -> list
     ]
 
 
+def category_of(item: Item) -> str:
+    """Returns its category, or "candidate" for one that has none until it is promoted."""
+    return "candidate" if item.state == "candidate" and not item.kept else item.category
+
+
 def _prose(text: str) -> str:
     return re.sub(r"\n\s*+", "\n", printable(text).strip())
 
@@ -87,7 +92,7 @@ def _outcome(item: Item, width: int, whole: bool) -> list[Text]:
 
 
 def _entry(item: Item, width: int) -> list[Text]:
-    heading = Text.assemble(("ENTRY  ", "bold green"), (item.category, CATEGORY_COLOURS[item.category]))
+    heading = Text.assemble(("ENTRY  ", "bold green"), (category_of(item), CATEGORY_COLOURS[item.category]))
     rule = " · anonymized" if item.anonymized else " · plain"
     heading.append(rule if heading.cell_len + len(rule) <= width else "", "dim")
     if item.summary is None:

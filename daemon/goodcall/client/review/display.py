@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from prompt_toolkit import ANSI, Application
 from prompt_toolkit.filters import Condition
@@ -48,8 +48,16 @@ class Display:
     async def _keep_ticking(self) -> None:
         while True:
             await asyncio.sleep(_TICK_SECONDS)
-            if self._controls.tick():
-                self._app.invalidate()
+            with self._exiting_on_a_bug():
+                if self._controls.tick():
+                    self._app.invalidate()
+
+    @contextlib.contextmanager
+    def _exiting_on_a_bug(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # prompt_toolkit would print its message, which may quote a transcript
+            self._exit(error)
 
     def _bindings(self) -> KeyBindings:
         bindings, is_editing = KeyBindings(), Condition(lambda: self._controls.form is not None)
@@ -67,11 +75,9 @@ class Display:
     def _press(self, event: KeyPressEvent) -> None:
         key = event.key_sequence[0].key
         name = key.value if isinstance(key, Keys) else key
-        try:
+        with self._exiting_on_a_bug():
             if not self._controls.press(_NAMES.get(name, name)):
                 self._app.key_processor.empty_queue()  # those keys were meant for the next item
-        except Exception as error:  # prompt_toolkit would print its message, which may quote a transcript
-            self._exit(error)
         self._app.layout.focus(self._controls.form.active if self._controls.form else self._top)
         if self._controls.is_over and not self._app.is_done:
             self._app.exit()

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from goodcall.client.colours import CATEGORY_COLOURS
 from goodcall.client.outcome_view import result_count
-from goodcall.client.review.details import details, user_words, wrapped
+from goodcall.client.review.details import category_of, details, user_words, wrapped
 from goodcall.client.review.plain import origin, scope_name
 from goodcall.client.review.state import Review
 from goodcall.protocol.review import Item
@@ -80,7 +80,7 @@ def _cut(lines: list[Text], room: int, advice: str) -> list[Text]:
 
 def _header(review: Review, width: int) -> Text:
     item, place = review.selected, review.position
-    count = scope_name(review.scope) if review.scope.is_across_sessions else ""
+    count = scope_name(review.scope, review.opening.items) if review.scope.is_across_sessions else ""
     if place is not None:
         count = f"{'session ' if width >= _ROOMY_COLUMNS else ''}{place + 1} of {len(review.sessions)}"
         count = f"← {count} →" if len(review.sessions) > 1 else count
@@ -125,7 +125,7 @@ def _row(review: Review, item: Item, width: int, *, is_selected: bool) -> Text:
         row.append(" " * 8 if is_beneath else f"{when.day:2} {when:%b}  ", "dim")
         marks = [origin(item)] if item.state == "live" else []
     elif is_roomy:
-        row.append(f"{item.category:{_CATEGORY_COLUMNS}}  ", CATEGORY_COLOURS[item.category])
+        row.append(f"{category_of(item):{_CATEGORY_COLUMNS}}  ", CATEGORY_COLOURS[item.category])
     row.append("↳ " if is_beneath else "", "dim")
     row.append(one_line(item.title), "bold" if is_selected else "dim" if is_beneath else "")
     results = result_count(item.outcome) if is_roomy else ""

@@ -2,10 +2,11 @@
 
 import shlex
 import sys
+from collections.abc import Iterator
 
 from goodcall.client.episodes import by_episode
-from goodcall.client.outcome_view import outcome_line
-from goodcall.protocol.review import Item, Listing, Period, Reviewed, ReviewParams
+from goodcall.client.outcome_view import outcome_line, result_lines
+from goodcall.protocol.review import Item, Listing, Period, QueueItem, Reviewed, ReviewParams
 from goodcall.protocol.sweep import Waiting
 from goodcall.terminal import counted, one_line
 
@@ -29,7 +30,9 @@ def headline(title: str, own_words: str, summary: str | None) -> str:
     title = one_line(title)
     if summary is not None:
         return title
-    return f"(unworded) “{title}”" if title.strip("…") in one_line(own_words) else f"(unworded) {title}"
+    words = one_line(own_words)
+    is_quote = all(part.strip() in words for part in title.split("…"))
+    return f"(unworded) “{title}”" if is_quote else f"(unworded) {title}"
 
 
 def origin(item: Item) -> str:
@@ -40,11 +43,14 @@ def section_of(episode: list[Item]) -> str:
     return "CANDIDATES" if episode[0].state == "candidate" else "CONFIRMED"
 
 
-def scope_name(scope: ReviewParams) -> str:
-    """Names what a review across sessions covers, such as "best 10 since 2026-03-01"."""
+def scope_name(scope: ReviewParams, found: list[Item]) -> str:
+    """Names what a review across sessions covers, such as "best 10 since 2026-03-01".
+
+    If fewer were `found` than the best N asked for, they are simply all that waits.
+    """
     period = scope.period or Period()
     parts = [
-        f"best {scope.top}" if scope.top else "",
+        f"best {scope.top}" if len(by_episode(found)) == scope.top else "",
         "since the last review" if period.new else "",
         f"since {period.since:%Y-%m-%d}" if period.since else "",
         f"until {period.until:%Y-%m-%d}" if period.until else "",
@@ -63,13 +69,13 @@ def unified_list(reply: Listing, scope: ReviewParams | None = None) -> str:
     items, across = reply.items, scope if scope and scope.is_across_sessions else None
     if not items:
         if across and across.period and across.period != Period():
-            return f"Nothing awaits review {scope_name(ReviewParams(period=across.period))}."
+            return f"Nothing awaits review {scope_name(across, items)}."
         if reply.last_finished:
             return f"This session's review was finished on {reply.last_finished[:10]}, and nothing is new since."
         return NOTHING_FOUND if reply.session else NOTHING_WAITS
     where = "across sessions" if across else "for this session"
     lines = [f"📌 Judgment evidence {where} — {counted(len(items), 'capture')}"]
-    facts = (scope_name(across), "best first") if across else (reply.session, items[0].repo, items[0].ts[:10])
+    facts = (scope_name(across, items), "best first") if across else (reply.session, items[0].repo, items[0].ts[:10])
     lines.append(one_line(" · ".join(filter(None, facts))))
     section = None
     for number, episode in enumerate(by_episode(items), 1):
@@ -99,8 +105,18 @@ def _says_more(words: str, title: str) -> bool:
     return title.casefold() not in words.casefold() or len(words) > len(title) + _FEW_CHARACTERS
 
 
-def outcome(reply: Reviewed) -> str:
-    """What a request's actions did."""
+def queue_lines(items: list[QueueItem]) -> Iterator[str]:
+    """Yields a line for each item. A candidate has no category until it is promoted."""
+    for first, *rest in by_episode(items):
+        category = "" if first.state == "candidate" else f"[{first.category}] "
+        yield f"{first.id[:8]}  {first.ts[:10]}  {first.state:9}  {category}{one_line(first.title)}"
+        for item in rest:
+            yield f"{item.id[:8]}  {'':10}  {item.state:9}  ↳ {one_line(item.title)}"
+        if led_to := next((item.outcome for item in (first, *rest) if result_lines(item.outcome)), None):
+            yield f"{'':33}→ {outcome_line(led_to)}"
+
+
+def what_was_done(reply: Reviewed) -> str:
     if len(reply.kept) > _MOST_NAMED:
         lines = [f"Kept {item.id[:8]} [{item.category}] {one_line(item.summary or item.title)}" for item in reply.kept]
         if unworded := sum(item.summary is None for item in reply.kept):

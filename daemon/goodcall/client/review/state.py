@@ -113,7 +113,7 @@ class Review:
             self.selected_id = items[min(max(items.index(selected) + step, 0), len(items) - 1)].id
 
     def act_on_all(self, actions: ReviewParams) -> Reviewed:
-        """Acts only ever on the items that the user has seen, whatever has been captured since."""
+        """Acts on the items that the user has seen, and on no others, whatever has been captured since."""
         self.send_held()
         reply = self._send(replace(actions, only=list(self._items)))
         left = {item.id: item for item in reply.items}
@@ -124,7 +124,7 @@ class Review:
         """Acts on the items that `actions` name, and moves on to the next undecided one."""
         self.send_held()
         order = self._from_selected()
-        reply = self._send(replace(actions, only=[]))
+        reply = self._send(replace(actions, only=actions.only or []))
         self._advance(order)
         return reply
 
@@ -142,7 +142,7 @@ class Review:
         self.selected_id, self._held = self._held[0], []
 
     def send_held(self, *, only_if_due: bool = False) -> bool:
-        """Says whether there was a drop to send."""
+        """Sends the drop that could still be undone, and says whether there was one."""
         if not self._held or (only_if_due and time.monotonic() - self._held_since < _UNDO_SECONDS):
             return False
         ids, self._held = self._held, []

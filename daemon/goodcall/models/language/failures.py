@@ -73,7 +73,7 @@ def provider_failure(
     )
     if status == 404 or (cause is None and _NO_SUCH_MODEL.search(said)):
         what = "knows no such model or address" if status == 404 else "needs the name of a model that you may use"
-        return ModelError("unavailable", f"{who} {what}{code}. Name one with --name, in: goodcall model use")
+        return ModelError("unavailable", f"{who} {what}{code}. Choose again: goodcall model use BACKEND --name MODEL")
     cause = cause or ("unavailable" if status >= 500 or status == 408 else otherwise)
     messages = {
         "too_large": f"the request is too long for the context window of {who}",

@@ -26,7 +26,8 @@ def review_news(app: App, params: Params, caller: Caller) -> News:
     waiting = [episode for episode in unfinished if all(moment.is_open for moment in episode)]
     new = [episode[0] for episode in waiting if any(moment.found_at > (last or "") for moment in episode)]
     episodes = Episodes(space)
-    return News(last, len(new), len(waiting), [_item(moment, episodes) for moment in new[:_BEST_NAMED]])
+    candidates = sum(moment.state == "candidate" for moment in new)
+    return News(last, len(new), candidates, len(waiting), [_item(moment, episodes) for moment in new[:_BEST_NAMED]])
 
 
 def _item(moment: Moment, episodes: Episodes) -> QueueItem:
