@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import forked, processes
 from tests.support.home import Home
 
 # A shell ignores Ctrl-C for a job in the background, and the commands under test would inherit that.
@@ -18,6 +19,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     Home.forks &= not config.getoption("--fresh-processes")
+    if Home.forks:
+        forked.fork_workers(processes.large_server)
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -35,10 +38,11 @@ def _away_from_the_real_home(monkeypatch, tmp_path_factory):
 
 
 @pytest.fixture
-def home():
+def home(request):
     """A scratch home folder, not yet set up."""
     with tempfile.TemporaryDirectory(prefix="gc", dir="/tmp") as folder:  # short, to fit a socket path
         home = Home(Path(folder).resolve())
+        home.forks &= not request.node.get_closest_marker("unforked")
         yield home
         if home.daemon:
             home.kill()

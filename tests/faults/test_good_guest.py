@@ -6,6 +6,7 @@ import sys
 import textwrap
 
 import psutil
+import pytest
 
 from goodcall.transcripts.tail import LONGEST_LINE
 from tests.support.home import wait_for
@@ -48,6 +49,7 @@ def test_a_crash_over_a_turn_logs_neither_its_words_nor_its_secret(home):
     assert len(home.captures()) == 1
 
 
+@pytest.mark.unforked
 def test_it_writes_only_in_its_own_folders_and_holds_no_network_socket(home):
     repo = home.repo("shop", "git@example.com:acme/shop.git")
     (home.path / ".claude").mkdir()
@@ -68,16 +70,17 @@ def test_it_writes_only_in_its_own_folders_and_holds_no_network_socket(home):
     wait_for(home.entries)
     daemon = psutil.Process(home.daemon.pid)
 
-    assert [process.net_connections("inet") for process in (daemon, *daemon.children())] == [[], []]
+    assert [process.net_connections("inet") for process in (daemon, *home.children())] == [[], []]
     home.run("service", "uninstall", check=0)
     assert others_files() == before
 
 
+@pytest.mark.unforked
 def test_its_detector_dies_with_it(running):
     for _ in range(3):
         Session(running).say(GOOD_CALL)
         running.caught_up()
-        children = psutil.Process(running.daemon.pid).children(recursive=True)
+        children = running.children()
         assert len(children) == 1
         running.kill()
 

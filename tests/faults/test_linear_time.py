@@ -88,12 +88,11 @@ def hostile_session(home, text):
 def cpu_seconds(home):
     """Of the daemon, its children and every command so far."""
     daemon, commands = psutil.Process(home.daemon.pid), resource.getrusage(resource.RUSAGE_CHILDREN)
-    processes = (daemon, *daemon.children(recursive=True))
+    processes = (daemon, *home.children())
     return commands.ru_utime + sum(it.cpu_times().user + it.cpu_times().children_user for it in processes)
 
 
 def assert_each_step_is_quick(home, text):
-    home.forks = False  # so that each command is a child of this process, and counts in `cpu_seconds`
     session, spent = hostile_session(home, text), {}
     steps = {
         "capture": lambda: wait_for(lambda: home.call("status")["caught_up"] or time.sleep(0.3), timeout=120),
@@ -112,11 +111,13 @@ def assert_each_step_is_quick(home, text):
     assert max(spent.values()) < 20, spent
 
 
+@pytest.mark.unforked
 def test_a_megabyte_of_many_hostile_kinds_is_quick_in_every_command(running):
     assert_each_step_is_quick(running, "\n".join(unit * (MEGABYTE // len(UNITS) // len(unit)) for unit in UNITS))
 
 
 @pytest.mark.soak
 @pytest.mark.parametrize("unit", UNITS)
+@pytest.mark.unforked
 def test_a_megabyte_of_one_hostile_kind_is_quick_in_every_command(running, unit):
     assert_each_step_is_quick(running, f"x{unit * (MEGABYTE // len(unit))}x")

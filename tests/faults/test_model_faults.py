@@ -24,6 +24,7 @@ echo '{{"structured_output": {{"judgments": [{{"id": "1", "verdict": "none"}}]}}
 
 
 @pytest.mark.parametrize("jobs", [5, pytest.param(200, marks=LONG_RUN)])
+@pytest.mark.unforked
 def test_jobs_on_a_model_that_sometimes_hangs_leave_no_process_or_open_file(running, jobs):
     use_script(running, SOMETIMES_HANGS, timeout_seconds=1, batch_turns=1, daily_calls=999, daily_tokens=10**8)
     configure_model(running, retry_seconds=0.1)
@@ -43,10 +44,11 @@ def test_jobs_on_a_model_that_sometimes_hangs_leave_no_process_or_open_file(runn
     assert len((running.path / "calls").read_text()) > jobs  # the calls that hung were made again
     wait_for(lambda: not alive(running), timeout=20, what="the model's processes to end")
     wait_for(lambda: daemon.num_fds() <= files and daemon.num_threads() <= threads, timeout=10, what="files to close")
-    assert len(daemon.children(recursive=True)) <= 1  # the detector
+    assert len(running.children()) <= 1  # the detector
 
 
 @pytest.mark.parametrize("kills", [3, pytest.param(20, marks=LONG_RUN)])
+@pytest.mark.unforked
 def test_kills_in_the_middle_of_a_job_leave_one_generation(running, kills):
     use_script(running, HANG)
     Session(running).say(FOREIGN)
@@ -54,7 +56,7 @@ def test_kills_in_the_middle_of_a_job_leave_one_generation(running, kills):
 
     for generation in range(1, kills + 1):
         wait_for(lambda count=generation: pids.exists() and pids.read_text().count("\n") == count)
-        earlier += psutil.Process(running.daemon.pid).children(recursive=True)
+        earlier += running.children()
         running.kill()
         running.start()
 

@@ -7,7 +7,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import psutil
 import pytest
 
 from goodcall.models.language import web
@@ -170,11 +169,11 @@ def test_a_certificate_is_trusted_only_if_the_system_trusts_it(server, tmp_path,
     assert ask().kind == "b"
 
 
+@pytest.mark.unforked
 def test_the_daemon_never_loads_the_client_library_and_its_helper_leaves(running, model):
-    daemon = psutil.Process(running.daemon.pid)
     Session(running).say(FOREIGN)
     settled(running)
-    [helper] = [child for child in daemon.children() if "web_worker" in " ".join(child.cmdline())]
+    [helper] = [child for child in running.children() if "web_worker" in " ".join(child.cmdline())]
 
     check = "import sys, goodcall.models.language.backends.openai; assert not {'openai', 'httpx2'} & {*sys.modules}"
     subprocess.run([sys.executable, "-P", "-c", check], check=True)

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-import psutil
+import pytest
 
 from goodcall.capture.screen.features import normalized
 from goodcall.capture.screen.frames import plain_reasoning
@@ -62,6 +62,7 @@ def test_a_later_reply_raises_a_verdict_to_what_it_would_have_been_at_once(with_
     assert listed(home) == scanned(home)
 
 
+@pytest.mark.unforked
 def test_much_history_gets_the_verdicts_of_a_scan_from_processes_of_low_priority(with_encoder):
     home = with_encoder
     home.env["GOODCALL_REVIEW__HISTORY_LIMIT"] = "1000"
@@ -74,7 +75,7 @@ def test_much_history_gets_the_verdicts_of_a_scan_from_processes_of_low_priority
         session.say("don't use a regex there").say("because the nightly job locks that table")
     home.start()
     catch_up_at_low_priority(home)
-    priorities = {child.nice() for child in psutil.Process(home.daemon.pid).children()}
+    priorities = {child.nice() for child in home.children()}
     for session in {item["session"] for item in home.json("queue")}:
         home.call("end_session", session=session)
 
@@ -87,7 +88,7 @@ def catch_up_at_low_priority(home):
     """On a busy machine that takes any length of time, so this waits for as long as the children keep working."""
 
     def progress():
-        times = [child.cpu_times().user for child in psutil.Process(home.daemon.pid).children()]
+        times = [child.cpu_times().user for child in home.children()]
         return home.call("status")["caught_up"], sum(times)
 
     while not (before := progress())[0]:

@@ -1,4 +1,8 @@
-"""Forks Python processes that have goodcall loaded already. `processes` is the tests' side of it."""
+"""Forks Python processes that have goodcall loaded already. `processes` is the tests' side of it.
+
+fork_server.py CONNECTION           with the large libraries, for workers and the MCP server
+fork_server.py CONNECTION WORKERS   without them, for commands and daemons, whose workers come from WORKERS
+"""
 
 import atexit
 import contextlib
@@ -14,14 +18,14 @@ import socket
 import sys
 import time
 
-# Their libraries are large, and no forked process needs them.
-_LEFT_OUT = re.compile(r"__main__|\.mcp\.|\.(?:web_)?worker$|\.encoder$|\.screen\.(?:model|reading|features)$")
+_LEFT_OUT = re.compile(r"__main__|\.encoder$")  # the encoder's runtime starts threads
+_LARGE = re.compile(r"\.mcp\.|\.(?:web_)?worker$|\.screen\.(?:model|reading|features)$")
 
 
-def load_goodcall():
+def load_goodcall(*, large):
     re._MAXCACHE = 5000  # room for all its regexes, for a process that imports it again
     for module in pkgutil.walk_packages(importlib.import_module("goodcall").__path__, "goodcall."):
-        if not _LEFT_OUT.search(module.name):
+        if not _LEFT_OUT.search(module.name) and (large or not _LARGE.search(module.name)):
             importlib.import_module(module.name)
     gc.collect()
     gc.freeze()
@@ -76,7 +80,8 @@ def take_on(request, streams):
     os.environ.update(request["env"])
     time.tzset()
     os.chdir(request["cwd"])
-    os.umask(request["umask"])
+    if request["umask"] >= 0:
+        os.umask(request["umask"])
     if request["start_new_session"]:
         os.setsid()
     sys.orig_argv = request["command"]
@@ -87,6 +92,8 @@ def run(arguments):
     match arguments:
         case ["-m", module, *rest]:
             sys.argv = [module, *rest]
+            if module != "goodcall":
+                del sys.modules[module]  # it runs again, as the main module
             runpy.run_module(module, run_name="__main__", alter_sys=True)
         case ["-c", code, *rest]:
             sys.argv = ["-c", *rest]
@@ -106,8 +113,11 @@ def main():
             sys.stdout.flush()
             os._exit(status)
 
-    load_goodcall()
-    request, streams = serve(socket.socket(fileno=int(sys.argv[1])))
+    tests, *workers = (socket.socket(fileno=int(number)) for number in sys.argv[1:])
+    load_goodcall(large=not workers)
+    if workers:
+        runpy.run_path(os.path.join(os.path.dirname(__file__), "forked.py"))["fork_workers"](lambda: workers[0])
+    request, streams = serve(tests)
     take_on(request, streams)
     try:
         run(request["arguments"])

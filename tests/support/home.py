@@ -8,6 +8,8 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
+
 from tests.support import processes
 
 COMMAND = [sys.executable, "-P", "-m", "goodcall"]
@@ -26,7 +28,7 @@ def json_lines(text):
 
 
 class Home:
-    forks = processes.can_fork()  # a test that measures a process's start or its cost turns this off
+    forks = processes.can_fork()  # off for a test marked `unforked`
 
     def __init__(self, path: Path):
         self.path = path
@@ -75,6 +77,11 @@ class Home:
     def restart(self):
         self.stop()
         self.start()
+
+    def children(self):
+        """Every process under the daemon."""
+        assert not self.forks, "a forked daemon's workers are not its children: mark the test `unforked`"
+        return psutil.Process(self.daemon.pid).children(recursive=True)
 
     def connect(self):
         connection = socket.socket(socket.AF_UNIX)

@@ -2,8 +2,8 @@
 
 import json
 import re
-import subprocess
 
+from tests.support import processes
 from tests.support.home import COMMAND
 from tests.support.jobs import Request
 
@@ -11,13 +11,8 @@ from tests.support.jobs import Request
 class McpClient:
     def __init__(self, home, agent="claude", cwd=None, name="a-test", workspace=None, command=None):
         self._workspace, self._last_id, self.outputs = workspace, 0, []
-        self._process = subprocess.Popen(
-            command or [*COMMAND, "mcp", agent],
-            env=home.env,
-            cwd=cwd or home.path,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            encoding="utf-8",
+        self._process = processes.start_piped(
+            command or [*COMMAND, "mcp", agent], env=home.env, cwd=cwd or home.path, forked=home.forks
         )
         self.request(
             "initialize",
@@ -31,7 +26,10 @@ class McpClient:
         return self
 
     def __exit__(self, *_):
-        assert self._process.communicate(timeout=30)[0] == ""
+        self._process.stdin.close()
+        self._process.wait(30)
+        with self._process.stdout as rest:
+            assert rest.read() == b""
 
     def request(self, method, **params):
         self._last_id += 1
@@ -64,4 +62,5 @@ class McpClient:
         return output
 
     def _send(self, **message):
-        print(json.dumps({"jsonrpc": "2.0", **message}), file=self._process.stdin, flush=True)
+        self._process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self._process.stdin.flush()

@@ -3,12 +3,9 @@
 A process is started afresh where forking would differ or is not safe, and always with `pytest --fresh-processes`.
 """
 
-import contextlib
 import functools
-import json
 import os
 import select
-import signal
 import socket
 import subprocess
 import sys
@@ -16,9 +13,11 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-_SERVER_ENV = {"LANG": "C.UTF-8"}
-_READ_AT_START = ("PYTHON", "LANG", "LC_", "LD_")  # by the interpreter, so a fork cannot follow them
+from goodcall.models.child import ONE_THREAD
+from tests.support.forked import SERVER_ENV, Forked, suits_a_fork
+
 _readers = ThreadPoolExecutor(64)
+_servers = []
 
 
 def can_fork():
@@ -33,20 +32,27 @@ def can_fork():
 def start(command, *, env, cwd, forked, umask=-1, terminal=None):
     """Like `subprocess.Popen`: on the test's own streams, or on a terminal in a session of its own."""
     options = {"env": env, "cwd": cwd, "umask": umask, "start_new_session": terminal is not None}
-    if forked and _suits_a_fork(command, env):
-        return _Forked(command, [0, 1, 2] if terminal is None else [terminal] * 3, **options)
+    if forked and suits_a_fork(command, env):
+        return Forked(_server(), command, [0, 1, 2] if terminal is None else [terminal] * 3, **options)
     return subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal, **options)
+
+
+def start_piped(command, *, env, cwd, forked):
+    """Like `subprocess.Popen`, with pipes of bytes for standard input and output."""
+    if forked and suits_a_fork(command, env):
+        return Forked.piped(large_server(), command, env, cwd)
+    return subprocess.Popen(command, env=env, cwd=cwd, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
 
 def run(command, *, env, cwd, forked, input="", timeout=120):
     """Like `subprocess.run`, with the output captured as text."""
-    if not (forked and _suits_a_fork(command, env) and len(input.encode()) <= select.PIPE_BUF):
+    if not (forked and suits_a_fork(command, env) and len(input.encode()) <= select.PIPE_BUF):
         return subprocess.run(
             command, env=env, cwd=cwd, input=input, capture_output=True, encoding="utf-8", timeout=timeout
         )
     (stdin, typing), (stdout, out), (stderr, err) = os.pipe(), os.pipe(), os.pipe()
     os.write(typing, input.encode())
-    process = _Forked(command, [stdin, out, err], env, cwd)
+    process = Forked(_server(), command, [stdin, out, err], env, cwd)
     for end in (stdin, typing, out, err):
         os.close(end)
     with open(stdout, encoding="utf-8") as output, open(stderr, encoding="utf-8") as errors:
@@ -57,67 +63,23 @@ def run(command, *, env, cwd, forked, input="", timeout=120):
             process.kill()
 
 
-def _suits_a_fork(command, env):
-    at_start = {name: value for name, value in env.items() if name.startswith(_READ_AT_START)}
-    return command[0] == sys.executable and at_start == _SERVER_ENV
-
-
-def _own_umask():
-    os.umask(mask := os.umask(0o022))
-    return mask
+@functools.cache
+def large_server():
+    """The connection to the fork server that has numpy, the HTTP client and the MCP library loaded."""
+    return _start_server()
 
 
 @functools.cache
 def _server():
-    """The connection to this test process's fork server, which ends when that closes, and the server itself."""
+    return _start_server(large_server().fileno())
+
+
+def _start_server(*others):
+    """Returns the connection to a new fork server, which ends when that closes."""
     ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-    command = [sys.executable, "-P", Path(__file__).with_name("fork_server.py"), str(theirs.fileno())]
+    descriptors = [theirs.fileno(), *others]
+    command = [sys.executable, "-P", Path(__file__).with_name("fork_server.py"), *map(str, descriptors)]
     with theirs, tempfile.TemporaryDirectory() as home:
-        env = _SERVER_ENV | {"HOME": home}
-        return ours, subprocess.Popen(command, env=env, cwd="/", stdin=subprocess.DEVNULL, pass_fds=[theirs.fileno()])
-
-
-class _Forked:
-    """The part of `subprocess.Popen` that the tests use."""
-
-    def __init__(self, command, streams, env, cwd, umask=-1, start_new_session=False):
-        self.args, self.returncode = [str(part) for part in command], None
-        request = {
-            "command": self.args,
-            "arguments": self.args[2:] if self.args[1] == "-P" else self.args[1:],
-            "env": {name: os.fspath(value) for name, value in env.items()},
-            "cwd": os.path.abspath(cwd),
-            "umask": _own_umask() if umask < 0 else umask,
-            "start_new_session": start_new_session,
-        }
-        self._report, writer = os.pipe()
-        socket.send_fds(_server()[0], [json.dumps(request).encode()], [*streams, writer])
-        os.close(writer)
-        self.pid = self._next_number()
-
-    def poll(self, timeout=0):
-        if self.returncode is None and select.select([self._report], [], [], timeout)[0]:
-            self.returncode = self._next_number()
-            os.close(self._report)
-        return self.returncode
-
-    def wait(self, timeout=None):
-        if self.poll(timeout) is None:
-            raise subprocess.TimeoutExpired(self.args, timeout)
-        return self.returncode
-
-    def send_signal(self, number):
-        if self.poll() is None:
-            with contextlib.suppress(ProcessLookupError):  # it has just ended
-                os.kill(self.pid, number)
-
-    def terminate(self):
-        self.send_signal(signal.SIGTERM)
-
-    def kill(self):
-        self.send_signal(signal.SIGKILL)
-
-    def _next_number(self):
-        number = os.read(self._report, 12)
-        assert number, "the fork server has died; `pytest --fresh-processes` does without it"
-        return int(number)
+        env = SERVER_ENV | ONE_THREAD | {"HOME": home}
+        _servers.append(subprocess.Popen(command, env=env, cwd="/", stdin=subprocess.DEVNULL, pass_fds=descriptors))
+    return ours

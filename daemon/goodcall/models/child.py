@@ -19,7 +19,7 @@ from goodcall.errors import GoodcallError
 
 IDLE_SECONDS = 40.0
 _LOW_PRIORITY = 10  # as `nice` gives; on a busy machine, a tenth of a normal process's share
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 Request = TypeVar("Request")
 Answer = TypeVar("Answer")
@@ -49,7 +49,7 @@ class _Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # a traceback could hold a user's text
-            env=os.environ | _ONE_THREAD,
+            env=os.environ | ONE_THREAD,
         )
         if low_priority:
             with contextlib.suppress(OSError):  # it has died, or its priority is lower already
