@@ -25,7 +25,7 @@ _LARGE = re.compile(r"\.mcp\.|\.(?:web_)?worker$|\.screen\.(?:model|reading|feat
 def load_goodcall(*, large):
     re._MAXCACHE = 5000  # room for all its regexes, for a process that imports it again
     for module in pkgutil.walk_packages(importlib.import_module("goodcall").__path__, "goodcall."):
-        if not _LEFT_OUT.search(module.name) and (large or not _LARGE.search(module.name)):
+        if not _LEFT_OUT.search(module.name) and large == bool(_LARGE.search(module.name)):
             importlib.import_module(module.name)
     gc.collect()
     gc.freeze()
