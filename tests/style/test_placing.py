@@ -14,6 +14,7 @@ from goodcall.style.rules.entry import as_instruction, wording_in
 from goodcall.terminal import one_line
 from tests.style.histories import DOCS, TESTS, audit, said, write
 from tests.support.jobs import Agent
+from tests.support.mcp_client import McpClient
 from tests.support.sessions import Session
 from tests.support.terminal import Terminal
 
@@ -36,6 +37,19 @@ def codex_session(home):
     records = [("session_meta", meta), ("event_msg", {"type": "user_message", "message": "the total is wrong"})]
     lines = "".join(json.dumps({"timestamp": stamp, "type": kind, "payload": it}) + "\n" for kind, it in records)
     write(home.path / f".codex/sessions/2026/01/01/rollout-2026-01-01T00-00-00-{meta['id']}.jsonl", lines)
+
+
+def test_a_promoted_rule_stays_hidden_from_another_agent_after_the_sessions_have_left_the_index(home):
+    said(home, DOCS)
+    codex_session(home)
+    home.setup()
+    home.start()
+    home.run("integrate", "claude", "--yes", check=0)
+    promoted(home)
+    home.run("forget", "--session", "0199aaaa", "--yes", check=0)
+    assert home.call("promoted_rules", folder=str(home.path))["rules"]
+    with McpClient(home) as client:
+        assert "docs" not in client.call("promoted_rules")
 
 
 def test_one_choice_reaches_each_agent_once_after_the_change_is_shown_and_a_rejection_undoes_it(home):

@@ -81,8 +81,8 @@ class Decisions:
         self.finishes: list[Finish] = []
         self.latest: Keep | Drop | None = None  # unless a review has been finished since
         self.unsettled = Unsettled()
-        event: ReviewEvent
-        for event in ledger.read(Keep, Edit, Plain, Drop, Finish, Settle):
+        events: list[ReviewEvent] = ledger.read(Keep, Edit, Plain, Drop, Finish, Settle)
+        for event in events:
             self._fold(event)
 
     def record(self, event: ReviewEvent) -> None:

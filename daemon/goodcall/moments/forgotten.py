@@ -57,7 +57,8 @@ class Forgotten:
         self.unfinished: list[Forget] = []
         self._replay_keys: set[str] = set()
         self._scopes: list[tuple[str, ForgetScope]] = []
-        for event in ledger.read(Forget, ForgetFinished):
+        events: list[Forget | ForgetFinished] = ledger.read(Forget, ForgetFinished)
+        for event in events:
             self._fold(event)
 
     def record(self, event: Forget | ForgetFinished) -> None:

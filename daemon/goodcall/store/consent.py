@@ -58,7 +58,6 @@ class Consent:
         gaps: list[tuple[str, str]] = []
         declines: list[tuple[str, str]] = []
         hosts: dict[str, str] = {}
-        event: Agreed | HostsAgreed | Paused | Resumed | Declined
         for event in ledger.read(Agreed, HostsAgreed, Paused, Resumed, Declined):
             match event:
                 case Agreed(named):

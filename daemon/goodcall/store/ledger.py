@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -24,12 +24,17 @@ class LedgerEvent(msgspec.Struct, tag_field="kind", kw_only=True, omit_defaults=
 _Event = TypeVar("_Event", bound=LedgerEvent)
 
 
+def as_record(event: LedgerEvent) -> Record:
+    """An event as a line of a ledger has it."""
+    fields: Record = msgspec.to_builtins(event)
+    return {"v": LEDGER_VERSION, "ts": event.ts} | fields
+
+
 class Ledger:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock = threading.Lock()
-        self._by_kind: defaultdict[str, list[Record]] = defaultdict(list)
-        self._ids: defaultdict[str, set[str]] = defaultdict(set)
+        self._by_kind: defaultdict[str, list[tuple[int, Record]]] = defaultdict(list)  # each with its line
         self._last_line = 0
         self.damaged_lines: list[int] = []
         for number, event in read_records(path):
@@ -39,41 +44,26 @@ class Ledger:
             elif event.get("v") != LEDGER_VERSION:
                 raise StoreError(f"{path} line {number} was written by a newer goodcall. Upgrade goodcall.")
             else:
-                self._remember(event)
+                self._by_kind[event["kind"]].append((number, event))
 
     def append(self, event: _Event) -> _Event:
-        """Records the event, and returns it with its time."""
+        """Records the event, and returns it with its time once it is on disk."""
         stamped = msgspec.structs.replace(event, ts=event.ts or clock.stamp())
-        self.record(**msgspec.to_builtins(stamped))
+        record = as_record(stamped)
+        with self._lock:
+            append_line(self._path, encode_line(record))
+            self._last_line += 1
+            self._by_kind[record["kind"]].append((self._last_line, record))
         return stamped
 
-    def read(self, *kinds: type[LedgerEvent]) -> list[Any]:
+    def read(self, *kinds: type[_Event]) -> list[_Event]:
         """The events of these kinds, in the order they were recorded. One in another shape counts as damage."""
         by_tag, events = {str(kind.__struct_config__.tag): kind for kind in kinds}, []
-        for record in self.events(*by_tag):
+        with self._lock:
+            lines = sorted(line for tag in by_tag for line in self._by_kind[tag])
+        for number, record in lines:
             try:
                 events.append(msgspec.convert(record, by_tag[record["kind"]]))
             except msgspec.ValidationError:
-                self.damaged_lines = sorted({*self.damaged_lines, record["n"]})
+                self.damaged_lines = sorted({*self.damaged_lines, number})
         return events
-
-    def record(self, kind: str, **fields: object) -> None:
-        """Returns once the decision is on disk."""
-        event = {"v": LEDGER_VERSION, "ts": clock.stamp(), "kind": kind, **fields}
-        with self._lock:
-            append_line(self._path, encode_line(event))
-            self._last_line += 1
-            self._remember(event)
-
-    def events(self, *kinds: str) -> list[Record]:
-        """The events of these kinds, in the order they were recorded. `n` is an event's line."""
-        with self._lock:
-            return sorted((event for kind in kinds for event in self._by_kind[kind]), key=lambda event: event["n"])
-
-    def names(self, kind: str, id: str) -> bool:
-        """Whether an event of this kind lists `id` among its `ids`."""
-        return id in self._ids[kind]
-
-    def _remember(self, event: Record) -> None:
-        self._by_kind[event["kind"]].append(event | {"n": self._last_line})
-        self._ids[event["kind"]].update(event.get("ids", ()))

@@ -24,6 +24,7 @@ from goodcall.style.card.portrait import instructions, write_portrait
 from goodcall.style.findings import Findings
 from goodcall.style.follow_up import follow_up
 from goodcall.style.knowledge import Knowledge
+from goodcall.style.ledger_events import CardWritten
 from goodcall.style.memory import Memory, read_memory
 from goodcall.style.mining.meaning import MeaningReader, stop_if
 from goodcall.style.mining.miner import mine
@@ -165,7 +166,7 @@ class Audit:
                 except StoreError as error:
                     report.health.warnings.append(f"the card was not saved: {error}")
                 else:
-                    self.space.ledger.record("audit_card", files=report.card_files)
+                    self.space.ledger.append(CardWritten(report.card_files))
             save_run(self.space, saved)
         bring_up_to_date(self.space, report)
         return saved

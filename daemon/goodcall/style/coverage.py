@@ -2,33 +2,14 @@
 
 from dataclasses import dataclass
 
-import msgspec
-
 from goodcall import clock
 from goodcall.protocol.audit_report import PriorMine, Run
 from goodcall.store.ledger import Ledger
 from goodcall.style.knowledge import Knowledge
+from goodcall.style.ledger_events import AuditCovered, Extent, coverings
 from goodcall.style.prior_mine import OUR_LOG_MARK
 from goodcall.style.text_files import edit_text, with_paragraph
 from goodcall.terminal import counted, one_line
-
-
-class Extent(msgspec.Struct, frozen=True):
-    """How much of a session there was at some time."""
-
-    last: str
-    turns: int
-    damaged_lines: int = 0
-
-    def exceeds(self, other: "Extent") -> bool:
-        return self.last > other.last or self.turns > other.turns or self.damaged_lines > other.damaged_lines
-
-
-class _Event(msgspec.Struct):
-    since: str
-    project: str | None
-    sessions: dict[str, Extent]
-    prior_mine: PriorMine | None = None
 
 
 @dataclass(frozen=True)
@@ -40,7 +21,7 @@ class Coverage:
 
 
 def read_coverage(ledger: Ledger, project: str | None) -> Coverage:
-    events = [msgspec.convert(event, _Event) for event in ledger.events("audit_covered")]
+    events = coverings(ledger).values()
     sessions: dict[str, Extent] = {}
     for event in events:
         for session, extent in event.sessions.items():
@@ -56,7 +37,7 @@ def read_coverage(ledger: Ledger, project: str | None) -> Coverage:
 
 def consume(run: Run, sessions: dict[str, Extent], ledger: Ledger, knowledge: Knowledge) -> None:
     """Stamps the log, then the ledger: if either fails, repeating the disposition finishes the job."""
-    if not sessions or ledger.names("audit_covered", run.run):
+    if not sessions or run.run in coverings(ledger):
         return
     ordered = sorted(sessions, key=lambda session: sessions[session].last)
     first, last = (one_line(session[:8]) for session in (ordered[0], ordered[-1]))
@@ -69,5 +50,4 @@ def consume(run: Run, sessions: dict[str, Extent], ledger: Ledger, knowledge: Kn
     edit_text(knowledge.audit_log, stamp)
     # What a narrower window left out must not age out of the lookback unread.
     since = min(run.scope.since, clock.ago(days=knowledge.lookback_days))
-    event = _Event(since, run.scope.project, sessions, run.health.prior_mine)
-    ledger.record("audit_covered", ids=[run.run], **msgspec.to_builtins(event))
+    ledger.append(AuditCovered((run.run,), since, run.scope.project, sessions, run.health.prior_mine))

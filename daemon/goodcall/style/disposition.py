@@ -10,8 +10,9 @@ from goodcall.protocol.audit_report import Decision, Disposition, PassedRule, Re
 from goodcall.protocol.rules import FileChange, RuleOutcome
 from goodcall.style.coverage import consume
 from goodcall.style.knowledge import Knowledge
+from goodcall.style.ledger_events import AuditDisposed, rejections
 from goodcall.style.rules.entry import RuleEntry, checked_wording, details_of
-from goodcall.style.rules.history import Provenance, rejected_ids
+from goodcall.style.rules.history import Provenance
 from goodcall.style.rules.review import RuleBook
 from goodcall.style.saved_runs import SavedRun, bring_up_to_date
 from goodcall.terminal import counted
@@ -33,7 +34,7 @@ def dispose(
         raise UsageError("cancel writes nothing, so it cannot go with decisions on single rules")
     if not (disposition or per_rule):
         raise UsageError("say what to do: keep, promote or cancel, or a decision for single rules")
-    decisions = _decisions(run, disposition, per_rule, rejected_ids(space.ledger))
+    decisions = _decisions(run, disposition, per_rule, rejections(space.ledger))
     wordings = _wordings(per_rule)
     items = {item.number: item for item in run.numbered}
     entries = {
@@ -61,7 +62,7 @@ def dispose(
         outcomes.append(outcome)
 
     by_id = {items[number].id: decision for number, decision in decisions.items()}
-    space.ledger.record("audit_disposed", run=run.run, disposition=disposition or "specify", decisions=by_id)
+    space.ledger.append(AuditDisposed(run.run, disposition or "specify", by_id))
     undecided = [rule.number for rule in run.passed if not (rule.decision or rule.number in decisions)]
     if disposition != "cancel" and not undecided:
         consume(run, saved.sessions, space.ledger, knowledge)
@@ -80,7 +81,7 @@ def preview_promotion(
     """Returns what `dispose` would write for the rules that it promotes."""
     run, book, hosts = saved.report, RuleBook(space, knowledge), _hosts(space, saved)
     wordings, plans = _wordings(per_rule), []
-    for number, decision in _decisions(run, disposition, per_rule, rejected_ids(space.ledger)).items():
+    for number, decision in _decisions(run, disposition, per_rule, rejections(space.ledger)).items():
         if decision == "promote":
             item = run.numbered[number - 1]
             entry = _entry(item, wordings.get(number) or book.staged_wording(item.id))

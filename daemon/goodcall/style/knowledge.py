@@ -9,6 +9,7 @@ from goodcall.locations import Locations
 from goodcall.privacy.places import Place
 from goodcall.settings import Settings
 from goodcall.style.aria_config import pairs, read_aria_config
+from goodcall.style.ledger_events import written_files
 
 if TYPE_CHECKING:
     from goodcall.moments.workspace import Workspace
@@ -101,9 +102,7 @@ def lookback_days(settings: Settings, locations: Locations) -> int:
 def files_with_receipts(space: "Workspace") -> list[Path]:
     """The files outside our state folder in which an audit may have left the user's words, and which still exist."""
     knowledge = find_knowledge(space.config.last_good.settings, space.locations)
-    events = space.ledger.events("audit_card", "rule_kept", "rule_promoted", "rules_exported")
-    written = [Path(file) for event in events for file in event.get("files", ())]
-    candidates = [*sorted(knowledge.cards.glob("card-*")), knowledge.backlog, *written]
+    candidates = [*sorted(knowledge.cards.glob("card-*")), knowledge.backlog, *written_files(space.ledger)]
     return [file for file in dict.fromkeys(candidates) if os.path.isfile(file)]
 
 

@@ -9,6 +9,7 @@ from goodcall.style.agent_files import instruction_files
 from goodcall.style.aria_config import front_matter
 from goodcall.style.claude_memory import memory_files
 from goodcall.style.knowledge import Knowledge, files_with_receipts
+from goodcall.style.ledger_events import first_accepted
 from goodcall.style.prior_mine import archived_corpora
 from goodcall.style.rules.entry import line_text, marked_rules, wording_in
 from goodcall.style.rules.history import promoted_rules
@@ -63,8 +64,7 @@ def read_memory(space: Workspace, knowledge: Knowledge, scope: Scope) -> Memory:
 
 
 def _dated_rules(space: Workspace, knowledge: Knowledge) -> list[tuple[str, str]]:
-    events = space.ledger.events("rule_kept", "rule_promoted")
-    first = {event["ids"][0]: event["ts"] for event in reversed(events)}
+    first = first_accepted(space.ledger)
     rules = [(it.id, it.rule) for it in promoted_rules(space.ledger).values()]
     rules += marked_rules(read_if_possible(knowledge.backlog)).items()
     return [(first[id], rule) for id, rule in rules if id in first]

@@ -23,9 +23,9 @@ from goodcall.protocol.audit_report import (
 from goodcall.store.ledger import Ledger
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Findings, Recurring, Rule
+from goodcall.style.ledger_events import first_accepted, rejections
 from goodcall.style.receipts.gate import FEWEST_SESSIONS
 from goodcall.style.rules.entry import id_of_wording, rule_id
-from goodcall.style.rules.history import rejected_ids
 from goodcall.style.saved_runs import new_run_id
 from goodcall.style.scope import Scope
 
@@ -39,7 +39,7 @@ class Sorted:
 
 def sort_out(findings: Findings, ledger: Ledger) -> Sorted:
     """Sets aside what the user has rejected, and groups that they have worded already."""
-    rejected = rejected_ids(ledger)
+    rejected, accepted = rejections(ledger), first_accepted(ledger)
     found = Sorted([], [], [DroppedRule(it.rule, it.reason, it.code, it.layer) for it in findings.dropped])
     for rule in findings.passed:
         if id := next((id for id in (rule_id(rule.key), id_of_wording(rule.rule)) if id in rejected), None):
@@ -50,7 +50,7 @@ def sort_out(findings: Findings, ledger: Ledger) -> Sorted:
     found.dropped.sort(key=lambda item: item.code == "single_session")  # the near misses first
     for group in findings.recurring:
         id = rule_id(group.key)
-        if not (id in rejected or ledger.names("rule_kept", id) or ledger.names("rule_promoted", id)):
+        if not (id in rejected or id in accepted):
             found.recurring.append(group)
     return found
 

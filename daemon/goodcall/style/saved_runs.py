@@ -12,7 +12,7 @@ from goodcall.errors import GoodcallError, StoreError, UsageError
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.audit_report import RUN_VERSION, Run
 from goodcall.store.files import explaining, read_bytes, rewrite
-from goodcall.style.coverage import Extent
+from goodcall.style.ledger_events import Extent, coverings, decisions_on
 
 KEPT_RUNS = 5
 
@@ -82,15 +82,10 @@ def is_withdrawn(space: Workspace, saved: SavedRun) -> bool:
 
 
 def bring_up_to_date(space: Workspace, run: Run) -> None:
-    decisions = {
-        id: decision
-        for event in space.ledger.events("audit_disposed")
-        if event["run"] == run.run
-        for id, decision in event["decisions"].items()
-    }
+    decisions = decisions_on(space.ledger, run.run)
     for item in run.numbered:
         item.decision = decisions.get(item.id)
-    run.covered = space.ledger.names("audit_covered", run.run)
+    run.covered = run.run in coverings(space.ledger)
     for receipt in run.receipts:
         indexed = space.turns.get(receipt.turn_id)
         file = indexed.turn.file if indexed else receipt.file  # a host may have moved it

@@ -16,8 +16,9 @@ from goodcall.privacy.places import Place, Places
 from goodcall.protocol.audit import OverCap
 from goodcall.protocol.audit_report import LONGEST_WINDOW_DAYS, Choice, DamagedLine, OlderSessions, PriorMine, Window
 from goodcall.style.agent_files import claude_folder, claude_project_folder
-from goodcall.style.coverage import Extent, read_coverage
+from goodcall.style.coverage import read_coverage
 from goodcall.style.knowledge import Knowledge
+from goodcall.style.ledger_events import Extent
 from goodcall.style.prior_mine import find_prior_mine
 from goodcall.style.text_files import modified_at
 from goodcall.terminal import counted

@@ -21,13 +21,6 @@ LEDGER, KEPT_OUT, VERDICTS = "ledger.jsonl", "kept-out.jsonl", "model-verdicts.j
 AUDITS, KNOWLEDGE = "audits", "knowledge"
 PROTECTIVE_KEYS = ("skip_repos", "offline_repos", "anonymize", "never_mention")
 
-# An event of any other kind stays on its machine: consent above all, and whatever a later release adds.
-CARRIED_EVENTS = (
-    *("keep", "edit", "plain", "drop", "finish", "forget", "protected_place"),
-    *("audit_card", "audit_covered", "audit_disposed"),
-    *("rule_kept", "rule_promoted", "rule_rejected", "rule_restored", "rules_exported"),
-)
-
 _MANIFEST = "goodcall-backup.json"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError, msgspec.DecodeError)
 

@@ -4,17 +4,22 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from goodcall import clock
 from goodcall.errors import UsageError
 from goodcall.evidence.forget import finish_forgetting
+from goodcall.moments.forgotten import Forget
 from goodcall.moments.settling import settle
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.transfer import BackedUp
 from goodcall.store.backup import write_backup
 from goodcall.store.files import explaining, read_bytes
 from goodcall.store.jsonl import Record, encode_line
+from goodcall.store.ledger import as_record
 from goodcall.style.knowledge import find_knowledge
 from goodcall.transfer import archive
+from goodcall.transfer.carried import CarriedEvent, carried_events
 
 
 def back_up(space: Workspace, target: Path) -> BackedUp:
@@ -25,7 +30,7 @@ def back_up(space: Workspace, target: Path) -> BackedUp:
         finish_forgetting(space)
         space.db.check()
         main, sidecar = _entries(space)
-        events = space.ledger.events(*archive.CARRIED_EVENTS)
+        events = carried_events(space.ledger)
         contents = {
             archive.MAIN: _lines(main.values()),
             archive.SIDECAR: _lines(sidecar.values()),
@@ -71,9 +76,9 @@ def _entries(space: Workspace) -> list[dict[str, Record]]:
     return [{id: line for id, line in store.entries().items() if id not in gone} for store in stores]
 
 
-def _portable(event: Record) -> Record:
+def _portable(event: CarriedEvent) -> Record:
     """Without a forget's dates or repo, which would also erase the other machine's own turns. Its ids are enough."""
-    return {key: value for key, value in event.items() if key != "n" and (key, event["kind"]) != ("scope", "forget")}
+    return as_record(replace(event, scope=None) if isinstance(event, Forget) else event)
 
 
 def _lines(records: Iterable[Record]) -> bytes:

@@ -1,20 +1,20 @@
 """Merges an archive's decisions with this machine's. Forgetting always wins; otherwise the later decision does."""
 
-import msgspec
 import tomlkit
+from msgspec.structs import replace
 
 from goodcall.evidence.forget import record_forget, remove_skipped
-from goodcall.moments.decisions import ReviewEvent
+from goodcall.moments.decisions import Drop, Finish, Keep
 from goodcall.moments.forgotten import Forget, ForgetScope
 from goodcall.moments.workspace import Workspace
 from goodcall.store.config_file import add_to_list, edit_config
-from goodcall.store.jsonl import Record
 from goodcall.store.kept_out import keys_of
+from goodcall.style.ledger_events import RuleRejected, RuleRestored
 from goodcall.transfer import archive
+from goodcall.transfer.carried import CarriedEvent, ReviewDecision, carried_events
 from goodcall.transfer.unpacked import Unpacked
 
-_REVIEW_KINDS = ("keep", "edit", "plain", "drop", "finish")
-_REVERSIBLE_KINDS = (*_REVIEW_KINDS, "rule_rejected", "rule_restored")
+_Reversible = ReviewDecision | RuleRejected | RuleRestored
 
 
 def merge_rules(space: Workspace, theirs: Unpacked) -> list[str]:
@@ -56,41 +56,39 @@ def erase_what_they_kept_out(space: Workspace, theirs: Unpacked) -> int:
 
 def merge_events(space: Workspace, theirs: Unpacked) -> int:
     """Records the archive's events that are new here, with their own times, and returns how many there were."""
-    ours = space.ledger.events(*archive.CARRIED_EVENTS)
-    known = {(event["kind"], event["ts"]) for event in ours}
-    decided_at = {
-        id: event["ts"] for event in ours if event["kind"] in _REVERSIBLE_KINDS for id in event.get("ids", ())
-    }
+    ours = carried_events(space.ledger)
+    known = {(type(event), event.ts) for event in ours}
+    decided_at = {id: event.ts for event in ours if isinstance(event, _Reversible) for id in event.ids}
     count = 0
-    for event in theirs.ledger.events(*archive.CARRIED_EVENTS):
-        if (event["kind"], event["ts"]) in known:
+    for event in theirs.events:
+        if (type(event), event.ts) in known:
             continue
-        fields = {key: value for key, value in event.items() if key != "n"}
-        if event["kind"] in _REVERSIBLE_KINDS:
-            fields = _only_for(fields, [id for id in event["ids"] if _prevails(space, event, id, decided_at)])
-            if not (fields["ids"] or fields.get("sessions")):
+        if isinstance(event, _Reversible):
+            event = _only_for(event, [id for id in event.ids if _prevails(space, event, id, decided_at)])
+            if not (event.ids or (isinstance(event, Finish) and event.sessions)):
                 continue
-        _record(space, fields)
+        _record(space, event)
         count += 1
     return count
 
 
-def _prevails(space: Workspace, event: Record, id: str, decided_at: dict[str, str]) -> bool:
+def _prevails(space: Workspace, event: _Reversible, id: str, decided_at: dict[str, str]) -> bool:
     """Whether the archive's event holds for this id. Leaving a moment undecided there undoes no capture here."""
-    if event.get("undecided") and (moment := space.moments.get(id)) and moment.is_captured:
+    if isinstance(event, Drop) and event.undecided and (moment := space.moments.get(id)) and moment.is_captured:
         return False
-    return bool(event["ts"] >= decided_at.get(id, ""))
+    return event.ts >= decided_at.get(id, "")
 
 
-def _only_for(event: Record, ids: list[str]) -> Record:
-    categories = {"categories": {id: event["categories"][id] for id in ids}} if "categories" in event else {}
-    return event | {"ids": ids} | categories
+def _only_for(event: _Reversible, ids: list[str]) -> _Reversible:
+    if isinstance(event, Keep):
+        return replace(event, ids=ids, categories={id: it for id, it in event.categories.items() if id in ids})
+    return replace(event, ids=ids)
 
 
-def _record(space: Workspace, event: Record) -> None:
-    if event["kind"] == "forget":
-        space.forgotten.record(msgspec.convert(event, Forget))
-    elif event["kind"] in _REVIEW_KINDS:
-        space.decisions.record_carried_out(msgspec.convert(event, ReviewEvent))
+def _record(space: Workspace, event: CarriedEvent) -> None:
+    if isinstance(event, Forget):
+        space.forgotten.record(event)
+    elif isinstance(event, ReviewDecision):
+        space.decisions.record_carried_out(event)
     else:
-        space.ledger.record(**event)
+        space.ledger.append(event)

@@ -10,7 +10,6 @@ import msgspec
 from goodcall.capture.judge.verdicts import ModelVerdict
 from goodcall.config import LiveConfig, check_table
 from goodcall.errors import ConfigError
-from goodcall.moments.decisions import Decisions
 from goodcall.moments.forgotten import Forgotten
 from goodcall.moments.queue import MomentQueue
 from goodcall.store.database import CorruptDatabaseError, Database
@@ -21,12 +20,14 @@ from goodcall.store.session_index import SessionIndex
 from goodcall.store.stores import read_entries
 from goodcall.store.turn_index import TurnIndex
 from goodcall.transfer import archive
+from goodcall.transfer.carried import carried_events
 
 
 class Unpacked:
     def __init__(self, folder: Path, manifest: archive.Manifest, database: Database, config: LiveConfig) -> None:
         self.folder, self.manifest = folder, manifest
         self.ledger = Ledger(folder / archive.LEDGER)
+        self.events = carried_events(self.ledger)  # which notes any that is in another shape
         self.forgotten = Forgotten(self.ledger)
         self.kept_out = set(read_keys(folder / archive.KEPT_OUT))
         self.main, self.sidecar = read_entries(folder / archive.MAIN), read_entries(folder / archive.SIDECAR)
@@ -55,7 +56,6 @@ def unpacked(source: Path, folder: Path, config: LiveConfig) -> Iterator[Unpacke
             check_table({key: manifest.rules.get(key, []) for key in archive.PROTECTIVE_KEYS}, "")
         except (CorruptDatabaseError, ConfigError, sqlite3.DatabaseError, msgspec.DecodeError, ValueError):
             raise archive.DamagedArchiveError(source, "its index or its rules cannot be read") from None
-        Decisions(contents.ledger)  # which notes any event that is in another shape
         stores = (read_records(folder / name) for name in (archive.MAIN, archive.SIDECAR))
         if contents.ledger.damaged_lines or any(record is None for store in stores for _, record in store):
             raise archive.DamagedArchiveError(source, "a line in it cannot be read")

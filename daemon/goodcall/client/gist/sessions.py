@@ -12,6 +12,7 @@ from goodcall.console.output import warn
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.locations import locate
 from goodcall.moments.decisions import Decisions
+from goodcall.moments.forgotten import Forgotten
 from goodcall.outline.session.decisions import Stance, Stances, stance_in
 from goodcall.outline.session.replies import as_sentence
 from goodcall.privacy.places import Places
@@ -68,9 +69,9 @@ def read_known_session(prefix: str | None, damage: DamageReport) -> SessionRecor
 
 
 def _left_out(activity: list[Activity], ledger: Ledger) -> dict[str, Stance | None]:
-    dropped = Decisions(ledger).dropped
+    dropped = Decisions(ledger).dropped | Forgotten(ledger).ids
     ids = (item.id for item in activity if isinstance(item, Turn))
-    return dict.fromkeys(id for id in ids if id in dropped or ledger.names("forget", id))
+    return dict.fromkeys(id for id in ids if id in dropped)
 
 
 def _read(files: list[str], damage: Callable[[Damage], None], session: str | None = None) -> list[Activity]:

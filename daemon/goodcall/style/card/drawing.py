@@ -12,8 +12,8 @@ from goodcall.style.card.files import replace_card
 from goodcall.style.card.name_filter import NameFilter
 from goodcall.style.card.portrait import still_standing, write_portrait
 from goodcall.style.knowledge import Knowledge
+from goodcall.style.ledger_events import CardWritten, rejections
 from goodcall.style.rules.entry import id_of_wording
-from goodcall.style.rules.history import rejected_ids
 from goodcall.style.saved_runs import SavedRun, is_withdrawn, update_run
 
 
@@ -24,7 +24,7 @@ def name_filter_for(space: Workspace, knowledge: Knowledge, turns: Sequence[Inde
 
 def standing_rules(space: Workspace, run: Run) -> list[PassedRule]:
     """Returns the passed rules that the user has not rejected since."""
-    rejected = rejected_ids(space.ledger)
+    rejected = rejections(space.ledger)
     return [rule for rule in run.passed if rule.id not in rejected and id_of_wording(rule.rule) not in rejected]
 
 
@@ -44,5 +44,5 @@ def draw_again(space: Workspace, knowledge: Knowledge, saved: SavedRun, model: M
         if is_withdrawn(space, saved):
             raise GoodcallError("some of these turns were forgotten or skipped meanwhile. Audit again")
         run.card_files = list(map(str, replace_card(run.card, run.card_files, knowledge.cards)))
-        space.ledger.record("audit_card", files=run.card_files)
+        space.ledger.append(CardWritten(run.card_files))
         update_run(space, saved)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from goodcall.errors import GoodcallError
 from goodcall.store.ledger import Ledger
+from goodcall.style.ledger_events import RulesExported
 from goodcall.style.rules.entry import as_instruction, id_of_wording, wording_in
 from goodcall.style.text_files import bare, in_style_of, lines_of, with_paragraph
 
@@ -50,16 +51,7 @@ def without_rule(text: str, wordings: Container[str], path: Path) -> str:
 
 
 def note_export(ledger: Ledger, path: Path, rules: dict[str, str]) -> None:
-    """Records a hash of each rule's wording, by which its line is found after the rule is reworded elsewhere."""
-    ledger.record("rules_exported", files=[str(path)], wordings={id: id_of_wording(it) for id, it in rules.items()})
-
-
-def exported_files(ledger: Ledger) -> list[Path]:
-    return list(dict.fromkeys(Path(file) for event in ledger.events("rules_exported") for file in event["files"]))
-
-
-def exported_wordings(ledger: Ledger, id: str) -> set[str]:
-    return {event["wordings"][id] for event in ledger.events("rules_exported") if id in event.get("wordings", ())}
+    ledger.append(RulesExported([str(path)], {id: id_of_wording(rule) for id, rule in rules.items()}))
 
 
 def _inside(lines: list[str], path: Path) -> range | None:

@@ -1,11 +1,13 @@
-"""What the user has decided about each rule. The ledger knows the ids and files; the wording lives in those files."""
+"""Where each rule was said and promoted to. The ledger knows the ids and files; the wording lives in those files."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
+from goodcall.protocol.audit_report import Target
 from goodcall.store.ledger import Ledger
+from goodcall.style.ledger_events import last_keep, promotions
 from goodcall.style.rules.entry import marked_rules, quotes_after_marker
 from goodcall.user_text import read_if_possible
 
@@ -22,47 +24,35 @@ class Promoted:
     id: str
     rule: str
     ts: str
-    target: str
+    target: Target
     files: tuple[Path, ...]
     projects: tuple[str, ...]
     quotes: tuple[str, ...]
     hosts: tuple[str, ...] = ()  # where it was said, if that was recorded
 
 
-def rejected_ids(ledger: Ledger) -> dict[str, list[str]]:
-    """Each id that is not to be proposed again, with the other ids of the same rejection."""
-    rejected: dict[str, list[str]] = {}
-    for event in ledger.events("rule_rejected", "rule_restored"):
-        for id in event["ids"]:
-            if event["kind"] == "rule_rejected":
-                rejected[id] = event["ids"]
-            else:
-                rejected.pop(id, None)
-    return rejected
-
-
 def provenance_of(ledger: Ledger, id: str) -> Provenance | None:
-    events = [event for event in ledger.events("rule_kept") if id in event["ids"]]
-    return msgspec.convert(events[-1], Provenance) if events else None
+    kept = last_keep(ledger, id)
+    return Provenance(kept.projects, kept.hosts) if kept else None
 
 
 def promoted_rules(ledger: Ledger) -> dict[str, Promoted]:
     """The promoted rules that are still in the user's files, by id, as the user has left them."""
     found: dict[str, Promoted] = {}
-    for event in ledger.events("rule_promoted"):
-        id = event["ids"][0]
-        holders = {file: rule for file in map(Path, event["files"]) if (rule := _rule_in(file, id))}
+    for event in promotions(ledger):
+        id = event.ids[0]
+        holders = {file: rule for file in map(Path, event.files) if (rule := _rule_in(file, id))}
         if holders:
             earlier = found.get(id)
             found[id] = Promoted(
                 id=id,
                 rule=next(iter(holders.values())),
-                ts=earlier.ts if earlier else event["ts"],
-                target=event["target"],
+                ts=earlier.ts if earlier else event.ts,
+                target=event.target,
                 files=tuple(dict.fromkeys([*(earlier.files if earlier else ()), *holders])),
-                projects=tuple(event["projects"]),
+                projects=event.projects,
                 quotes=quotes_after_marker(read_if_possible(next(iter(holders))), id),
-                hosts=tuple(event.get("hosts", ())),
+                hosts=event.hosts,
             )
     return found
 

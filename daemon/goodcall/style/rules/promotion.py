@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from goodcall.store.ledger import Ledger
+from goodcall.style.ledger_events import RulePromoted, exported_wordings
 from goodcall.style.rules import block
 from goodcall.style.rules.destination import Destination
 from goodcall.style.rules.edits import Edits, PreviewedEdits
@@ -37,8 +38,8 @@ def promote(ledger: Ledger, entry: RuleEntry, destination: Destination) -> Promo
     before, edits = promoted_rules(ledger).get(entry.id), Edits()
     done = _write_places(edits, entry, destination)
     if done.is_new or not (before and set(before.files) & set(done.files)):
-        files, projects = list(map(str, done.files)), list(destination.provenance.projects)
-        ledger.record("rule_promoted", ids=[entry.id], target=destination.target, files=files, projects=projects)
+        files, said = list(map(str, done.files)), destination.provenance
+        ledger.append(RulePromoted((entry.id,), destination.target, files, said.projects, said.hosts))
     rule = _written_rule(edits, entry, done)
     for file in _files_lacking(ledger, edits, entry.id, rule, destination):
         block.note_export(ledger, file, {entry.id: rule})  # first, so that a rejection finds it after a crash
@@ -74,7 +75,7 @@ def _written_rule(edits: Edits, entry: RuleEntry, done: Promotion) -> str:
 
 
 def _files_lacking(ledger: Ledger, edits: Edits, id: str, rule: str, destination: Destination) -> list[Path]:
-    known = {id_of_wording(rule), *block.exported_wordings(ledger, id)}
+    known = {id_of_wording(rule), *exported_wordings(ledger, id)}
     listed = {file: block.rules_in(edits.read(file), file) for file in destination.agent_files}
     return [file for file, rules in listed.items() if known.isdisjoint(map(id_of_wording, rules))]
 

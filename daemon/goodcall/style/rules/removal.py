@@ -7,6 +7,7 @@ from pathlib import Path
 
 from goodcall.errors import GoodcallError
 from goodcall.store.ledger import Ledger
+from goodcall.style.ledger_events import exported_files, exported_wordings
 from goodcall.style.rules import block
 from goodcall.style.rules.edits import Edits
 from goodcall.style.rules.entry import RECEIPT_LINE, RuleEntry, id_of_wording
@@ -21,10 +22,10 @@ def remove_everywhere(ledger: Ledger, id: str, wordings: Iterable[str]) -> tuple
     edits, promoted = Edits(), promoted_rules(ledger).get(id)
     known = {
         *map(id_of_wording, [*wordings, *([promoted.rule] if promoted else [])]),
-        *block.exported_wordings(ledger, id),
+        *exported_wordings(ledger, id),
     }
     changed, notes = [], []
-    for file in filter(Path.is_file, block.exported_files(ledger)):
+    for file in filter(Path.is_file, exported_files(ledger)):
         try:
             if edits.edit(file, partial(block.without_rule, wordings=known, path=file)):
                 changed.append(file)

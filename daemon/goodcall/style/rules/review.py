@@ -4,19 +4,18 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
-import msgspec
-
 from goodcall.errors import UsageError
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.audit_report import Target
 from goodcall.protocol.rules import FileChange, ListedRule, RuleOutcome
 from goodcall.style.knowledge import Knowledge
+from goodcall.style.ledger_events import RuleKept, RuleRejected, RuleRestored, has_a_card, rejections
 from goodcall.style.rules import backlog
 from goodcall.style.rules.backlog import Pending
 from goodcall.style.rules.destination import Destination, choose_destination
 from goodcall.style.rules.edits import PreviewedEdits
 from goodcall.style.rules.entry import RECEIPT_LINE, RuleEntry, checked_wording, id_of_wording, line_text
-from goodcall.style.rules.history import Provenance, promoted_rules, provenance_of, rejected_ids
+from goodcall.style.rules.history import Provenance, promoted_rules, provenance_of
 from goodcall.style.rules.promotion import preview, promote
 from goodcall.style.rules.removal import remove_everywhere
 
@@ -64,7 +63,7 @@ class RuleBook:
         files = [str(self._knowledge.backlog)]
         self._withdraw_rejection(entry.id)
         if provenance_of(self._ledger, entry.id) != said:
-            self._ledger.record("rule_kept", ids=[entry.id], files=files, **msgspec.to_builtins(said))
+            self._ledger.append(RuleKept((entry.id,), files, said.projects, said.hosts))
         is_new = backlog.stage(self._knowledge.backlog, entry, self._label(said))
         return RuleOutcome(entry.id, entry.rule, "staged" if is_new else "already_staged", files)
 
@@ -106,18 +105,18 @@ class RuleBook:
         return [self.reject(id, rules[id]) for id in ids]
 
     def reject(self, id: str, rule: str | None) -> RuleOutcome:
-        if id not in rejected_ids(self._ledger):
-            self._ledger.record("rule_rejected", ids=list(dict.fromkeys([id, id_of_wording(rule) if rule else id])))
+        if id not in rejections(self._ledger):
+            self._ledger.append(RuleRejected(list(dict.fromkeys([id, id_of_wording(rule) if rule else id]))))
         staged = self.staged_wording(id)
         files, notes = remove_everywhere(self._ledger, id, filter(None, (rule, staged)))
         if staged:
             backlog.remove(self._knowledge.backlog, id)
             files.append(self._knowledge.backlog)
-        notes += [_CARD_NOTE] * bool(rule and self._ledger.events("audit_card"))
+        notes += [_CARD_NOTE] * bool(rule and has_a_card(self._ledger))
         return RuleOutcome(id, rule, "rejected", list(map(str, files)), notes)
 
     def restore(self, name: str) -> RuleOutcome:
-        id = _only_match(name, rejected_ids(self._ledger), "among the rejected ones")
+        id = _only_match(name, rejections(self._ledger), "among the rejected ones")
         self._withdraw_rejection(id)
         return RuleOutcome(id, None, "restored")
 
@@ -131,8 +130,8 @@ class RuleBook:
         return next((item.entry.rule for item in pending if item.entry.id == id), None)
 
     def _withdraw_rejection(self, id: str) -> None:
-        if ids := rejected_ids(self._ledger).get(id):
-            self._ledger.record("rule_restored", ids=ids)
+        if rejection := rejections(self._ledger).get(id):
+            self._ledger.append(RuleRestored(rejection.ids))
 
     def _label(self, said: Provenance) -> str:
         tags = {place.project: self._knowledge.tag_of(place) for place in self._space.turns.places()}
