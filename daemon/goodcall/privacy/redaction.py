@@ -86,7 +86,8 @@ def redact_turn(turn: Turn) -> Turn:
     """`turn` with no secret left in it, and its pastes still marking the same words."""
     text, pastes = redact_with_spans(turn.text, turn.pastes)
     # The agent's side is nearly always clean, and one search of all its parts costs far less than one of each.
-    is_agent_clean = not find_secrets(_BETWEEN_TEXTS.join((turn.agent.words, *turn.agent.actions, turn.reply)))
+    agent_texts = (turn.agent.words, *turn.agent.actions, turn.reply)
+    is_agent_clean = not (any(agent_texts) and find_secrets(_BETWEEN_TEXTS.join(agent_texts)))
     return replace(
         turn,
         text=text,

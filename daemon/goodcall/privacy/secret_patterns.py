@@ -203,7 +203,8 @@ _CREDENTIALS_IN_CONTEXT = (
     SecretPattern(
         "password-argument",
         "PASSWORD",
-        tuple(program for programs in _PASSWORD_ARGUMENTS for program in programs.split()),
+        # Two of the programs are everyday words, so their option is the hint.
+        (" -p ", *(it for programs in _PASSWORD_ARGUMENTS for it in programs.split() if it not in ("login", "zip"))),
         rf"(?<![A-Za-z])(?:{_PROGRAMS})(?![-$]){_ARGUMENT}",
         values.is_literal_match,
     ),
