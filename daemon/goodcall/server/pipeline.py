@@ -12,6 +12,7 @@ from goodcall.capture.screening import Screening
 from goodcall.errors import GoodcallError, describe
 from goodcall.models.child import ChildClosedError
 from goodcall.moments.workspace import Workspace
+from goodcall.protocol.status import BacklogCounts
 from goodcall.server.ingest import ingest
 from goodcall.server.outcomes import OutcomeFinder
 from goodcall.server.problems import Problems
@@ -105,18 +106,25 @@ class Pipeline:
             self.request_scan()
         return len(unread)
 
-    def is_caught_up(self) -> bool:
+    def progress(self, *, fresh_look: bool) -> tuple[BacklogCounts, bool]:
+        """Returns what is left to do, and `caught_up`: nothing is, and no transcript is due a second reading."""
+        space = self._space
         # In the order that work flows, so that nothing slips between two of the checks.
-        space = self._space
-        unread = self.unread_files(fresh_look=False) or self.unread_files(fresh_look=True)
-        return not (unread or space.turns.count_unscreened() or space.moments.count_due()) and self.has_read_again()
-
-    def has_read_again(self) -> bool:
-        """Whether every transcript that is due a second reading, for outcomes or after an upgrade, has had it."""
-        space = self._space
-        if is_waiting := space.later_reads.are_waiting():
+        left = BacklogCounts(
+            unread_files=self.unread_files(fresh_look=fresh_look),
+            unscreened_turns=space.turns.count_unscreened(),
+            unwritten_captures=space.moments.count_due(),
+        )
+        if any(left.values()):
+            return left, False
+        if space.later_reads.are_waiting():
             self._wake.set()  # a moment may have been found by another thread
-        return not (is_waiting or space.turns.count_unscreened())  # rereading may have left turns to screen again
+            return left, False
+        return left, not space.turns.count_unscreened()  # rereading may have left turns to screen again
+
+    def is_caught_up(self) -> bool:
+        """Looks at the disk only once nothing is known to be left."""
+        return all(self.progress(fresh_look=fresh_look)[1] for fresh_look in (False, True))
 
     @property
     def has_backlog(self) -> bool:

@@ -10,12 +10,11 @@ from typing import cast
 
 import msgspec
 
-from goodcall.transcripts.cursor import Cursor
 from goodcall.transcripts.events import AgentText, Event, PullRequest, Task, ToolCall, ToolResult
 from goodcall.transcripts.options import Options
 from goodcall.transcripts.read import originals_first, without_replays
 from goodcall.transcripts.records import Damage, as_dict, as_text, parse
-from goodcall.transcripts.tail import read_new
+from goodcall.transcripts.tail import read_batches
 from goodcall.turn import Turn
 
 __all__ = ["Activity", "AgentText", "PullRequest", "Task", "ToolCall", "read_activity", "read_session"]
@@ -87,13 +86,8 @@ def read_activity(
     Tool output over 20,000 characters keeps its start and its end. Of a database, it reads `session` or the latest.
     """
     timeline = Timeline()
-    options = Options(final=True, on_event=timeline.add, session=session)
     turns: list[Turn] = []
-    cursor: Cursor | None = None
-    more = True
-    while more:
-        batch = read_new(path, cursor, options=options)
-        cursor, more = batch.cursor, batch.more
+    for batch in read_batches(path, Options(final=True, on_event=timeline.add, session=session)):
         turns += batch.turns
         for damage in batch.damage:
             on_damage(damage)

@@ -30,8 +30,9 @@ def read_document(feed: Feed, cursor: Cursor, size: int) -> bool:
         feed.report(1, f"a JSON document over {LARGEST_DOCUMENT >> 20} MiB")
         return False
     data = feed.source.read(0, size)
+    aligned = _same_length(data)
     try:
-        document = msgspec.json.decode(_same_length(data), type=_Document)
+        document = msgspec.json.decode(aligned, type=_Document)
     except DECODE_ERRORS as error:
         if data.strip() and (feed.options.final or "truncated" not in str(error)):  # else the host is still writing it
             feed.report(1, reason_for(error))
@@ -40,7 +41,7 @@ def read_document(feed: Feed, cursor: Cursor, size: int) -> bool:
     feed.take(msgspec.json.encode(msgspec.structs.replace(document, messages=[])), (0, 0, 1))
     # Earlier messages may have grown, so their places are found anew and only their turns are left out.
     known = 0 if shrank else cursor.messages
-    for number, (message, place) in enumerate(_placed(document.messages, _same_length(data)), 1):
+    for number, (message, place) in enumerate(_placed(document.messages, aligned), 1):
         feed.take(message, place)
         if number == known and feed.reader:
             feed.reader.turns.clear()

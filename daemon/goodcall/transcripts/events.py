@@ -82,8 +82,8 @@ def option_labels(arguments: object) -> set[str]:
 
 def block_events(content: object, kinds: Mapping[str, ToolKind], *, by_agent: bool) -> Iterator[Event]:
     """The events in a message that is made of blocks, as Anthropic's API has them."""
-    if by_agent:
-        yield AgentText(text_of(content))
+    if by_agent and (words := text_of(content)):
+        yield AgentText(words)
     for block in dicts_in(content):
         if block.get("type") == "tool_use":
             yield tool_call(block.get("id"), block.get("name"), block.get("input"), kinds)

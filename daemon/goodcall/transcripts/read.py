@@ -1,9 +1,11 @@
 """Reading whole transcripts, once."""
 
+import contextlib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 
 from goodcall.errors import UsageError
 from goodcall.transcripts.options import Options
@@ -12,12 +14,13 @@ from goodcall.transcripts.records import ShapeError
 from goodcall.transcripts.registry import storage_owning
 from goodcall.transcripts.replies import Reply, with_replies
 from goodcall.transcripts.roots import walk_transcripts
-from goodcall.transcripts.tail import Batch, Damage, read_head, read_new
+from goodcall.transcripts.tail import Damage, read_batches, read_head
 from goodcall.turn import Turn
 
 _HEAD = 32 << 10
 _PEEK_STEP = 16 << 10
 _PEEK_STEPS = 16
+_NOT_A_TRANSCRIPT = "not a transcript of any host that `goodcall hosts` lists"
 _TIME = re.compile(rb'"(?:timestamp|created_at|startTime)": ?"(\d{4}-[^"]{1,40})"')
 
 
@@ -68,28 +71,33 @@ def originals_first(paths: Iterable[str]) -> list[str]:
 
 def peek_folders(path: str) -> list[tuple[str, str | None]]:
     """The working folder and recorded git remote at the start of a transcript. Empty if it names none."""
-    cursor = None
-    try:
+    with contextlib.suppress(OSError):
         storage = storage_owning(path, read_head(path, _PEEK_STEP))
         if storage and (folders := storage.working_folders(path)):
             return [(folder, None) for folder in folders]
-        for _ in range(_PEEK_STEPS):
-            batch = read_new(path, cursor, budget=_PEEK_STEP, options=Options(text_only=True))
-            cursor = batch.cursor
-            if cursor.context.cwd:
-                return [(cursor.context.cwd, cursor.context.remote)]
-            if not batch.more:
-                break
-    except OSError:
-        pass
+        for batch in islice(read_batches(path, Options(text_only=True), _PEEK_STEP), _PEEK_STEPS):
+            if (context := batch.cursor.context).cwd:
+                return [(context.cwd, context.remote)]
     return []
 
 
 def _read_file(path: str, named: set[str], options: Options) -> tuple[list[Turn], list[Damage]]:
-    damage: list[Damage] = []
+    turns: list[Turn] = []
     replies: list[Reply] = []
-    turns = list(_file_turns(path, damage.append, replies, path in named, options))
-    return with_replies(turns, replies), damage
+    damage: list[Damage] = []
+    line = 1
+    try:
+        for batch in read_batches(path, options):
+            line = batch.cursor.line
+            if path in named and batch.host is None and batch.cursor.offset and not batch.more:
+                batch.damage = [Damage(path, 1, _NOT_A_TRANSCRIPT), *batch.damage[:1]]
+            turns += batch.turns
+            replies += batch.replies
+            damage += batch.damage
+    except OSError as error:
+        damage.append(Damage(path, line, f"cannot be read: {error.strerror}"))
+    is_subagents = path in named and os.path.basename(path).startswith("agent-")
+    return [] if is_subagents else with_replies(turns, replies), damage
 
 
 def _reporting(files: Iterable[tuple[list[Turn], list[Damage]]], on_damage: Callable[[Damage], None]) -> Iterator[Turn]:
@@ -97,27 +105,6 @@ def _reporting(files: Iterable[tuple[list[Turn], list[Damage]]], on_damage: Call
         for damage in damaged_lines:
             on_damage(damage)
         yield from turns
-
-
-def _file_turns(
-    path: str, on_damage: Callable[[Damage], None], replies: list[Reply], named: bool, options: Options
-) -> Iterator[Turn]:
-    batch: Batch | None = None
-    while batch is None or batch.more:
-        cursor = batch.cursor if batch else None
-        try:
-            batch = read_new(path, cursor, options=options)
-        except OSError as error:
-            on_damage(Damage(path, cursor.line if cursor else 1, f"cannot be read: {error.strerror}"))
-            return
-        if named and batch.host is None and batch.cursor.offset and not batch.more:
-            on_damage(Damage(path, 1, "not a transcript of any host that `goodcall hosts` lists"))
-            batch.damage = batch.damage[:1]
-        for damage in batch.damage:
-            on_damage(damage)
-        if not (named and os.path.basename(path).startswith("agent-")):
-            replies += batch.replies
-            yield from batch.turns
 
 
 def _beginning(path: str) -> tuple[bytes, bool, float, str]:

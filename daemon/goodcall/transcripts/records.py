@@ -10,6 +10,7 @@ import msgspec
 Json = dict[str, Any]
 
 BOM = b"\xef\xbb\xbf"
+PADDING = b"\0 \t\r\n"
 DECODE_ERRORS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _MOST_TRIES = 50
 
@@ -33,7 +34,7 @@ class ShapeError(Exception):
 
 def mended(line: bytes) -> bytes:
     """`line` without what a strict parser refuses but does no harm: a BOM, padding, and halves of emoji."""
-    line = line.strip(b"\0 \t\r\n").removeprefix(BOM)
+    line = line.strip(PADDING).removeprefix(BOM)
     return re.sub(_SURROGATES, lambda found: found[1] or rb"\ufffd", line) if b"\\u" in line else line
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from goodcall.hosts import HOSTS
 from goodcall.transcripts.hosts.base import Reader
+from goodcall.transcripts.records import BOM, PADDING
 from goodcall.transcripts.storage import Storage
 
 # The latest host comes first, since some copy the envelope of an earlier one.
@@ -20,4 +21,5 @@ STORAGES: list[Storage] = [kind() for kind in _CLASSES if issubclass(kind, Stora
 
 def storage_owning(path: str, head: bytes) -> Storage | None:
     """None for a file that only grows."""
+    head = head.lstrip(PADDING).removeprefix(BOM)
     return next((storage for storage in STORAGES if storage.owns(path, head)), None)

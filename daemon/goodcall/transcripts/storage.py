@@ -5,6 +5,7 @@ change signal and its cursor.
 """
 
 import os
+import re
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
@@ -12,7 +13,7 @@ import msgspec
 
 from goodcall.transcripts.cursor import Cursor
 from goodcall.transcripts.options import Options
-from goodcall.transcripts.records import Damage
+from goodcall.transcripts.records import Damage, time_from_milliseconds
 from goodcall.transcripts.replies import Reply
 from goodcall.turn import Turn
 
@@ -36,6 +37,7 @@ class Batch(msgspec.Struct):
 
 class Storage(ABC):
     host: ClassVar[str]
+    first_time: ClassVar[re.Pattern[bytes] | None] = None  # finds a time in milliseconds, for `began`
     settle_seconds: ClassVar[float] = 0  # for how long after `signature` changes, a read may still miss the change
 
     @abstractmethod
@@ -48,7 +50,7 @@ class Storage(ABC):
 
     @abstractmethod
     def owns(self, path: str, head: bytes) -> bool:
-        """Whether the file that starts with `head` is one of these."""
+        """Whether the file that starts with `head`, after any padding and BOM, is one of these."""
 
     def signature(self, path: str) -> Signature:
         """The change signal. It opens nothing. Raises OSError."""
@@ -56,7 +58,8 @@ class Storage(ABC):
 
     def began(self, head: bytes) -> str | None:
         """When the session began, in the form of `Turn.ts`, if the start of its file says."""
-        return None
+        found = self.first_time and self.first_time.search(head)
+        return time_from_milliseconds(int(found[1])) if found else None
 
     def working_folders(self, path: str) -> list[str]:
         """Each session's folder, where a file holds many and can tell quickly. Raises OSError."""

@@ -3,6 +3,7 @@
 import codecs
 import errno
 import os
+from collections.abc import Iterator
 
 import msgspec
 
@@ -16,10 +17,11 @@ from goodcall.transcripts.registry import storage_owning
 from goodcall.transcripts.source import Source, open_source
 from goodcall.transcripts.storage import Batch
 
-__all__ = ["LONGEST_LINE", "Batch", "Cursor", "Damage", "fingerprint", "read_head", "read_new"]
+__all__ = ["LONGEST_LINE", "Batch", "Cursor", "Damage", "fingerprint", "read_batches", "read_head", "read_new"]
 
 LONGEST_LINE = 32 << 20
 
+_BUDGET = 8 << 20
 _BLOCK = 256 << 10
 _FOLLOWING = Options()
 _CHECKED = 2048
@@ -27,7 +29,7 @@ _SHORTEST_FINGERPRINT = 32
 _SHORTEST_RECOGNIZED = 128
 
 
-def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, options: Options = _FOLLOWING) -> Batch:
+def read_new(path: str, cursor: Cursor | None, *, budget: int = _BUDGET, options: Options = _FOLLOWING) -> Batch:
     """The turns in about `budget` bytes after `cursor`, which is left as it is. Raises OSError.
 
     A replayed turn comes again with the same `id` or `replay_key`.
@@ -40,6 +42,13 @@ def read_new(path: str, cursor: Cursor | None, *, budget: int = 8 << 20, options
     if stored and len(head) < _SHORTEST_RECOGNIZED:  # caught as its host began to write it again
         return Batch([], [], stored, False, False, stored.context.host, stored.context.session)
     return _read_appended(path, cursor, budget, options)
+
+
+def read_batches(path: str, options: Options, budget: int = _BUDGET) -> Iterator[Batch]:
+    """Reads a transcript from its start to its end, a batch at a time. Raises OSError."""
+    yield (batch := read_new(path, None, budget=budget, options=options))
+    while batch.more:
+        yield (batch := read_new(path, batch.cursor, budget=budget, options=options))
 
 
 def read_head(path: str, size: int) -> bytes:

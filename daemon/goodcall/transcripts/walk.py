@@ -18,7 +18,9 @@ def walk_folders(folder: str) -> Iterator[tuple[str, list[str]]]:
         except OSError:
             continue
         for entry in entries:
-            if entry.is_symlink() and os.path.isdir(entry.path):
+            if entry.is_file(follow_symlinks=False):  # nearly all are, so they are asked only this
+                names.append(entry.name)
+            elif entry.is_symlink() and os.path.isdir(entry.path):
                 target = os.path.realpath(entry.path)
                 if not any(os.path.commonpath([target, known]) in (target, known) for known in entered):
                     entered.add(target)

@@ -10,7 +10,6 @@ from goodcall.moments.judgment import DETECTOR_FAILED
 from goodcall.privacy.rule_warnings import unmatched_rules, unreadable_warning
 from goodcall.protocol.status import (
     STATUS,
-    BacklogCounts,
     Budget,
     Counts,
     DamagedInput,
@@ -39,13 +38,7 @@ def status(app: App, params: StatusParams, caller: Caller) -> Status:
     space, pipeline = app.space, app.pipeline
     with app.problems.watching("config"):
         space.config.current()
-    # In the order that work flows, so that nothing slips between two of the counts.
-    backlog: BacklogCounts = {
-        "unread_files": pipeline.unread_files(fresh_look=params.get("fresh_look", True)),
-        "unscreened_turns": space.turns.count_unscreened(),
-        "unwritten_captures": space.moments.count_due(),
-    }
-    caught_up = not any(backlog.values()) and pipeline.has_read_again()
+    backlog, caught_up = pipeline.progress(fresh_look=params.get("fresh_look", True))
     damage, redacted = _damage(app), last_redaction(space)
     return {
         "pid": os.getpid(),

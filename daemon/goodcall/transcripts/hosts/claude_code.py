@@ -7,16 +7,7 @@ import msgspec
 from msgspec import Raw
 
 from goodcall.transcripts.cursor import Context, RecordPlace
-from goodcall.transcripts.events import (
-    AgentText,
-    Event,
-    PullRequest,
-    ToolCall,
-    ToolKind,
-    ToolResult,
-    option_labels,
-    tool_call,
-)
+from goodcall.transcripts.events import Event, PullRequest, ToolCall, ToolKind, block_events, option_labels
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.hosts.claude_programs import is_observer_folder, is_opened_by_program
 from goodcall.transcripts.hosts.claude_queue import PromptQueue
@@ -37,6 +28,7 @@ _TOOLS: dict[str, ToolKind] = {
 }
 _HEADLESS = frozenset({"sdk-cli", "sdk-py", "mcp", "claude-code-github-action"})
 _CLOUDS = {"msg_bdrk_": "amazon-bedrock", "msg_vrtx_": "google-vertex"}  # by how their message ids start
+_OWN_NOTICE = "<synthetic>"  # the model that Claude Code names for what it says itself
 _SCHEDULERS = ("CronCreate", "ScheduleWakeup")
 _REFUSALS = ("The user doesn't want to", "Permission for this tool use was denied")
 
@@ -156,20 +148,13 @@ class ClaudeCodeReader(Reader[_Record]):
         self._queue.reach_end(final)
 
     def events(self, record: Json) -> Iterator[Event]:
-        kind, content = record.get("type"), as_dict(record.get("message")).get("content")
-        by_client = record.get("isApiErrorMessage") or as_dict(record.get("message")).get("model") == "<synthetic>"
-        if record.get("isSidechain") or by_client:
+        kind, message = record.get("type"), as_dict(record.get("message"))
+        if record.get("isSidechain") or record.get("isApiErrorMessage") or message.get("model") == _OWN_NOTICE:
             return
         if kind == "pr-link":
             yield PullRequest(as_text(record.get("prUrl")))
-        if kind == "assistant" and (words := text_of(content)):
-            yield AgentText(words)
-        for block in dicts_in(content) if kind in ("user", "assistant") else ():
-            if block.get("type") == "tool_use":
-                yield tool_call(block.get("id"), block.get("name"), block.get("input"), _TOOLS)
-            elif block.get("type") == "tool_result":
-                call_id = as_text(block.get("tool_use_id"))
-                yield ToolResult(call_id, not block.get("is_error"), text_of(block.get("content")))
+        elif kind in ("user", "assistant"):
+            yield from block_events(message.get("content"), _TOOLS, by_agent=kind == "assistant")
 
     def _take_reply(self, record: _Record, place: RecordPlace) -> None:
         if record.message is None:
@@ -275,7 +260,7 @@ class ClaudeCodeReader(Reader[_Record]):
 
 
 def _provider_of(reply: _Message) -> str | None:
-    if not reply.model or reply.model == "<synthetic>":  # Claude Code's own notices
+    if not reply.model or reply.model == _OWN_NOTICE:
         return None
     return _CLOUDS.get((reply.id or "")[:9]) or ("anthropic" if reply.model.startswith("claude-") else "other")
 

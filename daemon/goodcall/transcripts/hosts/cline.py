@@ -36,15 +36,12 @@ _TOOLS: dict[str, ToolKind] = {
 _CLI_START = re.compile(rb'\{\s*+"version":\s*+\d++,\s*+"updated_at":\s*+"[^"]*+",\s*+"agent":')
 _TOOL_ENTRIES = ("tool", "followup", "use_mcp_server")
 _EXTENSION_START = re.compile(rb'\[\s*+\{\s*+"ts":\s*+\d++,\s*+"type":\s*+"(?:say|ask)"')
-_TIME = re.compile(rb'"ts":\s*+(\d{13})')
 _USER_INPUT = re.compile(r'<user_input(?: mode="\w{1,20}")?>')
 
 
 class _Cline(RewrittenFile):
     host = "cline"
-
-    def began(self, head: bytes) -> str | None:
-        return time_from_milliseconds(int(found[1])) if (found := _TIME.search(head)) else None
+    first_time = re.compile(rb'"ts":\s*+(\d{13})')
 
 
 class ClineCli(_Cline):
@@ -52,7 +49,7 @@ class ClineCli(_Cline):
         return path.endswith(".messages.json")
 
     def owns(self, path: str, head: bytes) -> bool:
-        return self.is_named(path) or _CLI_START.match(mended(head)) is not None
+        return self.is_named(path) or _CLI_START.match(head) is not None
 
     def load(self, path: str, data: bytes, cursor: Cursor) -> Conversation:
         document = as_dict(msgspec.json.decode(mended(data)))
@@ -91,7 +88,7 @@ class ClineExtension(_Cline):
         return path.endswith("/ui_messages.json")
 
     def owns(self, path: str, head: bytes) -> bool:
-        return self.is_named(path) or _EXTENSION_START.match(mended(head)) is not None
+        return self.is_named(path) or _EXTENSION_START.match(head) is not None
 
     def load(self, path: str, data: bytes, cursor: Cursor) -> Conversation:
         tasks, task = os.path.split(os.path.dirname(path))

@@ -88,7 +88,6 @@ class CursorTranscript(RewrittenFile):
     def owns(self, path: str, head: bytes) -> bool:
         if "/agent-transcripts/" in path:
             return True
-        head = mended(head)
         return bool(_FIRST_RECORD.match(head)) or head.startswith((b"user:\n", b"user:\r\n"))
 
     def began(self, head: bytes) -> str | None:

@@ -57,7 +57,6 @@ _BUILT_IN_COMMANDS = (
 # Some plugins prompt the agent without setting `synthetic`, and sign their text instead.
 _PLUGIN_PROMPT = re.compile(r"<!-- [A-Z]{1,20}_INTERNAL_INITIATOR -->\Z")
 _SESSION_START = re.compile(rb'\{\s*+(?:"info":\s*+\{\s*+)?"id":\s*+"ses_')
-_CREATED = re.compile(rb'"created":\s*+(\d{13})')
 
 
 class OpenCodeDatabase(SessionDatabase):
@@ -125,15 +124,13 @@ class OpenCodeFiles(RewrittenFile):
     """An export, or a session's file in `storage/`, whose messages and parts are in files of their own."""
 
     host = "opencode"
+    first_time = re.compile(rb'"created":\s*+(\d{13})')
 
     def is_named(self, path: str) -> bool:
         return path.endswith(".json") and os.path.basename(path).startswith("ses_")
 
     def owns(self, path: str, head: bytes) -> bool:
-        return self.is_named(path) or _SESSION_START.match(mended(head)) is not None
-
-    def began(self, head: bytes) -> str | None:
-        return time_from_milliseconds(int(found[1])) if (found := _CREATED.search(head)) else None
+        return self.is_named(path) or _SESSION_START.match(head) is not None
 
     def load(self, path: str, data: bytes, cursor: Cursor) -> Conversation:
         document = as_dict(msgspec.json.decode(mended(data)))

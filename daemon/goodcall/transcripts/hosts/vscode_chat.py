@@ -41,7 +41,6 @@ _LOG_START = re.compile(rb'\{\s*+"kind":\s*+0\s*+,\s*+"v":|\{\s*+"v":\s*+\{')
 _SESSION_KEY = re.compile(
     rb'"(?:(?:requester|responder)Username|initialLocation)":|"requests":\s*+\[\s*+\{\s*+"requestId"'
 )
-_TIME = re.compile(rb'"(?:creationDate|timestamp)":\s*+(\d{13})')
 _PARTICIPANT = re.compile(r"@(?:agent|workspace|terminal|vscode|github)\s++")
 _BUTTON = re.compile(
     r'@\w{1,40} (?:Try Again|[A-Z][\w ]{1,30}: "[^\n]{1,300}")$|\[Terminal [^\]\n]{1,80} notification:'
@@ -78,6 +77,7 @@ class _Edit(msgspec.Struct):
 
 class VsCodeChat(RewrittenFile):
     host = "vscode-chat"
+    first_time = re.compile(rb'"(?:creationDate|timestamp)":\s*+(\d{13})')
 
     def is_named(self, path: str) -> bool:
         return path.endswith(".json") and os.path.dirname(path).endswith(("/chatSessions", "/emptyWindowChatSessions"))
@@ -87,12 +87,8 @@ class VsCodeChat(RewrittenFile):
         return "/User/workspaceStorage/" in path and not os.path.dirname(path).endswith("/chatSessions")
 
     def owns(self, path: str, head: bytes) -> bool:
-        head = mended(head)
         is_session = head.startswith(b"{") and not path.endswith(".jsonl") and _SESSION_KEY.search(head)
         return bool(_LOG_START.match(head) or is_session or self.is_named(path))
-
-    def began(self, head: bytes) -> str | None:
-        return time_from_milliseconds(int(found[1])) if (found := _TIME.search(head)) else None
 
     def load(self, path: str, data: bytes, cursor: Cursor) -> Conversation:
         conversation = Conversation(session_named_by(path), workspace_folder(os.path.dirname(os.path.dirname(path))))
