@@ -37,6 +37,7 @@ def main() -> int:
     except Exception as error:  # Python's own traceback would end in a message that may quote a transcript
         warn("\n  ".join([f"{describe(error)}. This is a bug; please report it with these lines:", *trace_of(error)]))
         return EXIT_FAILED
+    gc.freeze()  # or Python's exit searches every object for cycles, which is a tenth of a short command's time
     return status
 
 
@@ -59,6 +60,15 @@ def _meet_other_version(running: str) -> bool:
     return False
 
 
+def _import_msgspec() -> None:
+    """Imports it without `typing_extensions`, which it takes only if installed, and which is a third of its cost."""
+    if "typing_extensions" not in sys.modules:
+        sys.modules["typing_extensions"] = None  # type: ignore[assignment]
+        import msgspec  # noqa: F401
+
+        del sys.modules["typing_extensions"]
+
+
 def _dispatch(arguments: list[str]) -> int:
     # These two run so often that loading the argument parser would be most of their cost.
     if arguments[:1] == ["hook"] and arguments[1:2] in (["claude"], ["codex"]):
@@ -74,6 +84,7 @@ def _dispatch(arguments: list[str]) -> int:
 
         return show_status(as_json="--json" in arguments)
 
+    _import_msgspec()
     if not arguments:
         from goodcall.client.overview import show_overview
 

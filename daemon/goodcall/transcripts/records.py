@@ -16,6 +16,7 @@ _MOST_TRIES = 50
 
 # The first two branches step over escaped backslashes and whole pairs, so that the third sees only lone halves.
 _SURROGATES = rb"(?i)(\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}"
+_FIRST_MILLISECOND = 126_230_400_000  # of the year 1974
 _LAST_MILLISECOND = 253_402_300_800_000  # of the year 9999
 
 
@@ -92,10 +93,11 @@ def utc_time(stamp: str | None) -> str:
 
 
 def time_from_milliseconds(stamp: object) -> str:
-    """Milliseconds since 1970, in the form of `Turn.ts`."""
+    """Milliseconds since 1970, in the form of `Turn.ts`. A number that would then lie before 1974 is in seconds."""
     if not isinstance(stamp, int | float) or not 0 < stamp < _LAST_MILLISECOND:
         raise ShapeError("no valid time")
-    return utc_time((datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=int(stamp))).isoformat())
+    milliseconds = int(stamp * 1000 if stamp < _FIRST_MILLISECOND else stamp)
+    return utc_time((datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=milliseconds)).isoformat())
 
 
 def as_dict(value: object) -> Json:

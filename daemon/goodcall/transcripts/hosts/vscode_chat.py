@@ -80,7 +80,7 @@ class VsCodeChat(RewrittenFile):
     first_time = re.compile(rb'"(?:creationDate|timestamp)":\s*+(\d{13})')
 
     def is_named(self, path: str) -> bool:
-        return path.endswith(".json") and os.path.dirname(path).endswith(("/chatSessions", "/emptyWindowChatSessions"))
+        return path.endswith(".json") and _is_in_chat_folder(path)
 
     def ignores(self, path: str) -> bool:
         """Extensions keep their logs and their copies of chats in the same storage."""
@@ -88,11 +88,11 @@ class VsCodeChat(RewrittenFile):
 
     def owns(self, path: str, head: bytes) -> bool:
         is_session = head.startswith(b"{") and not path.endswith(".jsonl") and _SESSION_KEY.search(head)
-        return bool(_LOG_START.match(head) or is_session or self.is_named(path))
+        return bool(_LOG_START.match(head) or is_session or _is_in_chat_folder(path))
 
     def load(self, path: str, data: bytes, cursor: Cursor) -> Conversation:
         conversation = Conversation(session_named_by(path), workspace_folder(os.path.dirname(os.path.dirname(path))))
-        if _LOG_START.match(mended(data[:100])):
+        if path.endswith(".jsonl") or _LOG_START.match(mended(data[:100])):
             session, requests = _replay(data, conversation)
         else:
             session = msgspec.json.decode(mended(data), type=_Session)
@@ -109,6 +109,10 @@ class VsCodeChat(RewrittenFile):
                 events.pop()  # the prose that is still being written
             conversation.add(line, *events)
         return conversation
+
+
+def _is_in_chat_folder(path: str) -> bool:
+    return os.path.dirname(path).endswith(("/chatSessions", "/emptyWindowChatSessions"))
 
 
 def _replay(data: bytes, conversation: Conversation) -> tuple[_Session, list[tuple[int, _Request]]]:
