@@ -8,6 +8,9 @@ from goodcall.user_text import NotTextError, decode
 STORE_NAME = "judgment-evidence.jsonl"
 PATH_VARIABLES = ("GOODCALL_STORE", "GOODCALL_SIDECAR", "GOODCALL_CONFIG")
 
+# They come with text copied from a page, and look like what TOML wants.
+_PASTED_MARKS = {"\xa0": "a no-break space", "“": "curly quotes"}
+
 
 def local_config_path() -> str:
     return _absolute(os.environ.get("GOODCALL_CONFIG") or "~/.agents-local/goodcall/config.toml", "GOODCALL_CONFIG")
@@ -65,7 +68,9 @@ def parse_config(text: str, path: str) -> dict[str, object]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise ConfigError(f"{path} is not valid TOML: {error}") from None
+        settings = "".join(line for line in text.split("\n") if not line.lstrip().startswith("#"))
+        pasted = "".join(f". It holds {name}" for mark, name in _PASTED_MARKS.items() if mark in settings)
+        raise ConfigError(f"{path} is not valid TOML: {error}{pasted}") from None
     except RecursionError:
         raise ConfigError(f"{path} is nested too deeply") from None
 

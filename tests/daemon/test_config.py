@@ -72,6 +72,8 @@ def test_a_synced_config_cannot_choose_a_model_or_a_path():
         ('[style]\nskip_repos = ["a/b"]', "it belongs above the first [table]"),
         ("style = 3", "style: should be a table"),
         ("\n\nskip_repos = [hunter2]", "line 3"),
+        ('skip_repos =\xa0["a/b"]', "(at line 1, column 13). It holds a no-break space"),
+        ("skip_repos = [“a/b”]", "It holds curly quotes"),
         (b"# caf\xe9", "line 1 is not UTF-8"),
     ],
 )

@@ -10,7 +10,7 @@ from itertools import islice
 from goodcall.errors import UsageError
 from goodcall.transcripts.options import Options
 from goodcall.transcripts.parallel import map_files
-from goodcall.transcripts.records import ShapeError
+from goodcall.transcripts.records import ShapeError, utc_time
 from goodcall.transcripts.registry import storage_owning
 from goodcall.transcripts.replies import Reply, with_replies
 from goodcall.transcripts.roots import walk_transcripts
@@ -21,6 +21,7 @@ _HEAD = 32 << 10
 _PEEK_STEP = 16 << 10
 _PEEK_STEPS = 16
 _NOT_A_TRANSCRIPT = "not a transcript of any host that `goodcall hosts` lists"
+_LAST = "~"  # sorts after any time
 _TIME = re.compile(rb'"(?:timestamp|created_at|startTime)": ?"(\d{4}-[^"]{1,40})"')
 
 
@@ -107,13 +108,13 @@ def _reporting(files: Iterable[tuple[list[Turn], list[Damage]]], on_damage: Call
         yield from turns
 
 
-def _beginning(path: str) -> tuple[bytes, bool, float, str]:
+def _beginning(path: str) -> tuple[str, bool, float, str]:
     try:
         head = read_head(path, _HEAD)
         if storage := storage_owning(path, head):
-            began = (storage.began(head) or "~").encode()
+            began = storage.began(head)
         else:
-            began = time[1] if (time := _TIME.search(head)) else b"~"
-        return began, b'"forkedFrom"' in head, os.path.getmtime(path), path
+            began = utc_time(time[1].decode("latin-1")) if (time := _TIME.search(head)) else None
+        return began or _LAST, b'"forkedFrom"' in head, os.path.getmtime(path), path
     except (OSError, ShapeError):
-        return b"~", True, 0, path
+        return _LAST, True, 0, path
