@@ -91,14 +91,14 @@ class Audit:
 
     def _report(self, reader: MeaningReader, model: Model | None, progress: Callable[[str], None]) -> Run:
         findings = self._mine(reader, model, progress)
-        found = sort_out(findings, self.space.ledger)
+        found = sort_out(findings, self.space.ledger, self.knowledge.backlog)
         report = build_report(self.scope, self._turns, findings, found)
         if model:
             progress("The model is writing the card")
             self._add_portrait(report, model, reader.cancelled)
         progress("Comparing with your memory")
         promoted, entries = promoted_rules(self.space.ledger), self._memory.entries
-        matches = match_memory(found.passed, [entry.text for entry in entries], reader)
+        matches = match_memory(list(found.passed.values()), [entry.text for entry in entries], reader)
         for rule, match in zip(report.passed, matches, strict=True):
             if rule.id in promoted:
                 rule.confirms = promoted[rule.id].files[0].name

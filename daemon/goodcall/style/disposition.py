@@ -13,6 +13,7 @@ from goodcall.style.knowledge import Knowledge
 from goodcall.style.ledger_events import AuditDisposed, rejections
 from goodcall.style.rules.entry import RuleEntry, checked_wording, details_of
 from goodcall.style.rules.history import Provenance
+from goodcall.style.rules.identity import rejected_as
 from goodcall.style.rules.review import RuleBook
 from goodcall.style.saved_runs import SavedRun, bring_up_to_date
 from goodcall.terminal import counted
@@ -57,8 +58,10 @@ def dispose(
                 outcome = book.reword(item.id, wordings[number])
         elif decision == "promote":
             outcome = book.promote(entries[number], destinations[number])
+        elif decision == "reject":
+            outcome = book.reject(item.id, rule, run.numbered)
         else:
-            outcome = book.reject(item.id, rule) if decision == "reject" else RuleOutcome(item.id, rule, "skipped")
+            outcome = RuleOutcome(item.id, rule, "skipped")
         outcomes.append(outcome)
 
     by_id = {items[number].id: decision for number, decision in decisions.items()}
@@ -107,7 +110,7 @@ def _decisions(
     if disposition in ("keep", "promote"):
         for rule in run.passed:
             # An earlier "no" to one rule outlasts a later "yes" to the rest.
-            if rule.id in rejected:
+            if rejected_as(rule.id, rule.rule, rejected):
                 decisions.setdefault(rule.number, "reject")
             elif rule.decision != "skip" and (rule.decision, disposition) != ("promote", "keep"):
                 decisions.setdefault(rule.number, disposition)

@@ -57,6 +57,7 @@ class RulePromoted(LedgerEvent, tag="rule_promoted"):
 
 class RuleRejected(LedgerEvent, tag="rule_rejected"):
     ids: list[str]  # the rule's, then that of its wording
+    quotes: list[str] = msgspec.field(default_factory=list)  # hashes, by which it is known in another wording
 
 
 class RuleRestored(LedgerEvent, tag="rule_restored"):

@@ -4,6 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import msgspec
 
@@ -25,33 +26,33 @@ from goodcall.store.turn_index import IndexedTurn
 from goodcall.style.findings import Findings, Recurring, Rule
 from goodcall.style.ledger_events import first_accepted, rejections
 from goodcall.style.receipts.gate import FEWEST_SESSIONS
-from goodcall.style.rules.entry import id_of_wording, rule_id
+from goodcall.style.rules.identity import ids_of, rejected_as
 from goodcall.style.saved_runs import new_run_id
 from goodcall.style.scope import Scope
 
 
 @dataclass(frozen=True)
 class Sorted:
-    passed: list[Rule]
-    recurring: list[Recurring]
+    passed: dict[str, Rule]  # by id, as are the groups
+    recurring: dict[str, Recurring]
     dropped: list[DroppedRule]
 
 
-def sort_out(findings: Findings, ledger: Ledger) -> Sorted:
+def sort_out(findings: Findings, ledger: Ledger, backlog: Path) -> Sorted:
     """Sets aside what the user has rejected, and groups that they have worded already."""
     rejected, accepted = rejections(ledger), first_accepted(ledger)
-    found = Sorted([], [], [DroppedRule(it.rule, it.reason, it.code, it.layer) for it in findings.dropped])
-    for rule in findings.passed:
-        if id := next((id for id in (rule_id(rule.key), id_of_wording(rule.rule)) if id in rejected), None):
-            reason = f"you rejected it earlier (to undo that: goodcall rules restore {id})"
-            found.dropped.append(DroppedRule(rule.rule, reason, "rejected", rule.layer))
+    found = Sorted({}, {}, [DroppedRule(it.rule, it.reason, it.code, it.layer) for it in findings.dropped])
+    items: list[Rule | Recurring] = [*findings.passed, *findings.recurring]
+    for id, item in zip(ids_of(items, ledger, backlog), items, strict=True):
+        if isinstance(item, Recurring):
+            if not (id in accepted or rejected_as(id, item.wording, rejected)):
+                found.recurring[id] = item
+        elif earlier := rejected_as(id, item.rule, rejected):
+            reason = f"you rejected it earlier (to undo that: goodcall rules restore {earlier})"
+            found.dropped.append(DroppedRule(item.rule, reason, "rejected", item.layer))
         else:
-            found.passed.append(rule)
+            found.passed[id] = item
     found.dropped.sort(key=lambda item: item.code == "single_session")  # the near misses first
-    for group in findings.recurring:
-        id = rule_id(group.key)
-        if not (id in rejected or id in accepted):
-            found.recurring.append(group)
     return found
 
 
@@ -59,7 +60,7 @@ def build_report(scope: Scope, turns: Sequence[IndexedTurn], findings: Findings,
     passed = [
         PassedRule(
             number=number,
-            id=rule_id(rule.key),
+            id=id,
             key=rule.key,
             rule=rule.rule,
             layer=rule.layer,
@@ -70,19 +71,19 @@ def build_report(scope: Scope, turns: Sequence[IndexedTurn], findings: Findings,
             receipts=_shown(rule.receipts),
             dont=rule.dont,
         )
-        for number, rule in enumerate(found.passed, 1)
+        for number, (id, rule) in enumerate(found.passed.items(), 1)
     ]
     recurring = [
         RecurringGroup(
             number=number,
-            id=rule_id(group.key),
+            id=id,
             key=group.key,
             layer=group.layer,
             sessions=len({receipt.session for receipt in group.receipts}),
             receipts=_shown(group.receipts),
             wording=group.wording,
         )
-        for number, group in enumerate(found.recurring, len(passed) + 1)
+        for number, (id, group) in enumerate(found.recurring.items(), len(passed) + 1)
     ]
     health = Health(
         sessions_scanned=len(scope.fresh),
@@ -100,7 +101,7 @@ def build_report(scope: Scope, turns: Sequence[IndexedTurn], findings: Findings,
         contradictions=[
             Tension(it.rule, _shown(it.receipts_for), _shown(it.receipts_against)) for it in findings.contradictions
         ],
-        project_weighting=_weighting(turns, found.passed),
+        project_weighting=_weighting(turns, found.passed.values()),
         warnings=[],
         older=scope.older,
     )
@@ -126,7 +127,7 @@ def _zero_state(scope: Scope) -> ZeroState:
     return "thin_evidence" if scope.fresh and len(scope.sessions) >= FEWEST_SESSIONS else "nothing_mined"
 
 
-def _weighting(turns: Sequence[IndexedTurn], rules: Sequence[Rule]) -> list[ProjectWeight]:
+def _weighting(turns: Sequence[IndexedTurn], rules: Iterable[Rule]) -> list[ProjectWeight]:
     quoted = Counter(receipt.turn_id for rule in rules for receipt in rule.receipts)
     sessions: dict[str | None, set[str]] = defaultdict(set)
     receipts: Counter[str | None] = Counter()

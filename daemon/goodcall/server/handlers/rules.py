@@ -59,9 +59,9 @@ def rules_edit(app: App, params: EditParams, caller: Caller) -> list[RuleOutcome
 def rules_reject(app: App, params: IdsParams, caller: Caller) -> list[RuleOutcome]:
     from goodcall.style.saved_runs import load_run
 
-    reported = {}
+    reported = []
     with contextlib.suppress(GoodcallError):  # there may be no report
-        reported = {rule.id: rule.rule for rule in load_run(app.space, "last").report.passed}
+        reported = load_run(app.space, "last").report.numbered
     with deciding:
         return _book(app).reject_named(params.ids, reported)
 

@@ -13,7 +13,7 @@ from goodcall.style.card.name_filter import NameFilter
 from goodcall.style.card.portrait import still_standing, write_portrait
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.ledger_events import CardWritten, rejections
-from goodcall.style.rules.entry import id_of_wording
+from goodcall.style.rules.identity import rejected_as
 from goodcall.style.saved_runs import SavedRun, is_withdrawn, update_run
 
 
@@ -25,7 +25,7 @@ def name_filter_for(space: Workspace, knowledge: Knowledge, turns: Sequence[Inde
 def standing_rules(space: Workspace, run: Run) -> list[PassedRule]:
     """Returns the passed rules that the user has not rejected since."""
     rejected = rejections(space.ledger)
-    return [rule for rule in run.passed if rule.id not in rejected and id_of_wording(rule.rule) not in rejected]
+    return [rule for rule in run.passed if not rejected_as(rule.id, rule.rule, rejected)]
 
 
 def draw_again(space: Workspace, knowledge: Knowledge, saved: SavedRun, model: Model | None) -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from goodcall.errors import UsageError
 from goodcall.moments.workspace import Workspace
-from goodcall.protocol.audit_report import Target
+from goodcall.protocol.audit_report import PassedRule, RecurringGroup, Target
 from goodcall.protocol.rules import FileChange, ListedRule, RuleOutcome
 from goodcall.style.knowledge import Knowledge
 from goodcall.style.ledger_events import RuleKept, RuleRejected, RuleRestored, has_a_card, rejections
@@ -16,6 +16,7 @@ from goodcall.style.rules.destination import Destination, choose_destination
 from goodcall.style.rules.edits import PreviewedEdits
 from goodcall.style.rules.entry import RECEIPT_LINE, RuleEntry, checked_wording, id_of_wording, line_text
 from goodcall.style.rules.history import Provenance, promoted_rules, provenance_of
+from goodcall.style.rules.identity import telling_quotes
 from goodcall.style.rules.promotion import preview, promote
 from goodcall.style.rules.removal import remove_everywhere
 
@@ -23,6 +24,7 @@ _SHORTEST_ID = 4
 _CARD_NOTE = "To draw the card again without rejected rules, run: goodcall audit card"
 
 Plan = tuple[RuleEntry, Destination]
+_Reported = Sequence[PassedRule | RecurringGroup]
 
 
 class RuleBook:
@@ -98,15 +100,18 @@ class RuleBook:
             plans.append((item.entry, self.destination(item.entry.id, said, target)))
         return plans
 
-    def reject_named(self, names: Sequence[str], reported: dict[str, str]) -> list[RuleOutcome]:
-        """Rejects rules that are staged, promoted, or among the `reported` ones, which are given by id."""
-        rules = reported | {rule.id: rule.rule for rule in self.listing()}
+    def reject_named(self, names: Sequence[str], reported: _Reported) -> list[RuleOutcome]:
+        """Rejects rules that are staged, promoted, or among the `reported` ones."""
+        rules = {item.id: item.rule for item in reported if isinstance(item, PassedRule)}
+        rules |= {rule.id: rule.rule for rule in self.listing()}
         ids = dict.fromkeys(_only_match(name, rules, "in the backlog, memory or last report") for name in names)
-        return [self.reject(id, rules[id]) for id in ids]
+        return [self.reject(id, rules[id], reported) for id in ids]
 
-    def reject(self, id: str, rule: str | None) -> RuleOutcome:
+    def reject(self, id: str, rule: str | None, reported: _Reported) -> RuleOutcome:
+        """Takes a rule out of every file, and records how to know it when an audit finds it again."""
         if id not in rejections(self._ledger):
-            self._ledger.append(RuleRejected(list(dict.fromkeys([id, id_of_wording(rule) if rule else id]))))
+            ids = list(dict.fromkeys([id, id_of_wording(rule) if rule else id]))
+            self._ledger.append(RuleRejected(ids, telling_quotes(id, reported, self._ledger, self._knowledge.backlog)))
         staged = self.staged_wording(id)
         files, notes = remove_everywhere(self._ledger, id, filter(None, (rule, staged)))
         if staged:
