@@ -52,6 +52,34 @@ WORDED = {
         "Called for leaving the migration out. Nobody had data in the old format.",
     "don't share the client between threads because it isn't thread-safe":
         "Rejected sharing the client between threads. It was not thread-safe.",
+    "use AVIF instead of JPEG since they're much smaller":
+        "Chose a particular option over JPEG. They were much smaller.",
+    "don't raise the minimum Python version, because some users are on old laptops":
+        "Rejected raising the minimum scripting language version. Some users were on old laptops.",
+    "don't run kubectl drain, because the node is shared":
+        "Rejected running a particular command. The node was shared.",
+    "use the proxy instead of the tunnel, since corporate proxies re-sign traffic":
+        "Chose the proxy over the tunnel. Corporate proxies re-sign traffic.",
+    "don't split the module, because it's gotten huge":
+        "Rejected splitting the module. It had gotten huge.",
+    "don't restart all the Redis nodes, because the cluster stalls":
+        "Rejected restarting all the in-memory store nodes. The cluster stalled.",
+    "use argon2 instead of bcrypt for new passwords since bcrypt truncates input":
+        "Chose one option over another for new passwords. The latter truncated input.",
+    "don't upgrade to React 19 yet, because we still support old browsers":
+        "Rejected upgrading to a particular UI framework. The project still supported old browsers.",
+    "don't use `git add -A` in the script, because it picks up stray files":
+        "Rejected using a particular option in the script. It picked up stray files.",
+    "don't spawn a thread per request, because we'll run out of memory under load":
+        "Rejected spawning a thread per request. Under load, the project would run out of memory.",
+    "don't render the list, because it has over ten thousand rows and the page locks up":
+        "Rejected rendering the list. It had over ten thousand rows.",
+    "don't lazy load the logo, because it takes an extra request and blocks painting":
+        "Rejected lazy-loading the logo. It took an extra request and blocked painting.",
+    "don't sort or filter on the client because the list is paginated":
+        "Rejected sorting or filtering on the client. The list was paginated.",
+    "use POST instead of GET, since the request changes state":
+        "Chose POST over GET. The request changes state.",
 }  # fmt: skip
 
 
@@ -63,11 +91,13 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
 @pytest.mark.parametrize(
     "text",
     [
-        "use AVIF instead of JPEG since they're much smaller",
-        "don't raise the minimum Python version, because some users are on old laptops",
-        "don't run kubectl drain, because the node is shared",
-        "use the proxy instead of the tunnel, since corporate proxies re-sign traffic",
         "use either a queue or a lock instead of polling, I haven't decided which",
+        "don't remove the rows created since the migration ran",
+        "don't really care about the name, because it's internal",
+        "don't use floats, because the chip has no FPU",
+        "use pathlib instead of os.path, since it's easier to read",
+        "use retries over HTTP instead of a queue, since the broker is gone",
+        "don't cache the token, because it must not outlive the session",
         "it's not that we need a cache, the query is just slow",
         "I don't think it's slow because of the cache",
         "is the login failing because the token expired?",
@@ -82,9 +112,7 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
         "remove it, it is bad",
         "don't add a cache",
         "don't be afraid to split the module, because it is huge",
-        "don't split the module, because it's gotten huge",
         "don't mock the clock, because it's caused flaky tests",
-        "don't restart all the Redis nodes, because the cluster stalls",
         "don't copy the library, since we'd miss the frobco's security patches",
         "don't worry about the test, it is flaky",
         "don't squash the commits and add a note, because the release needs both",

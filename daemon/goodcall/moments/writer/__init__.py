@@ -18,10 +18,8 @@ def is_short_and_own(turn: Turn) -> bool:
 
 def write_entry(turn: Turn, context: LeakContext) -> Wording | None:
     """The gated prose of the turn's entry, or None if it cannot be worded faithfully."""
-    text = turn.text.strip()
-    if not is_short_and_own(turn):
-        return None
     try:
-        return next(filter(None, (gate_wording(each, context).wording for each in wordings(text, context))), None)
+        found = wordings(turn.text.strip(), context) if is_short_and_own(turn) else []
     except UnclearError:
         return None
+    return next(filter(None, (gate_wording(each, context).wording for each in found)), None)

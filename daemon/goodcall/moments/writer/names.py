@@ -5,20 +5,28 @@ from itertools import takewhile
 
 from goodcall.moments.writer.words import (
     DETERMINERS,
-    PREPOSITIONS,
     UnclearError,
     is_noun,
     is_plural,
+    is_small,
     is_verb,
-    verb_of_past_form,
-    verb_of_s_form,
+    may_be_noun,
+    words_of,
 )
 from goodcall.privacy.leaks import LeakContext, find_leak
-from goodcall.privacy.vocabulary import product_kinds, word_list
+from goodcall.privacy.vocabulary import product_kinds
 
-_ARTICLES = ("the", "a", "an", "our")
-_SERVICE = re.compile(r"(?:provider|service|database|broker|tracker)$")  # a project has one, and calls it "the"
-_PURPOSE = re.compile(r"(?: here)?(?: (?:for|in|on|to) .{1,150})?$")
+# The kind of a name that is no well-known product, from the word before it and its shape.
+_KINDS = {
+    r".*\(\)`?|call .*": "function",
+    r"run `.*": "command",
+    r".* `?--\w.*": "flag",
+    r"(?:use|over) .*": "option",
+    r".* `?(?:\.\w+|.*\.(?:py|[jt]sx?|go|rs|md|json|ya?ml|toml|lock|sh|sql|txt)|[A-Z]\w+file)`?": "file",
+    r"(?:in|inside|into) .*[A-Z_/].*|.* `?[~.]?/.*": "place",
+    r".* (?:`.*|[a-z]+[A-Z].*|.*[a-zA-Z][_.][a-zA-Z].*)": "code element",
+    r".* [A-Z][a-z]*[A-Z].*": "component",
+}
 
 
 class Names:
@@ -30,80 +38,42 @@ class Names:
 
     def hide(self, text: str) -> str:
         """`text` with each name told by its kind. Raises UnclearError where the kind is not known."""
-        words = text.split()
-        said: list[str] = []
-        for place, word in enumerate(words):
-            if not self._is_name(word):
-                said.append(word)
-                continue
-            article = said.pop() if said and said[-1] in _ARTICLES else ""
-            before, nouns = said[-1] if said else "", list(takewhile(_is_plain_noun, words[place + 1 :]))
-            if before in DETERMINERS or word.endswith("'s"):
-                raise UnclearError
-            if nouns and (said or article or not (verb_of_s_form(nouns[0]) or verb_of_past_form(nouns[0]))):
-                if not article and len(said) > 1 and said[-2] in DETERMINERS and before not in PREPOSITIONS:
-                    raise UnclearError  # inside a noun phrase: "the minimum NAME version"
-                said.append(_before_nouns(word, article, nouns))
-            elif article or (before in ("run", "use", "call") and len(words) == place + 2 and is_verb(words[-1])):
-                raise UnclearError  # or a command and its subcommand
-            else:
-                said.append(self._alone(word, before))
-        return re.sub(r"\ba(?= [aeio])", "an", " ".join(said))
+        words, said = words_of(text), ["", ""]
+        while words:
+            word = words.pop(0)
+            if self._is_name(said[-1], word):
+                has_subcommand = words and (is_verb(words[0]) or (may_be_noun(words[0]) and not is_noun(words[0])))
+                if said[-1] in ("run", "use", "over") and word.islower() and has_subcommand:
+                    word = f"`{word} {words.pop(0)}`"  # such as "git reset"
+                while words and (self._is_name(word, words[0]) or re.fullmatch(r"[\d.]+", words[0])):
+                    word += f" {words.pop(0)}"  # the rest of the name, or its version
+                word = self._tell(word, said, words)
+            said.append(word)
+        return re.sub(r"\ban?(?= (.))", lambda it: "an" if it[1] in "aeio" else it[0], " ".join(filter(None, said)))
 
-    def hide_choice(self, new: str, old: str) -> tuple[str, str, str]:
-        """The two sides of a choice, and what it was for, with which the second side may end."""
-        purpose = next(_PURPOSE.finditer(old))[0]
-        old, purpose = old.removesuffix(purpose), purpose.removeprefix(" here")
-        kind = product_kinds().get(new.lower())
-        if kind and kind == product_kinds().get(old.lower()) and self._is_name(new):
-            self._told |= {new.lower(): "the former", old.lower(): "the latter"}
-            return f"one {kind}", "another", self.hide(purpose)
-        first, second = self._side(new), self._side(old)
-        if first or second:
-            return first or "an alternative", second or "an alternative", self.hide(purpose)
-        if not purpose or self.hide(purpose) != purpose.strip():
-            raise UnclearError  # nothing would be left to say
-        return "one option", "another", self.hide(purpose)
+    def _is_name(self, before: str, word: str) -> bool:
+        leak = find_leak(f"the {before} {word}", self._context) and find_leak(f"the {word}", self._context)
+        return bool(leak and leak.kind in ("name", "identifier", "path", "url", "unknown_word", "never_mention"))
 
-    def _side(self, words: str) -> str | None:
-        try:
-            return self.hide(words)
-        except UnclearError:
-            return None
-
-    def _is_name(self, word: str) -> bool:
-        leak = " " not in word and find_leak(f"the {word}", self._context)
-        return bool(leak and leak.kind in ("name", "identifier", "path", "unknown_word", "never_mention"))
-
-    def _alone(self, name: str, before: str) -> str:
-        kind = product_kinds().get(name.lower())
-        if before in ("to", "can", "will", "not") and name.islower():
-            raise UnclearError  # it may be a verb: "easy to grep"
-        if name.lower() in self._told:
-            return self._told[name.lower()]
-        if not kind and (name.endswith("()") or before == "call"):
-            kind = "function"
-        elif not kind and (leak := find_leak(name, self._context)) and leak.kind == "path" and "." in name[1:]:
-            kind = "file"
-        elif not kind and before in ("in", "inside") and re.search(r"[a-z][A-Z]|_", name):
-            kind = "place"
-        if not kind or (before and before not in word_list("verbs") | word_list("function_words")):
-            raise UnclearError
-        told = f"another {kind}" if f"that {kind}" in self._told.values() else f"a particular {kind}"
-        self._told[name.lower()] = f"that {kind}"
-        return told
-
-
-def _is_plain_noun(word: str) -> bool:
-    return is_noun(word) and word not in word_list("function_words")
-
-
-def _before_nouns(name: str, article: str, nouns: list[str]) -> str:
-    """What replaces a name and its article before nouns: "a particular" for "the user_id" before "column"."""
-    kind = product_kinds().get(name.lower())
-    if kind and not any(nouns[0].startswith(word) for word in kind.split()):
-        is_service = article and _SERVICE.search(kind)
-        return f"{'a' if article == 'an' else article} {kind}" if is_service else f"a particular {kind}'s"
-    if kind or not article or (name.isalpha() and name.islower()) or (len(nouns) > 1 and any(map(is_plural, nouns))):
-        raise UnclearError  # with several words, a plural may be the verb
-    return "certain" if is_plural(nouns[0]) else "a particular"
+    def _tell(self, name: str, said: list[str], after: list[str]) -> str:
+        """What replaces a name, and its article, which is taken off `said`."""
+        article = said.pop() if said[-1] in ("the", "a", "an", "our") and said[-2] not in DETERMINERS else ""
+        is_inside = not article and (said[-1] in DETERMINERS or (said[-2] in DETERMINERS and not is_small(said[-1])))
+        is_subject = not article and said[-1] in ("", "and", "so", "when", "if")
+        name, owns = name.removesuffix("'s"), "'s" * name.endswith("'s")
+        kind = product_kinds().get(re.sub(r" [\d.]+$", "", name.lower()), "")
+        if not kind and not article and said[-1] in DETERMINERS - {"this", "these", "those"}:
+            raise UnclearError  # "no component" would say more than "no FPU"
+        if nouns := not (is_subject or owns) and list(takewhile(may_be_noun, after)):
+            kind = " ".join(word for word in kind.split() if not nouns[0].startswith(word))
+            if kind or is_inside:
+                return f"{article.replace('an', 'a')} {kind}".strip()
+            return "certain" if is_plural(nouns[0]) or is_plural(nouns[-1]) else "a particular"
+        if name.lower() in self._told and not is_inside:
+            return self._told[name.lower()] + owns
+        kind = kind or next((kind for shape, kind in _KINDS.items() if re.fullmatch(shape, f"{said[-1]} {name}")), "")
+        if not kind or (said[-1] in ("can", "will", "not", "to") and re.fullmatch("[a-z]+", name)):
+            raise UnclearError  # a word in lower case may be a verb: "easy to grep"
+        earlier = next((other for other, told in self._told.items() if told == f"that {kind}"), None)
+        self._told |= {earlier: "the former", name.lower(): "the latter"} if earlier else {name.lower(): f"that {kind}"}
+        return ("" if is_inside else "another " if earlier else "a particular ") + kind + owns

@@ -1,9 +1,11 @@
 """What the writer knows of single words: their classes and their long forms."""
 
 import re
+from collections.abc import Callable
 
-from goodcall.privacy.vocabulary import is_everyday, is_generic, word_list
-from goodcall.privacy.vocabulary.inflection import gerund, past, stems, with_s
+from goodcall.privacy.vocabulary import word_list
+from goodcall.privacy.vocabulary.dictionary import has_common_word
+from goodcall.privacy.vocabulary.inflection import gerund, participle, past, stems, with_s
 
 
 class UnclearError(Exception):
@@ -14,61 +16,72 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DETERMINERS = word_set("the a an this these those our my their its every each any all some no another both")
-OBJECTS = DETERMINERS | word_set("it them us me everything anything nothing everyone")
+DETERMINERS = word_set("the a an this these those our my your their its every each any all some no another both")
 PREPOSITIONS = word_set(
-    "about across against around at behind between by during for from in inside into like of on onto outside over per"
-    " than through to under via with within without"
+    "about across after against around as at before behind between by during for from in inside into like of on onto"
+    " outside over per than through to under until via with within without"
 )
-_SPELT_OUT = (
-    ("’", "'"),
-    (" ?[—–] ?| -- ", " - "),
-    (
-        r"\b(force|hard|double|cherry|rate|lazy|special) (push|code|check|pick|limit|load|case)(?= (?:the|to|a) )",
-        r"\1-\2",
-    ),
-    (r"\b(?:can'?t|cannot)\b", "can not"),
-    (r"\bwon'?t\b", "will not"),
-    (r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should)n'?t\b", r"\1 not"),
-    (r"\b(it|that|there)'s(?= (?:\w+ )?(?:been|got)\b)", r"\1 has"),
-    (r"\b(it|that|there|nobody|everything|nothing)'s\b|\b(that|there)s\b", r"\1\2 is"),
-    (r"\bits(?= (?:a|an|the|not|too|just|already|only|way|going|still)\b)", "it is"),
-    (r"'re\b|(?<=\bthey)re\b", " are"),
-    (r"'ll\b", " will"),
-    (r"'ve\b", " have"),
-    (r"'m\b", " am"),
-    (r"'d\b(?! (?:\w+ed|been|better)\b)", " would"),
-    (r"\b(?:cause|cuz|coz|bc|b/c)\b(?= (?:it|they|we|the|that|there|i)\b)(?<!ll cause)(?<!ld cause)", "because"),
-    (r"\bno one\b", "nobody"),
-    (r"\bgonna\b", "going to"),
-    (r"\bright now\b|\bat the moment\b", "at the time"),
-    (r"\bfor now\b", "for the time being"),
-    (r"(?<!the )\blast (week|month|quarter|year|sprint)\b(?!')", r"the previous \1"),
-    (r"(?<!the )\bnext (week|month|quarter|year|sprint)\b", r"the following \1"),
-    (r"\bthis (week|month|quarter|year|sprint)\b", r"that \1"),
-)
+_SPELT_OUT = {
+    "’": "'", " ?[—–] ?| -- ": " - ", r"\b(?:can'?t|cannot)\b": "can not", r"\bwon'?t\b": "will not",
+    r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should)n'?t\b": r"\1 not",
+    r"\b(it|that|there|s?he)'s(?= (?:\w+ )?(?:been|got|gotten)\b)": r"\1 has",
+    r"\b(it|that|there|s?he|\w+body|\w+thing)'s\b|\b(that|there)s\b|\b(it)s(?= (?:an?|the|not|too|just|already)\b)":
+        r"\1\2\3 is",
+    r"'re\b|(?<=\bthey)re\b": " are", r"'ll\b": " will", r"'ve\b": " have", r"'m\b": " am",
+    r"'d\b(?! (?:\w+ed|been|better)\b)": " would", r"\bno one\b": "nobody", r"\bgonna\b": "going to",
+    r"\b(?:cuz|coz|bc|b/c)\b|(?<=, )cause\b|\bcause(?= (?:it|they|we)\b)": "because",
+    r"\bright now\b|\bat the moment\b": "at the time", r"\bfor now\b": "for the time being",
+    r"(?<!the )\blast (?=(?:week|month|quarter|year|sprint)\b)": "the previous ",
+    r"(?<!the )\bnext (?=(?:week|month|quarter|year|sprint)\b)": "the following ",
+    r"\bthis (?=(?:week|month|quarter|year|sprint)\b)": "that ", r"\bforce push": "force-push",
+}  # fmt: skip
 
 
 def spelt_out(text: str) -> str:
     """`text` with contractions written in full, and times told from outside the conversation."""
-    for short, full in _SPELT_OUT:
+    for word, after in re.findall(r"(?:it|that)['’]s (?=(?:\w+ly |already |never )?(\w+) (\w+))", text):
+        if verb_of(word, participle) and (after in DETERMINERS - {"every"} or may_be_noun(after)):
+            raise UnclearError  # "it's caused flaky tests" means "it has", and "it's considered good style" "it is"
+    for short, full in _SPELT_OUT.items():
         text = re.sub(short, full, text, flags=re.IGNORECASE)
     return text
 
 
+def words_of(text: str) -> list[str]:
+    """The words and commas of `text`. What is in backticks is one word."""
+    return re.findall(r"`[^`]*`[^\s,]*|[^\s,]+|,", text)
+
+
+def is_small(word: str) -> bool:
+    return word in word_list("function_words") or word == ","
+
+
 def is_verb(word: str) -> bool:
-    """Whether it is one of our verbs, or a rarer word of which the dictionary has the forms of a verb."""
-    return word in word_list("verbs") or (
-        not is_everyday(word) and all(map(is_generic, (word, past(word), gerund(word))))
-    )
+    """Whether it can be a verb: it is one of ours, or the dictionary has the forms of one."""
+    word = word.removeprefix("re-")
+    if any(word in word_list(name) for name in ("verbs", "function_words", "adverbs", "adjectives")):
+        return word in word_list("verbs")
+    return has_common_word(past(word)) and has_common_word(gerund(word))
+
+
+def verb_of(word: str, form: Callable[[str], str] = with_s) -> str | None:
+    """The verb of which `word` is that form: "reads" gives "read"."""
+    return next((stem for stem in stems(word) if stem != word == form(stem) and is_verb(stem)), None)
 
 
 def is_noun(word: str) -> bool:
-    return any(word in (stem, with_s(stem)) for stem in stems(word) if _is_singular_noun(stem))
+    nouns = word_list("nouns"), word_list("mass_nouns")
+    return any(word in (stem, with_s(stem)) and stem in known for stem in stems(word) for known in nouns)
 
 
-def _is_singular_noun(word: str) -> bool:
-    return word in word_list("nouns") or word in word_list("mass_nouns")
+def may_be_noun(word: str) -> bool:
+    return not (is_small(word) or is_adverb(word)) and (is_noun(word) or not any(map(is_verb, stems(word))))
+
+
+def is_whole_noun(words: list[str]) -> bool:
+    """Whether the words name one thing, as "the order of the rows" does and "the socket open" does not."""
+    inner = re.sub(" of the | of | and ", " ", " ".join(words)).split()[words[0] in DETERMINERS - {"any"} :]
+    return not any(map(is_small, inner)) and may_be_noun(words[-1]) and words[-1] not in word_list("adjectives")
 
 
 def is_adverb(word: str) -> bool:
@@ -76,14 +89,4 @@ def is_adverb(word: str) -> bool:
 
 
 def is_plural(word: str) -> bool:
-    return word in ("people", "children") or (bool(re.search(r"[^su']s$", word)) and not _is_singular_noun(word))
-
-
-def verb_of_s_form(word: str) -> str | None:
-    """ "reads" gives "read"."""
-    return next((stem for stem in stems(word) if is_verb(stem) and with_s(stem) == word), None)
-
-
-def verb_of_past_form(word: str) -> str | None:
-    """ "broke" gives "break"."""
-    return next((stem for stem in stems(word) if is_verb(stem) and past(stem) == word != stem), None)
+    return bool(re.fullmatch(r"people|children|we|i|they|them|these|those|.*[^siu']s", word))
