@@ -43,7 +43,7 @@ def period(text: str) -> tuple[date, date]:
 
 
 def _whole_period(text: str) -> tuple[date, date]:
-    """During 30d is the last 30 days, not just the first of them."""
+    """Returns the days that --during covers: 30d is the last 30 days, not just the first of them."""
     first, last = period(text)
     return first, clock.now().date() if _DAYS_AGO.fullmatch(text.lower()) else last
 

@@ -6,7 +6,7 @@ from goodcall.errors import UsageError
 
 
 def current_folder() -> str | None:
-    """For a command that can do without it: None if it has been deleted."""
+    """Returns the current folder, or None if it has been deleted."""
     try:
         return os.getcwdb().decode(errors="replace")
     except OSError:

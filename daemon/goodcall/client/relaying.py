@@ -22,7 +22,7 @@ from goodcall.protocol.jobs import JOB_ANSWER, JOB_PART, AnswerParams, JobReques
 
 
 def relay(agent: str, command: list[str], *, as_model: bool, by_tools: bool, allowed: tuple[str, ...]) -> int:
-    """`command` starts with one of `allowed`, or with `answer` or `request`. `by_tools` is for the MCP server."""
+    """Runs one of the `allowed` commands, `answer` or `request` for the agent. `by_tools` is for the MCP server."""
     connection.speak_for(*((agent, own_session(agent)) if by_tools else calling_agent(agent)))
     if sys.stdin and sys.stdin.isatty():  # some agents give their commands a terminal, with nobody at it
         os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())

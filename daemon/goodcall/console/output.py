@@ -15,7 +15,7 @@ def warn(text: str) -> None:
 
 
 def print_json(value: object) -> None:
-    """One value on one line. ASCII escapes keep it whole in any locale, and inert on a terminal."""
+    """Prints one value on one line. ASCII escapes keep it whole in any locale, and inert on a terminal."""
     import json  # not before a request is sent: see `connection`
 
     print(json.dumps(value, default=_as_builtins))

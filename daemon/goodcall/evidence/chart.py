@@ -48,7 +48,7 @@ class Chart:
 
 
 def chart_of(calls: Sequence[tuple[date, str]]) -> Chart:
-    """From at least one date and category. Periods without an entry keep their place."""
+    """Counts at least one call by period and category. Periods without an entry keep their place."""
     first, last = min(calls)[0], max(calls)[0]
     unit = next(unit for unit in _UNITS if unit.number(last) - unit.number(first) < unit.most)
     counts: defaultdict[int, Counter[str]] = defaultdict(Counter)

@@ -43,7 +43,7 @@ class _Group:
 
 
 def render(entries: Sequence[Entry], format: str, *, private: bool) -> str:
-    """`entries` are as the socket's `export` method sends them, newest first."""
+    """Returns the document. `entries` are as the socket's `export` method sends them, newest first."""
     if format == "json":
         document = {"v": EXPORT_VERSION, "exported": clock.now().date().isoformat(), "private": private}
         return json.dumps(document | {"entries": msgspec.to_builtins(entries)}, indent=2) + "\n"

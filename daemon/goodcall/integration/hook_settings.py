@@ -47,7 +47,7 @@ def with_hook(text: str, path: Path, command: str, wanted: Sequence[str], create
 
 
 def without_hook(text: str, path: Path, created: Collection[str]) -> str:
-    """Empty if the file was ours and nothing else has been put in it."""
+    """Takes our hook out. The result is empty if the file was ours and nothing else has been put in it."""
     hooks = _hooks(text, path) if text.strip() else None
     if hooks is None:
         return text

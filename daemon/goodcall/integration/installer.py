@@ -105,7 +105,7 @@ def plan_install(
 
 
 def plan_uninstall(locations: Locations, agent: Agent) -> InstallPlan:
-    """Works without the record too, though it may then leave an empty list in the settings."""
+    """Plans the removal. Without the record, it may leave an empty list in the settings."""
     installation = read_installation(locations, agent) or Installation(root=str(agent.root))
     root, created = Path(installation.root), installation.created_containers
     changes, skills = [], []
@@ -130,7 +130,7 @@ def goodcall_command() -> str:
 
 
 def _skill_change(agent: Agent, skill: str) -> PlannedEdit:
-    """A skill of the user's own is never replaced: ours then takes a longer name."""
+    """Plans the skill's file. A skill of the user's own is never replaced: ours then takes a longer name."""
     paths = [agent.root / "skills" / name / "SKILL.md" for name in (skill, f"goodcall-{skill}")]
     path = next((path for path in paths if not path.exists() or _is_our_skill(path)), None)
     if path is None:

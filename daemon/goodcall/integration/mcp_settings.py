@@ -52,7 +52,7 @@ def missing_containers(text: str, path: Path, agent: Agent) -> list[str]:
 
 
 def with_server(text: str, path: Path, agent: Agent) -> str:
-    """A server of our name that the user wrote stays, and so do the fields that they added to ours."""
+    """Adds our server. One of our name that the user wrote stays, and so do the fields that they added to ours."""
     earlier = registered(text, path, agent)
     server = _OWN_FIELDS.get(agent.name, {}) | (earlier or {}) | _launch(agent)
     if server == earlier or (earlier is not None and not our_program(earlier)):

@@ -18,7 +18,7 @@ _PROVIDERS = "SELECT DISTINCT provider FROM sessions LEFT JOIN session_providers
 
 
 def agent_viewer(space: Workspace, agent: Agent, installation: Installation, session: str | None) -> Viewer:
-    """`session` is the conversation's own, if its host says so.
+    """Works out what the agent may see. `session` is the conversation's own, if its host says so.
 
     Without it, the provider is taken as known only if the host's settings and its recent sessions all agree.
     """

@@ -114,7 +114,7 @@ class Admission:
             self._turns.note_replay(turn)
 
     def _add_replies(self, replies: Iterable[Reply], session: str | None) -> None:
-        """`session` is the one in which they were said, if that may be a fork of their turn's."""
+        """Stores replies with their turns. `session` is the one in which they were said, if that may be a fork."""
         for reply in replies:
             turn = self._indexed(reply.turn, reply.replay_key)
             if turn is None or turn.id in self._forgotten.preceding:

@@ -13,7 +13,7 @@ from goodcall.store.turn_index import IndexedTurn
 
 
 def is_in_repo(repo: str, place: Place) -> bool:
-    """`repo` is anything that a repo rule may be, or the bare name of a project's folder."""
+    """Whether `repo`, which is a repo rule or the bare name of a project's folder, covers the place."""
     return matches([repo], place) or os.path.basename(place.project or "").casefold() == repo.casefold()
 
 

@@ -26,7 +26,7 @@ KeepRule = Callable[[IndexedTurn], bool]
 def keep_rule(
     settings: Settings, consent: Consent, forgotten: Forgotten, skips: SkipHistory, was_kept_out: Callable[[Turn], bool]
 ) -> KeepRule:
-    """By the decisions made so far. Make a new one for each batch of turns."""
+    """Returns the test of which turns may be kept, by the decisions so far. Make a new one for each batch."""
 
     @functools.cache
     def skipping(place: Place) -> tuple[bool, str | None]:

@@ -105,7 +105,7 @@ class Moment:
         return "other" if self.state == "candidate" else self.category
 
     def raised(self, category: Category, *, at_once: bool = False) -> Self:
-        """Confirmed by the screen, a reply or a model. What is captured, rejected or decided stays as it is."""
+        """Returns it as confirmed by the screen, a reply or a model, unless it is captured, rejected or decided."""
         if self.is_captured:
             return self
         if at_once:
@@ -138,14 +138,14 @@ class Moment:
         )
 
     def closed(self) -> Self:
-        """Its session's review is finished, and it stays."""
+        """Returns it as kept for good, once its session's review is finished."""
         return replace(self if self.is_captured else self.kept(), phase="closed")
 
     def filed_under(self, category: Category) -> Self:
         return replace(self, category=category)
 
     def titled(self, title: str | None) -> Self:
-        """With a model's title, redacted and brought to length. One that is missing or too short changes nothing."""
+        """Returns it with a model's title, redacted and cut. One that is missing or too short changes nothing."""
         return replace(self, model_title=given_title(title) or self.model_title)
 
     def worded(self, wording: Wording, writer: Writer | None) -> Self:
@@ -155,7 +155,7 @@ class Moment:
         return replace(self, wording=None, writer=None)
 
     def made_due(self) -> Self:
-        """Whichever of its lines is missing is to be written."""
+        """Returns it marked so that whichever of its lines is missing gets written."""
         return replace(self, due=self.is_captured)
 
     def written(self) -> Self:

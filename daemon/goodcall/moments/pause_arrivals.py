@@ -41,7 +41,7 @@ class PauseArrivals:
                 self._save(_Pause(pause.start, pause.unread_at_start & unread, pause.end, pause.unread_at_end & unread))
 
     def note_end(self, unread_files: Iterable[str]) -> None:
-        """Call it just before the pause ends."""
+        """Records which files are unread as the pause ends. Call it just before that."""
         with self._lock:
             if pause := self._last():
                 self._save(_Pause(pause.start, pause.unread_at_start, clock.stamp(), set(map(ascii, unread_files))))

@@ -73,7 +73,7 @@ class MomentQueue:
         return {id for (id,) in self._db.rows(f"SELECT id FROM moments WHERE {_CAPTURED}")}
 
     def titles_and_wording(self) -> dict[str, tuple[str | None, Wording | None]]:
-        """By id, for each moment that has a model's title or wording."""
+        """Returns the model's title and the wording, by id, of each moment that has either."""
         rows = self._db.rows("SELECT id, title, wording FROM moments WHERE title NOTNULL OR wording NOTNULL")
         return {id: (title, wording and msgspec.json.decode(wording, type=Wording)) for id, title, wording in rows}
 
@@ -90,7 +90,7 @@ class MomentQueue:
         return int(self._db.value(f"SELECT count(*) FROM moments WHERE {_CAPTURED} AND NOT due AND wording IS NULL"))
 
     def unclosed_phases(self) -> dict[str, Phase]:
-        """By id, for every moment that is still in its review window."""
+        """Returns the phase, by id, of every moment that is still in its review window."""
         return dict(self._db.rows("SELECT id, phase FROM moments WHERE phase != 'closed'"))
 
     def awaiting_review(self) -> list[Moment]:
@@ -128,7 +128,7 @@ class MomentQueue:
         return [_moment(row) for row in self._db.rows(sql, *values)]
 
     def _count_open(self) -> Counter[tuple[str, bool]]:
-        """By state, and by whether it is history. Counted again only after a change, since `status` asks often."""
+        """Counts open moments by state and by being history. It is cached until a change, since `status` asks often."""
         version, counts = self._counted
         cutoff = self._limits()[0]
         if version != (now := (self._db.value("SELECT total_changes()"), cutoff)):

@@ -147,7 +147,7 @@ def _with_children(head: Node, children: list[Node]) -> Node:
 
 
 def _bold_head(role: Role, inline: Token) -> Node | None:
-    """For "**Label**: text" and its kin, in which the writer has named the point."""
+    """Returns a node for "**Label**: text" and its kin, in which the writer has named the point."""
     lead = bold_lead(inline).rstrip(":.")
     words = inline_text(inline)
     separator = _LEAD_SEPARATOR.match(words, len(lead)) if lead else None

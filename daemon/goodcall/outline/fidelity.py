@@ -44,7 +44,7 @@ def _stems(text: str) -> dict[str, str]:
 
 
 def flaws(source: Sequence[Node], outline: Sequence[Node]) -> Iterator[Flaw]:
-    """`source` is the built-in outline of the text, which holds all its words, a claim to a node."""
+    """Yields where `outline` strays from `source`, the built-in outline, which has all the words, a claim a node."""
     claims = [sentence for each in walk(source) if each.role != "verbatim" for sentence in sentences(each.text)]
     claims = [claim for claim in claims if claim not in NEUTRAL_LABELS]
     nodes = [each for each in walk(outline) if each.role != "verbatim"]

@@ -49,7 +49,7 @@ class _Finding:
 
 
 def text_findings(text: str) -> list[Node]:
-    """Empty if the text establishes no finding."""
+    """Outlines the findings of a text, if it establishes any."""
     root = read_markdown(text)
     title: list[tuple[str, Node]] = []
     if len(root.sections) == 1 and root.sections[0].sections and not _named(root.sections[0].title):

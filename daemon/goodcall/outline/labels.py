@@ -47,7 +47,7 @@ def masked(text: str) -> str:
 
 
 def capitalized(text: str) -> str:
-    """Only an ordinary first word is changed, never a name such as iOS or read_file."""
+    """Capitalizes an ordinary first word, but never a name such as iOS or read_file."""
     return text[0].upper() + text[1:] if re.match(r"[a-z]++(?:-[a-z]++)?(?:[ …]|$)", text) else text
 
 
@@ -89,7 +89,7 @@ def openings(text: str, most_words: int) -> Iterator[str]:
 
 
 def without_count(text: str) -> str:
-    """For a concept, which may not start with a count: "Two options" gives just the noun."""
+    """Drops a leading count, which a concept may not have: "Two options" gives just the noun."""
     first, _, rest = text.partition(" ")
     is_count = first.isdigit() or (first.isalpha() and COUNT.fullmatch(first))
     return rest if is_count and rest[:1].isalpha() and not _LOOSE_END.fullmatch(rest.partition(" ")[0]) else text

@@ -39,7 +39,7 @@ def starts_like_marker(text: str) -> bool:
 
 
 def marker_for(role: str, depth: int, position: int = 0) -> str:
-    """`position` counts from 0 among the siblings that are not explanations."""
+    """Returns a node's marker. `position` counts from 0 among the siblings that are not explanations."""
     if role not in ("step", "part"):
         return {CONCEPT: "-", ATTRIBUTE: "▸", EXPLANATION: "↪"}[role]
     label = (NUMERALS if role == "step" else LETTERS)[position]

@@ -62,7 +62,7 @@ def _with_attributes_kept(nodes: list[Node]) -> list[Node]:
 
 
 def arranged(nodes: Iterable[Node], depth: int) -> list[Node]:
-    """Deep enumerators hold only a few words, so there a set of whole sentences reads better as explanations."""
+    """Fits roles to depth: deep enumerators hold only a few words, so whole sentences there become explanations."""
     placed = [replace(each, children=tuple(arranged(each.children, depth + 1))) for each in nodes]
     placed = _with_steps_apart(placed)
     cap = word_cap(LOWER_LETTER, depth)

@@ -39,7 +39,7 @@ def render_width(requested: int | None, surface: str, folder: str) -> int:
 
 
 def pinned_width(surface: str, folder: str) -> int | None:
-    """From the nearest AGENTS.md that pins one. A pin that names the surface beats one that names none."""
+    """Returns the width in the nearest AGENTS.md that pins one. A pin for this surface beats a general one."""
     for path in _agents_files(folder):
         pins = list(_pins(read_if_possible(path, _MOST_BYTES)))
         named = [width for surfaces, width in pins if surface in surfaces]

@@ -53,7 +53,7 @@ def without_harmless_uses(text: str, named_months: frozenset[str]) -> str:
 
 
 def months_used_as_names(text: str) -> frozenset[str]:
-    """In lower case."""
+    """Returns, in lower case, the months that are no part of a date."""
     found = (it for it in _ANY_MONTH.finditer(text) if not _is_other_word(it))
     return frozenset(it[0].lower() for number, it in enumerate(found) if number >= _MOST_WEIGHED or not _is_date(it))
 

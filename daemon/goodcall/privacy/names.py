@@ -81,7 +81,7 @@ def used_as_names(text: str) -> Iterator[str]:
 
 
 def _describes(word: str) -> bool:
-    """Code is named after what it does, in words such as "trajectory". Projects are named "orchard" or "lantern"."""
+    """Whether a word says what code does, as "trajectory" does, unlike a project's name such as "orchard"."""
     return len(word) < _LONGEST_WORD and bool(_DERIVED.fullmatch(word)) and is_generic(word)
 
 

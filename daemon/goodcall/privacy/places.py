@@ -128,7 +128,7 @@ def _remotes_in(config: str) -> Iterator[tuple[str, str]]:
 
 
 def _mode(path: str) -> int:
-    """0 if nothing is there. Raises OSError if that cannot be told."""
+    """Returns the file's mode, or 0 if nothing is there. Raises OSError if that cannot be told."""
     try:
         return 0 if "\0" in path else os.stat(on_disk(path)).st_mode
     except OSError as error:
@@ -138,7 +138,7 @@ def _mode(path: str) -> int:
 
 
 def _read_text(path: str) -> str:
-    """Empty if nothing is there. Raises OSError."""
+    """Returns the file's text, which is empty if nothing is there. Raises OSError."""
     mode = _mode(path)
     if not mode or stat.S_ISDIR(mode):
         return ""

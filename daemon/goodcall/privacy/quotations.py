@@ -32,7 +32,7 @@ class Passages:
 
 
 def words_of(text: str) -> list[str]:
-    """In lower case, without punctuation."""
+    """Returns the words in lower case, without punctuation."""
     return re.findall(r"[^\W_]+", text.casefold())
 
 

@@ -144,5 +144,5 @@ def _followed(folder: str, _period: int) -> str:
 
 
 def _folded(folder: str) -> str:
-    """macOS may spell an accented letter in two code points where the keyboard gives one."""
+    """Folds case and accents' forms: macOS may use two code points where the keyboard gives one."""
     return unicodedata.normalize("NFC", folder).casefold()

@@ -67,7 +67,7 @@ def _mean_part_length(value: str) -> float:
 
 
 def is_key_shaped(match: Match[str]) -> bool:
-    """After a vendor's prefix, anything counts but words (`sk-learn-compatible-estimators`) and `xxxx`."""
+    """Whether a key follows a vendor's prefix, and not words (`sk-learn-compatible-estimators`) or `xxxx`."""
     key = _secret(match)
     longest = max(re.split("[^A-Za-z0-9]", key), key=len)
     return looks_random(key) or (len(longest) >= 16 and len(set(longest)) > 2) or bool(re.search(_KEY_DIGITS, key))
@@ -119,7 +119,7 @@ def is_password_match(match: Match[str]) -> bool:
 
 
 def is_mixed_password(match: Match[str]) -> bool:
-    """For `-p`, which as often takes a port, a folder or a package, unless it follows a user's name."""
+    """Whether `-p` gives a password: it as often takes a port, a folder or a package, unless after a user's name."""
     before = match.string[max(0, match.start() - 80) : match.start() + 1]
     is_prompted_for = "mysql" in before or "mariadb" in before or "psql" in before  # what follows is the database
     if (

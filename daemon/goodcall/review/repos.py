@@ -24,7 +24,7 @@ _KEYS = dict(zip(("skip", "anonymize", "plain", "offline"), RULE_KEYS, strict=Tr
 
 
 def name_of(space: Workspace, place: Place) -> str | None:
-    """As a rule would name it."""
+    """Returns the place's repo or folder, as a rule would name it."""
     return place.repo or (space.locations.shorten(place.project) if place.project else None)
 
 
@@ -91,7 +91,7 @@ def full_name(name: str, known: Sequence[str]) -> str:
 
 
 def set_rule(locations: Locations, setting: Setting, names: Sequence[str]) -> None:
-    """Skip, anonymize and plain replace one another. Offline goes with any of them."""
+    """Saves a rule for each name. Skip, anonymize and plain replace one another; offline goes with any of them."""
     import tomlkit  # only here, so that an idle daemon does not carry it
 
     from goodcall.store.config_file import add_to_list, edit_config

@@ -17,7 +17,7 @@ def folder_mark(folder: str | None) -> str:
 
 
 def check_not_moving_on(space: Workspace, waiting: SessionSummary, folder: str | None) -> None:
-    """`waiting` is the first of the unfinished reviews, as seen from `folder`."""
+    """Refuses to finish `waiting`, the first unfinished review as seen from `folder`, if another was meant."""
     if _is_repeat(space, waiting, folder) or _is_behind_a_finished_one(space, waiting, folder):
         refusal = RefusedError("that review is finished already, so nothing was changed")
         raise refusal.advising("name_the_session", session=shlex.quote(one_line(waiting.id)))

@@ -18,7 +18,7 @@ class ModelWorker:
         self._thread.start()
 
     def stop(self) -> None:
-        """Close the gateway first: that ends a call in progress."""
+        """Ends the thread. Close the gateway first: that ends a call in progress."""
         self._stopping = True
         self._judge.has_work.set()
         self._thread.join(timeout=10)

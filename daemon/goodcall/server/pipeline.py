@@ -48,7 +48,7 @@ class Pipeline:
         self._thread.start()
 
     def stop(self, interrupt: Callable[[], None]) -> None:
-        """`interrupt` ends the call to the detector that a step may be waiting on. Its turns stay unscreened."""
+        """Ends the thread. `interrupt` ends a call to the detector in progress, whose turns stay unscreened."""
         self._stopping = True
         self._wake.set()
         interrupt()
@@ -64,7 +64,7 @@ class Pipeline:
         self._wake.set()
 
     def wake(self) -> None:
-        """There may be turns to screen or moments to write."""
+        """Has the thread look for turns to screen and moments to write."""
         self._wake.set()
 
     def retry(self) -> None:
@@ -73,14 +73,14 @@ class Pipeline:
             self._wake.set()
 
     def find_roots(self) -> None:
-        """Only the folders of hosts that the user has agreed to are watched and read."""
+        """Chooses the folders to watch and read: only those of hosts that the user has agreed to."""
         found = candidate_roots(os.environ, self._space.config.last_good.settings.transcripts.extra_folders)
         agreed = {*self._space.consent.hosts, "custom"}
         self.roots = [root for root in found if root.host in agreed]
         self._unagreed_roots = [root for root in found if root.host not in agreed]
 
     def take_up_new_hosts(self) -> None:
-        """Consent has been widened."""
+        """Starts reading the hosts that have just been agreed to."""
         self.find_roots()
         self.backlog.reconsider_unagreed()
         self.request_scan()

@@ -29,6 +29,6 @@ class Problems:
                 log.info("recovered", area=area)
 
     def listed(self) -> list[Problem]:
-        """One cause often stops several areas; it is listed once."""
+        """Lists each cause once, though it often stops several areas."""
         areas = {message: area for area, message in reversed(self._by_area.copy().items())}
         return [{"area": area, "message": message} for message, area in areas.items()]

@@ -30,7 +30,7 @@ _JOURNAL_SUFFIXES = ("-wal", "-shm")
 
 
 def open_workspace(locations: Locations, config: LiveConfig, *, check: bool = True) -> Workspace:
-    """Without `check`, only the damage that opening happens to meet is found."""
+    """Opens the state, and rebuilds it if damaged. Without `check`, only damage that opening meets is found."""
     ledger = Ledger(locations.ledger)
     database = _open_database(locations, check)
     try:

@@ -21,7 +21,7 @@ _TIME_LENGTH = 24
 
 
 def begin_rereading(space: Workspace) -> None:
-    """Ordinary reading starts each file again too, which adds the replies and the turns that were missed."""
+    """Has each file read again from its start, which adds the replies and the turns that were missed."""
     with space.db.transaction():
         space.later_reads.list_first_hosts_files()
         space.checkpoints.rewind_present()

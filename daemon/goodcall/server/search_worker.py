@@ -50,7 +50,7 @@ class SearchWorker:
         return self.vectors.step()
 
     def _is_store_quiet(self) -> bool:
-        """Indexing wording reads the whole main store, so a large one is left alone while captures keep coming."""
+        """Whether the main store has rested long enough for its size, since indexing wording reads all of it."""
         size, now = self._space.stores.main.size(), time.monotonic()
         if size != self._store_size:
             self._store_size, self._store_changed_at = size, now

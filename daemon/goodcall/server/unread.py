@@ -67,7 +67,7 @@ class UnreadFiles:
             self.unreadable = {path: why for path, why in self.unreadable.items() if path in files}
 
     def poll_active(self) -> bool:
-        """macOS reports no event for a file that is held open, so the recently written ones are looked at often."""
+        """Looks at the recently written files, since macOS reports no event for a file that is held open."""
         with self._lock:
             active = [
                 path
@@ -95,7 +95,7 @@ class UnreadFiles:
             return path
 
     def put_back(self, path: str) -> None:
-        """More is left. It goes on as history, so that one huge file cannot hold up the others."""
+        """Queues the rest of a file as history, so that one huge file cannot hold up the others."""
         with self._lock:
             self._history[path] = None
 
@@ -132,7 +132,7 @@ class UnreadFiles:
         return filter(is_transcript_path, changed)
 
     def _changed_in(self, prefix: str, names: list[str]) -> list[str]:
-        """Most of the cost of `status --json`. Going by name in an open folder spares the kernel each whole path."""
+        """Returns a folder's changed files. It is most of `status --json`'s cost, so it goes by name, not by path."""
         changed, folder, as_read = [], None, self._read.get
         try:
             for name in names:

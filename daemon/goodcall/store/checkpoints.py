@@ -67,7 +67,7 @@ class Checkpoints:
             self._db.run("UPDATE turns SET file = ? WHERE file = ?", new, old)
 
     def damage(self) -> list[Damage]:
-        """In files that still exist."""
+        """Returns the damaged lines of files that still exist."""
         rows = self._db.rows("SELECT file, line, reason FROM damage ORDER BY file, line")
         present = {file for file in {row[0] for row in rows} if os.path.exists(file)}
         return [Damage(*row) for row in rows if row[0] in present]

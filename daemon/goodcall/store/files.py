@@ -154,7 +154,7 @@ def _appended_late(replaced: BinaryIO) -> bytes:
 
 
 def _is_open_for_writing(descriptor: int) -> bool:
-    """Only Linux can tell: it refuses a read lease on such a file."""
+    """Whether a process has the file open for writing. Only Linux can tell: it refuses a read lease then."""
     if sys.platform == "linux":
         try:
             fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)  # a broken lease's default signal would end us

@@ -21,7 +21,7 @@ def encode_line(record: Record) -> bytes:
 
 
 def decode_line(line: bytes) -> Record | None:
-    """None for a line that is not a JSON object."""
+    """Returns the line's JSON object, or None if it is not one."""
     try:
         try:
             record = msgspec.json.decode(line)

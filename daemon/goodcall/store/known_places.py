@@ -19,7 +19,7 @@ def protected_places(ledger: Ledger) -> list[Place]:
 
 
 def protect_place(ledger: Ledger, place: Place) -> None:
-    """In the ledger, so that a rebuilt database cannot defeat the rule either."""
+    """Records the place in the ledger, so that a rebuilt database cannot defeat its rule either."""
     ledger.append(ProtectedPlace(_checkout_of(place)))
 
 

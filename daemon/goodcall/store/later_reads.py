@@ -13,7 +13,7 @@ class LaterReads:
         return bool(self.next_for_outcomes() or self.next_to_reread())
 
     def note_growth(self, session: str) -> None:
-        """More may have come of the session's moments. A new moment lists its session by itself, through a trigger."""
+        """Has the session's outcomes looked for again. A new moment does that by itself, through a trigger."""
         self._db.run(
             "INSERT OR REPLACE INTO outcomes_due SELECT session FROM turns JOIN moments USING (id)"
             " WHERE session = ? LIMIT 1",

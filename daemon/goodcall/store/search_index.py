@@ -73,7 +73,7 @@ class SearchIndex:
                         self._db.set_fact(_WORDING_VERSION, version)
 
     def drop_wording(self) -> None:
-        """It is taken anew from the stores and the moments, as they are by then."""
+        """Deletes the indexed wording, which is then taken anew from the stores and the moments."""
         with self._db.transaction():
             self._db.run("DELETE FROM search_texts WHERE is_wording")
             self._db.run("DELETE FROM facts WHERE name = ?", _WORDING_VERSION)

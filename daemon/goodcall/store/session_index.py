@@ -31,7 +31,7 @@ class SessionIndex:
         return self._db.ids_starting_with("sessions", prefix)
 
     def host_of(self, session: str) -> str | None:
-        """None if the session is not known."""
+        """Returns the session's host, or None if the session is not known."""
         host: str | None = self._db.value("SELECT host FROM sessions WHERE id = ?", session)
         return host
 

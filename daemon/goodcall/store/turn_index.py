@@ -37,7 +37,7 @@ class TurnIndex:
         self._db = database
 
     def add(self, item: IndexedTurn) -> bool:
-        """False if the turn, or a replay of it, is already here. A new turn reopens its session."""
+        """Adds a turn and reopens its session. Returns False if the turn, or a replay of it, is already here."""
         turn = item.turn
         with self._db.transaction():
             added = not self.find_id(turn.id, turn.replay_key) and self._db.run(
@@ -91,7 +91,7 @@ class TurnIndex:
         return self._db.ids_starting_with("turns", prefix)
 
     def ids_of_session(self, session: str) -> list[str]:
-        """In the order they were typed."""
+        """Returns the ids of the session's turns, in the order they were typed."""
         return [id for (id,) in self._db.rows("SELECT id FROM turns WHERE session = ? ORDER BY ts, rowid", session)]
 
     def ids_before(self, ts: str) -> list[str]:
@@ -108,7 +108,7 @@ class TurnIndex:
         return next(iter(self._select("session = ? AND ts > ? ORDER BY ts LIMIT 1", turn.session, turn.ts)), None)
 
     def last_at_each_place(self, session: str | None = None) -> list[IndexedTurn]:
-        """Of one session, or of all."""
+        """Returns the latest turn at each place, of one session or of all."""
         among, values = ("WHERE session = ?", [session]) if session else ("", [])
         latest = f"SELECT rowid, max(ts) FROM turns {among} GROUP BY place"
         return self._select(f"rowid IN (SELECT rowid FROM ({latest}))", *values)
@@ -135,7 +135,7 @@ class TurnIndex:
         return [(_decode_turn(row[0]), row[1:]) for row in rows]
 
     def set_screened(self, id: str, verdict: str, category: str, score: float) -> bool:
-        """False if the turn has been removed meanwhile."""
+        """Saves a turn's verdict. Returns False if the turn has been removed meanwhile."""
         sql = "UPDATE turns SET verdict = ?, category = ?, score = ? WHERE id = ?"
         return bool(self._db.run(sql, verdict, category, score, id))
 
@@ -160,7 +160,7 @@ class TurnIndex:
                 )
 
     def set_outcome(self, turn: Turn, commits: tuple[OutcomeCommit, ...], requests: tuple[OutcomeRequest, ...]) -> None:
-        """`turn` is as indexed, and was fetched in this transaction."""
+        """Saves what came of a turn. `turn` is as indexed, and was fetched in this transaction."""
         if (commits, requests) != (turn.commits, turn.pull_requests):
             self._overwrite(msgspec.structs.replace(turn, commits=commits, pull_requests=requests))
 

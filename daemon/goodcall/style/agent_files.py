@@ -39,7 +39,7 @@ def notes_on_writing(file: Path, home: Path) -> list[str]:
 
 
 def claude_project_folder(home: Path, project: str) -> Path:
-    """Claude Code names it in JavaScript, so by UTF-16 units."""
+    """Returns Claude Code's folder for a project. It names that in JavaScript, so by UTF-16 units."""
     encoded = os.path.realpath(project).encode("utf-16-le", errors="surrogatepass")
     units = struct.unpack(f"<{len(encoded) // 2}H", encoded)
     name = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))

@@ -29,7 +29,7 @@ def dispose(
     per_rule: list[RuleDecision],
     target: Target | None = None,
 ) -> Disposed:
-    """`disposition` is for every passed rule that `per_rule` leaves out. All is checked before anything is written."""
+    """Decides on a run's rules, after checking all. `disposition` is for those that `per_rule` leaves out."""
     run, book = saved.report, RuleBook(space, knowledge)
     if disposition == "cancel" and per_rule:
         raise UsageError("cancel writes nothing, so it cannot go with decisions on single rules")

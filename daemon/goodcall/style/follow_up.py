@@ -37,7 +37,7 @@ def follow_up(promoted: Sequence[Promoted], turns: Sequence[IndexedTurn], reader
 
 
 def verdict(before: Tally, after: Tally) -> RuleEffect:
-    """It is working if so few repeats would be unlikely at the old rate."""
+    """Judges a rule's effect: it is working if so few repeats would be unlikely at the old rate."""
     rate = before.said / (before.sessions + 1)  # never quite certain, however few the sessions
     chance = sum(_binomial(times, after.sessions, rate) for times in range(after.said + 1)) if rate else 1.0
     if chance < _UNLIKELY:

@@ -71,7 +71,7 @@ def _dated_rules(space: Workspace, knowledge: Knowledge) -> list[tuple[str, str]
 
 
 def _feedback(file: Path, text: str) -> Remembered | None:
-    """Claude Code marks feedback in the front matter, flat or nested, and may leave the prefix off the name."""
+    """Reads a memory file if it is feedback, which its name may say, or its front matter, flat or nested."""
     if not (file.name.startswith("feedback_") or _IS_FEEDBACK.search(text[:2000])):
         return None
     body = text.split("\n---", 1)[-1] if text.startswith("---") else text

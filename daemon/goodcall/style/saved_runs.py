@@ -60,7 +60,7 @@ def delete_withdrawn_runs(space: Workspace) -> None:
 
 
 def load_run(space: Workspace, name: str) -> SavedRun:
-    """`name` is a run's id, or `last`. The report shows the decisions and transcripts as they are now."""
+    """Loads a run by its id, or `last`, with the decisions and transcripts as they are now."""
     files = _newest_first(space)
     if not files:
         raise GoodcallError("there is no saved audit. Run one with: goodcall audit style")

@@ -63,7 +63,7 @@ class SessionDatabase(Storage):
 
     @abstractmethod
     def message_ids(self, db: "Connection", session: str) -> list[str]:
-        """In order."""
+        """Returns the ids of a session's messages, in order."""
 
     @abstractmethod
     def load(self, db: "Connection", path: str, session: str, messages: Sequence[tuple[int, str]]) -> Conversation:

@@ -95,7 +95,7 @@ def block_events(content: object, kinds: Mapping[str, ToolKind], *, by_agent: bo
 
 
 def succeeded(output: str) -> bool | None:
-    """For hosts that give a call's outcome only in the words of its output."""
+    """Tells from a call's output whether it worked, for hosts that record that nowhere else."""
     if code := re.search(_EXIT_CODE, output):
         return int(code[1]) == 0
     if output.startswith(("aborted by user", "apply_patch verification failed", "Script failed")):

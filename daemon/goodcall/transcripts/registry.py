@@ -20,6 +20,6 @@ STORAGES: list[Storage] = [kind() for kind in _CLASSES if issubclass(kind, Stora
 
 
 def storage_owning(path: str, head: bytes) -> Storage | None:
-    """None for a file that only grows."""
+    """Returns the storage that reads this file, or None for a file that only grows."""
     head = head.lstrip(PADDING).removeprefix(BOM)
     return next((storage for storage in STORAGES if storage.owns(path, head)), None)

@@ -45,7 +45,7 @@ class WorkLog:
         return self._cursor is not None and self._cursor.own is None and not self._cursor.messages
 
     def items(self) -> list[Activity]:
-        """In order, and not redacted. The turns come without their text."""
+        """Returns the activity in order, not redacted. The turns come without their text."""
         return sorted([*self._timeline.items, *without_replays(self._turns)], key=lambda item: item.line)
 
     def _hear(self, event: Event, line: int) -> None:

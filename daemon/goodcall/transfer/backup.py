@@ -70,14 +70,14 @@ def _check_target(space: Workspace, target: Path) -> None:
 
 
 def _entries(space: Workspace) -> list[dict[str, Record]]:
-    """Of the main store and the sidecar, without what a merge has brought back."""
+    """Returns the entries of the main store and the sidecar, without what a merge has brought back."""
     gone = space.forgotten.ids | space.decisions.dropped_on_purpose
     stores = (space.stores.main, space.stores.sidecar)
     return [{id: line for id, line in store.entries().items() if id not in gone} for store in stores]
 
 
 def _portable(event: CarriedEvent) -> Record:
-    """Without a forget's dates or repo, which would also erase the other machine's own turns. Its ids are enough."""
+    """Returns the event without a forget's dates or repo, which would erase the other machine's own turns too."""
     return as_record(replace(event, scope=None) if isinstance(event, Forget) else event)
 
 

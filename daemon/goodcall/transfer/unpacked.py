@@ -36,7 +36,7 @@ class Unpacked:
         self.sessions = list(SessionIndex(database).hosts())
 
     def files_in(self, top: str) -> dict[str, Path]:
-        """By their paths under that folder of the archive."""
+        """Returns the files under that folder of the archive, by their paths there."""
         names = (name for name in self.manifest.members if name.startswith(f"{top}/"))
         return {name.removeprefix(f"{top}/"): self.folder / name for name in names}
 

@@ -64,7 +64,7 @@ def format_entry(entry: Entry) -> str:
 
 
 def _parse(line: bytes) -> Entry:
-    """A line torn by a crash is shown too, as an entry that holds only its text."""
+    """Returns the line's entry. A line torn by a crash gives one that holds only its text."""
     text = line.decode(errors="replace")
     try:
         entry = json.loads(text)

@@ -45,7 +45,7 @@ class ServiceManager(ABC):
 
     @abstractmethod
     def stop(self) -> None:
-        """Also calls off any restart that the manager has in mind."""
+        """Stops the daemon, and calls off any restart that the manager has in mind."""
 
     @abstractmethod
     def has_ended(self) -> bool:

@@ -83,7 +83,7 @@ def _quoted(word: str) -> str:
 
 
 def _unquoted(value: str) -> str:
-    """`show-environment` writes an awkward value as $'…', with C escapes."""
+    """Undoes the $'…' and the C escapes in which `show-environment` writes an awkward value."""
     if not value.startswith("$'"):
         return value
     return os.fsdecode(codecs.decode(os.fsencode(value[2:-1]), "unicode_escape").encode("latin-1"))

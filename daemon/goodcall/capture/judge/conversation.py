@@ -53,7 +53,7 @@ class ConversationJudge:
         return filter(None, (self._judge.worklist.job(it.id, it.task) for it in waiting))
 
     def _take(self, lease: Lease, given: object, agent: Answerer) -> list[str]:
-        """However late the answer is, it counts for each turn that nobody else has judged meanwhile."""
+        """Applies an answer, however late, to each turn that nobody else has judged meanwhile."""
         judge, judgments = self._judge, msgspec.convert(given, Answer).by_number()
         asked = [msgspec.convert(part.split(":", 1), tuple[Task, str]) for part in lease.subject.split()]
         jobs = {str(n): job for n, (task, id) in enumerate(asked, 1) if (job := judge.worklist.job(id, task))}

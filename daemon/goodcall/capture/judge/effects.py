@@ -108,7 +108,7 @@ class Effects:
         return "worded" if is_replaced else "unchanged"
 
     def _replace(self, old: Moment, new: Moment) -> bool:
-        """False if the main line has been edited by hand or worded on another machine, in which case that stands."""
+        """Replaces the moment. Returns False if its main line was edited by hand or worded elsewhere, which stands."""
         space = self._space
         line = space.stores.main.entries_for([old.id]).get(old.id)
         if line and (stored := as_stored(old, line)) != old:

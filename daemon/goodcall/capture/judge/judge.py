@@ -60,7 +60,7 @@ class Judge:
         return self._leased_ids().union(self._in_call)
 
     def follow_settings(self) -> None:
-        """New settings deserve a new try. History was agreed to for one recipient, and goes to no other."""
+        """Tries again after a change of settings. History was agreed to for one recipient, and goes to no other."""
         db, model = self._space.db, self._gateway.settings
         if model != self._settings:
             self._settings, self._out_of_budget = model, None

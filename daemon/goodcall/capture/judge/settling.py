@@ -56,7 +56,7 @@ class Settler:
         return True
 
     def _may_still_show(self, batch: JobBatch, sight: Sight) -> bool:
-        """Forgetting one turn may also clear the agent's words in another. A reply that has come since is no change."""
+        """Whether the batch's turns are as they were sent, but for a new reply. A forget may have changed them."""
         return batch.is_whole and all(
             (now := self._space.turns.get(turn.id))
             and (now.turn.text, now.turn.agent) == (turn.text, turn.agent)

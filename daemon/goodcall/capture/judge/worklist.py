@@ -152,7 +152,7 @@ class Worklist:
         return bool(self._db.value("SELECT task FROM model_work WHERE id = ?", id))
 
     def finish(self, job: Job, outcome: WorkResult) -> None:
-        """If the user asked for wording during the call and got none, that job is still to do."""
+        """Records the job's outcome. If the user asked for wording during the call and got none, that is still due."""
         self.note_worth_asking(job.id)
         self._db.run(
             "UPDATE model_work SET task = NULL, failures = 0, correction = NULL, problem = NULL, outcome = ?"
@@ -186,7 +186,7 @@ class Worklist:
         return self._db.run(sql, task)
 
     def outcomes(self, ids: Iterable[str]) -> dict[str, WorkResult | None]:
-        """None while the job waits."""
+        """Returns each job's outcome, which is None while it waits."""
         sql = "SELECT CASE WHEN task IS NULL THEN coalesce(outcome, 'not_sent') END FROM model_work WHERE id = ?"
         return {id: rows[0][0] if (rows := self._db.rows(sql, id)) else "not_sent" for id in ids}
 

@@ -101,7 +101,7 @@ class Screen:
         ]
 
     def _try(self, passages: list[Passage], use_encoder: bool) -> list[Assessment] | None:
-        """None if the fault lies with these passages. Raises `ChildError` if a harmless one fails too."""
+        """Assesses the passages, or returns None if they are at fault. Raises `ChildError` if a harmless one fails."""
         try:
             return self._child.call(ScreenRequest(passages, use_encoder=use_encoder))
         except ChildClosedError:

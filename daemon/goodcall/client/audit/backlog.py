@@ -104,7 +104,7 @@ def _show(rule: ListedRule) -> None:
 
 
 def _decide(rule: ListedRule) -> bool:
-    """False once the user quits. Each answer is carried out at once."""
+    """Asks about a rule and carries out the answer at once. Returns False once the user quits."""
     _show(rule)
     promoting = PromoteParams([rule.id], cwd=working_folder())
     offer_promotion(lambda: call(RULES_PREVIEW, promoting))

@@ -7,7 +7,7 @@ from goodcall.terminal import counted
 
 
 def show_card(run: Run) -> None:
-    """An agent is given only the portrait and the files, since the rest also draws on the user's memory."""
+    """Prints the card. An agent gets only the portrait and the files: the rest draws on the user's memory."""
     if not (run.card or run.card_files):
         return
     heading("Your Working Style")

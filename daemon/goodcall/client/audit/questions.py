@@ -67,7 +67,7 @@ def disposition(run: Run, target: Target | None) -> DisposeParams:
 
 
 def ask_wording(question: str) -> str:
-    """Empty if the user gives none."""
+    """Asks for a rule's wording, which is empty if the user gives none."""
     while len(wording := ask(question)) > LONGEST_RULE or (wording and not any(map(str.isalnum, wording))):
         say(f"A rule has words in it, and at most {LONGEST_RULE} characters.")
     return wording

@@ -13,7 +13,7 @@ from goodcall.terminal import counted
 
 
 def lint_files(paths: list[str], args: argparse.Namespace) -> int:
-    """A file that cannot be read does not stop the others."""
+    """Lints each file. One that cannot be read does not stop the others."""
     status = EXIT_OK
     for path in paths or [STANDARD_INPUT]:
         try:

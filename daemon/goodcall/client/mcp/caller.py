@@ -27,7 +27,7 @@ class ToolCaller:
 
 
 async def caller_of(context: Context, named: str) -> ToolCaller:
-    """`named` is the agent that the server was registered for."""
+    """Returns the calling agent and its folder. `named` is the agent that the server was registered for."""
     client = context.session.client_params
     agent = mcp_caller(named, client.client_info.name if client else "")
     folder = (await _workspace(context) if agent in _EDITORS else None) or current_folder()

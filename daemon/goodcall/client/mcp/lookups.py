@@ -67,5 +67,5 @@ def _fields(hit: Hit) -> dict[str, object]:
 
 
 def _as_data(**fields: object) -> str:
-    """As JSON strings, no past text can pass for a line of ours."""
+    """Returns the fields as JSON, in whose strings no past text can pass for a line of ours."""
     return json.dumps({"note": DATA_NOTE, **fields}, ensure_ascii=False)

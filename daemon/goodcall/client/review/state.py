@@ -18,7 +18,7 @@ _MOST_SESSIONS_SINGLY = 3
 
 class Review:
     def __init__(self, scope: ReviewParams) -> None:
-        """With nothing named in `scope`, a few sessions are taken one by one, and more of them all together."""
+        """Opens `scope`. If it names nothing, a few sessions are taken one by one, and more of them together."""
         self.tally: Counter[str] = Counter()
         self.selected_id: str | None = None
         self._items: dict[str, Item] = {}  # in the order of the opening, so that no row jumps

@@ -100,7 +100,7 @@ def best_calls(
 
 
 def _gated(call: Call, never_mention: tuple[str, ...]) -> Call:
-    """Without the fields that may not be shared: a line may have been edited by hand, or come from elsewhere."""
+    """Drops the fields that may not be shared: a line may have been edited by hand, or come from elsewhere."""
     gate = LeakContext(call.anonymized, never_mention=never_mention, repo=call.project)
     fields = msgspec.structs.asdict(call.wording) if call.wording else {}
     kept = {name: text for name, text in fields.items() if text and not find_leak(text, gate)}

@@ -38,7 +38,7 @@ def write_brief(space: Workspace, params: BriefParams, model: Model | None, read
 def _with_model(
     space: Workspace, params: BriefParams, calls: list[Call], model: Model, notes: list[str]
 ) -> list[Theme]:
-    """Empty if the model is of no use. The best calls that it may not see follow its themes, as they stand."""
+    """Returns the model's themes, if it is of use, and then the best calls that it may not see, as they stand."""
     seen = [call for call in calls if _is_seen(space, model.sight, call)]
     unseen = [call for call in calls[: params.limit] if call not in seen]
     if unseen:

@@ -57,7 +57,7 @@ class VectorMaker:
 
     @property
     def has_encoder(self) -> bool:
-        """One that failed is tried again after a while, or when its files change."""
+        """Whether the encoder can be used. One that failed is tried again after a while, or when its files change."""
         stamp = encoder_stamp() if self._space.config.last_good.settings.capture.encoder else None
         return stamp is not None and not (stamp == self._broken_stamp and time.monotonic() < self._broken_until)
 

@@ -22,7 +22,7 @@ _TIMEOUT_SECONDS = 300
 
 
 def search(space: Workspace, ranker: Child[Ranked], params: SearchParams, sight: Sight | None) -> SearchResults:
-    """`sight` is that of the agent that asks, if one does."""
+    """Returns the best hits. `sight` is that of the agent that asks, if one does."""
     query = " ".join(params.words).strip()
     if not query:
         raise UsageError("say what to look for, such as: goodcall search why we dropped the cache")

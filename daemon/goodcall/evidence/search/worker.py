@@ -71,7 +71,7 @@ def _rank(request: Rank) -> Ranked:
 
 
 def _stored_scores(reader: SearchReader, request: Rank, meaning: Floats | None) -> Floats:
-    """By number. It is 0 for a text that is no hit."""
+    """Returns each stored text's score by its number, which is 0 for a text that is no hit."""
     size = reader.last_number() + 1
     allowed = np.full(size, request.among is None)
     if request.among is not None:

@@ -37,7 +37,7 @@ class Sight:
         return self._withheld(_ORIGINS.format("1"))
 
     def sees_session(self, session: str) -> bool:
-        """False also for a session that is not indexed."""
+        """Whether the session is indexed, and all of it may be shown."""
         is_indexed = self._db.value("SELECT 1 FROM sessions WHERE id = ?", session)
         return bool(is_indexed) and not self._withheld(_ORIGINS.format("session = ?"), session)
 

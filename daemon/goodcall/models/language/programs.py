@@ -64,7 +64,7 @@ def program_of(model: ModelSettings) -> str:
 
 @contextlib.contextmanager
 def empty_folder() -> Iterator[Path]:
-    """Outside the home folder and any repository, so that the program finds no instructions above it."""
+    """Yields a folder outside the home folder and any repository, so the program finds no instructions above it."""
     try:
         with tempfile.TemporaryDirectory(prefix="goodcall-", ignore_cleanup_errors=True) as folder:
             yield Path(folder)

@@ -117,7 +117,7 @@ class Usage:
         return [call for call in calls.values() if "ts" in call]
 
     def _recount(self, today: date) -> Day:
-        """From the list of calls. If that may lack some of today's, the day is closed rather than guessed."""
+        """Counts today's use from the list of calls. If that may lack some, the day is closed rather than guessed."""
         spent: dict[str, int] = {}
         listed = read_bytes(self._sent)
         # A list that has been cut is whole for today only if it still reaches back to an earlier day.

@@ -80,7 +80,7 @@ class Accounts:
         return bisect_left(self._reports, edit.at)
 
     def _about(self, edit: FileEdit) -> Iterator[str]:
-        """Best first."""
+        """Yields what was said of the edit, best first."""
         reports = self._reports[self._report_after(edit) :][:1]
         report = [passage for at in reports for passage in self._passages(self._items[at])]
         yield from _naming(edit.path, report)
@@ -90,7 +90,7 @@ class Accounts:
                 yield as_sentence(_COMMIT_TYPE.sub("", commit.subject))
         if self._paths_by_report[self._report_after(edit)] == {edit.path}:
             said = (sentence for passage in report[:2] for sentence in sentences(passage.text))
-            done = (sentence for sentence in said if _LEADS_WITH_DEED.match(sentence) and _is_telling(sentence))
+            done = (sentence for sentence in said if _LEADS_WITH_DEED.match(sentence) and _is_informative(sentence))
             yield from (as_sentence(cut_at_word(each, _LONGEST)) for each in done if _is_only_about(edit, each))
 
     def _passages(self, item: Activity) -> list[ProseBlock]:
@@ -104,12 +104,12 @@ class Accounts:
 
 
 def _is_only_about(edit: FileEdit, sentence: str) -> bool:
-    """False if it names another file, a commit or a pull request, or only leads in to a list."""
+    """Whether the sentence names no other file, commit or pull request, and does not just lead in to a list."""
     is_elsewhere = sentence.endswith(":") or re.search(r"\bPR\b|\bcommit|pull request", sentence)
     return not is_elsewhere and all(map(edit.path.endswith, _FILE_NAME.findall(sentence)))
 
 
-def _is_telling(sentence: str) -> bool:
+def _is_informative(sentence: str) -> bool:
     words = len(sentence.split())
     is_vague = words < _FEWEST_WORDS or (words < 8 and _VAGUE.match(sentence))
     return not (is_vague or _NOT_DONE.search(sentence) or _CHECK_RESULT.match(sentence))
@@ -131,7 +131,7 @@ def _naming(path: str, report: list[ProseBlock]) -> Iterator[str]:
         if not said or said[0].endswith(":"):
             listed = _listed_below(passage, report[index + 1 : index + 4])
             said = [*said, *listed] if listed else []
-        if _is_telling(text := " ".join(said)):
+        if _is_informative(text := " ".join(said)):
             yield as_sentence(cut_at_word(text, _LONGEST))
 
 

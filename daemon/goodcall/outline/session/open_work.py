@@ -137,7 +137,7 @@ def _closing_questions(reply: list[ProseBlock]) -> Iterator[str]:
 
 
 def _in_context(asks: list[str], passage: ProseBlock, before: list[ProseBlock]) -> str:
-    """ "Want me to do that?" means nothing to someone who has not read what came before."""
+    """Adds what a question refers to, since "Want me to do that?" means nothing alone."""
     question = " ".join(asks)
     options = [each.text for each in before[-4:] if each.is_numbered or _OPTION.match(each.text)]
     if question.startswith("Which") and len(options) > 1:

@@ -48,7 +48,7 @@ class SessionFacts:
         self.last_edit = self.edits[-1].at if self.edits else -1
 
     def outline(self, telling: Narrative) -> list[Node]:
-        """Empty if the session holds nothing to tell."""
+        """Returns the session's outline, which is empty if it holds nothing to tell."""
         branches = (
             Node("explanation", telling.opening),
             branch("Changed", changed(self.edits, telling.describe)),
@@ -118,5 +118,5 @@ def _redacted(item: Activity) -> Activity:
 
 
 def _redacted_tree(each: Node) -> Node:
-    """Again at the end: taking Markdown away can bring a secret and its name together."""
+    """Redacts the outline again: taking Markdown away can bring a secret and its name together."""
     return Node(each.role, redact(each.text), tuple(map(_redacted_tree, each.children)))

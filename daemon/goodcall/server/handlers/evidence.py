@@ -73,7 +73,7 @@ def check_dates(since: datetime.date | None, until: datetime.date | None) -> Non
 
 
 def _send_entries(app: Stored, query: Query, caller: Caller[Entries], *, private: bool, limit: int | None) -> Totals:
-    """In batches, so that the daemon never holds a whole store."""
+    """Sends the entries in batches, so that the daemon never holds a whole store."""
     check_query(query)
     with Catalog(app.space, query, private=private) as catalog:
         entries = catalog.entries(limit)

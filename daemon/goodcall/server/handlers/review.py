@@ -39,7 +39,7 @@ def review_sessions(app: App, params: FolderParams, caller: Caller) -> WaitingSe
 
 @handles(REVIEW)
 def review(app: App, params: ReviewParams, caller: Caller) -> Reviewed:
-    """With no action it only shows. The items are listed as the actions leave them."""
+    """Takes the request's actions, if any, and lists the items as those leave them."""
     space = app.space
     space.config.current()
     caught_up = not app.pipeline.has_backlog

@@ -79,7 +79,7 @@ def _is_searchable(app: App) -> bool:
 
 
 def _model(app: App) -> ModelStatus:
-    """Its work never holds up `caught_up`."""
+    """Describes the background model and its work, which never holds up `caught_up`."""
     model = app.space.config.last_good.settings.model
     waiting = app.judge.worklist.counts()
     result: ModelStatus = {"backend": model.backend, "waiting": sum(waiting.values())}

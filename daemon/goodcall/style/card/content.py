@@ -80,7 +80,7 @@ def _section(rule: PassedRule) -> str:
 
 
 def _quotes(rule: PassedRule, name_filter: NameFilter) -> list[Quote]:
-    """Whole quotes or none: one with holes in it would still show what the work was about."""
+    """Picks quotes that may be shown whole: one with holes in it would still show what the work was about."""
     quotes: dict[str, Quote] = {}
     for receipt in sorted(rule.receipts, key=lambda it: ("?" in it.quote, abs(len(it.quote) - _HANDY_LENGTH))):
         text = one_line(receipt.quote)

@@ -33,7 +33,7 @@ class NameFilter:
         self._context = LeakContext(anonymized=True)
 
     def allows(self, text: str) -> bool:
-        """For words of our own, which can give something away only by chance."""
+        """Whether words of our own may be shown, which can give something away only by chance."""
         letters = _letters(text)  # a quick first look: there may be thousands of names
         return not mentions(text, [name for name, stem in self._banned.items() if stem in letters])
 

@@ -29,7 +29,7 @@ def mine(
     model: Model | None = None,
     progress: Callable[[str], None] = lambda message: None,
 ) -> Findings:
-    """Only what has evidence in `fresh_sessions` is reported; other sessions corroborate it.
+    """Finds the rules that have evidence in `fresh_sessions`. Other sessions corroborate them.
 
     Raises `ModelError` if the model fails, and `MiningCancelledError` once the reader is cancelled.
     """

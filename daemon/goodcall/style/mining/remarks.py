@@ -40,7 +40,7 @@ class Remark:
 
 
 def remarks_in(turns: Iterable[IndexedTurn], cancelled: Callable[[], bool]) -> list[Remark]:
-    """Oldest first."""
+    """Returns the turns' remarks, oldest first."""
     remarks: list[Remark] = []
     for item in sorted(turns, key=lambda item: (item.turn.ts, item.turn.id)):
         stop_if(cancelled)

@@ -164,7 +164,7 @@ class Request(Statement):
 
 
 def requests_in(remarks: Sequence[Remark], examples: Sequence[str], verbs: Iterable[str]) -> list[Request]:
-    """In the order of `remarks`. A sentence of several clauses is there whole and in parts.
+    """Returns the requests in `remarks`, in order. A sentence of several clauses is there whole and in parts.
 
     The plain `examples` show how words are spelt. The remarks themselves add to that, and to the known `verbs`.
     """

@@ -34,7 +34,7 @@ def pending_rules(backlog: Path) -> list[Pending]:
 
 
 def stage(backlog: Path, entry: RuleEntry, project: str) -> bool:
-    """False if the rule is there already, in which case it stays as the user left it."""
+    """Adds a rule to the backlog. Returns False if it is there already, and leaves it as the user left it."""
     block = [
         f"### {clock.now().astimezone():%Y-%m-%d} — {markdown_text(entry.title)}",
         f"**Project:** {markdown_text(project)}",

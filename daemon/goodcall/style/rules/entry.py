@@ -38,7 +38,7 @@ class RuleEntry:
 
     @property
     def marker(self) -> str:
-        """It stands on the line after the rule, so that the rule is found again even if the user rewords it."""
+        """Returns the line that follows the rule, by which it is found again even if the user rewords it."""
         return f"<!-- goodcall rule {self.id} -->"
 
 
@@ -47,7 +47,7 @@ def rule_id(key: str) -> str:
 
 
 def id_of_wording(rule: str) -> str:
-    """For a rule that has no key, and for knowing a rejected rule when it comes back under another."""
+    """Returns an id from the words alone, for a rule with no key, or a rejected one that returns under another."""
     return rule_id(" ".join(re.findall(r"\w+", rule.casefold())))
 
 

@@ -18,7 +18,7 @@ from goodcall.transcripts.cursor import digest
 
 
 def export_rules(space: Workspace, knowledge: Knowledge, asked: ExportRulesParams) -> RulesExport:
-    """Only shows the change, unless `confirm` is the token that came with it."""
+    """Writes the rules if `confirm` is the token that came with the change, and otherwise only shows it."""
     path, confirm = _file_for(asked, space.locations.home), asked.confirm
     by_id, old = _rules_for(path, space, knowledge, asked.with_backlog), read_text(path)
     rules, notes = list(dict.fromkeys(by_id.values())), notes_on_writing(path, space.locations.home)

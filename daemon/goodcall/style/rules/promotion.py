@@ -129,7 +129,7 @@ def _feedback_file(edits: Edits, folder: Path, entry: RuleEntry) -> Path:
 
 
 def _with_user_rule(text: str, entry: RuleEntry) -> str:
-    """aria loads only the headings, so the heading is the whole rule. Retired rules keep their numbers."""
+    """Adds the rule as a heading, since aria loads only those. Retired rules keep their numbers."""
     block = _numbered(text, "U", entry)
     lines = lines_of(text)
     start = next((number for number, line in enumerate(lines) if bare(line) == _YOUR_RULES), None)

@@ -91,7 +91,7 @@ class RuleBook:
     def plan_pending(
         self, names: Sequence[str], target: Target | None, project: str | None, current: str | None
     ) -> list[Plan]:
-        """To `project` if given, else to where each rule was said. `current` serves for entries that others wrote."""
+        """Plans promotions to `project`, or else to where each rule was said. `current` is for others' entries."""
         plans = []
         for item in self.find(names):
             said = provenance_of(self._ledger, item.entry.id) or Provenance((current,) if current else ())

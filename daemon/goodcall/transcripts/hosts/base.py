@@ -116,7 +116,7 @@ class Reader(ABC, Generic[RecordT]):
         identity: str | None = None,
         move: Move | None = None,
     ) -> None:
-        """`anchor` names the turn's spot in its conversation: the same words at the same spot are a replay.
+        """Adds a turn. `anchor` names its spot in the conversation: the same words at the same spot are a replay.
 
         `identity` is what its id is made of, where its time or its words may read differently on another day.
         """

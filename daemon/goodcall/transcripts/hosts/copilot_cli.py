@@ -145,7 +145,7 @@ class CopilotCliReader(Reader[_Record]):
                 self.add_turn(typed_text(answer, "question_answer"), line, record.timestamp)
 
     def _take_result(self, data: Json, call: RecordPlace, stamp: str | None, line: int) -> None:
-        """Older releases keep an answer, or a rejection's reason, only in the call's result."""
+        """Takes an answer, or a rejection's reason, that an older release keeps only in the call's result."""
         asked = as_dict(self.record_at(call).get("data"))
         if data.get("toolCallId") == self.context.exchange:  # it had a record of its own
             return

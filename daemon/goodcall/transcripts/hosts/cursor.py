@@ -280,7 +280,7 @@ def _project_name(folder: str) -> str:
 
 
 def _side_folders(path: str, templates: Sequence[str]) -> list[str]:
-    """Ready for a glob."""
+    """Returns the host's other folders, escaped for a glob."""
     return [glob.escape(folder) for template in templates if (folder := side_path(template, path, *_HOME_MARKS))]
 
 
@@ -304,7 +304,7 @@ def _header(db: "Connection", session: str) -> Json:
 
 
 def _is_subagent(db: "Connection", session: str, chat: Json, header: Json) -> bool:
-    """Older chats have no header, and only their parent says that they are a subagent's."""
+    """Whether a chat is a subagent's. Older chats have no header, and only their parent says so."""
     if header or chat.get("subagentInfo"):
         return bool(header.get("isSubagent") or chat.get("subagentInfo"))
     return session in _listed_subagents(db)

@@ -67,7 +67,7 @@ class OpenCodeDatabase(SessionDatabase):
         return path.endswith(".db") and os.path.basename(path).startswith("opencode")
 
     def ignores(self, path: str) -> bool:
-        """It keeps its prompt log, snapshots and worktrees beside the sessions."""
+        """Whether the file is of the prompt log, snapshots or worktrees that lie beside the sessions."""
         _, inside, rest = path.rpartition(_USUAL_PLACE)
         in_folder = bool(inside) and "/" in rest and not rest.startswith("storage/session/")
         is_side_file = path.rsplit("/", 3)[1:-1] in (["storage", "session_diff"], ["storage", "todo"])
@@ -81,7 +81,7 @@ class OpenCodeDatabase(SessionDatabase):
             return [folder for (folder,) in db.execute("SELECT directory FROM session WHERE parent_id IS NULL")]
 
     def changed_sessions(self, db: "Connection", newest: Newest) -> list[str]:
-        """New parts count too, since they can come without a change to their session's row, or with an older time."""
+        """Returns the sessions with a newer row or new parts, which can come alone, or with an older time."""
         is_first, first_row = newest == Newest(), first_new_row(db, "part", "id", newest)
         rows = db.execute(
             "SELECT id, time_updated FROM session WHERE parent_id IS NULL AND"

@@ -87,7 +87,7 @@ class PiReader(Reader[_Record]):
             yield ToolResult(as_text(message.get("toolCallId")), not message.get("isError"), text_of(content))
 
     def _take_prompt(self, record: _Record, content: object, place: RecordPlace) -> None:
-        """Nothing marks a headless run, but its one prompt is there before anyone could have typed it.
+        """Takes a prompt. Nothing marks a headless run, but its one prompt is there before anyone could type it.
 
         So such a prompt counts only once another follows. An add-on's subagent is told by how its prompt starts.
         """

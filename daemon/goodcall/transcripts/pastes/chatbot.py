@@ -42,7 +42,7 @@ _SIGNS_NEEDED = 3
 
 
 def chatbot_prose(paragraphs: list[Paragraph], *, explained: bool) -> Iterator[Span]:
-    """If the turn is `explained` by another paste, the prose around that is the user's unless speakers are marked."""
+    """Yields a pasted chat or answer. If another paste has `explained` the turn, only marked speakers count."""
     lines = [line for paragraph in paragraphs for line in paragraph]
     if pasted := _marked_chat(paragraphs, lines) or ([] if explained else _unmarked_answer(lines)):
         yield pasted[0].start, pasted[-1].end

@@ -28,7 +28,7 @@ Paragraph = list[Line]
 
 
 def paragraphs_of(text: str, position: int = 0) -> list[Paragraph]:
-    """`position` is the offset of `text` in its turn."""
+    """Splits `text` at blank lines. `position` is its offset in its turn."""
     paragraphs: list[Paragraph] = [[]]
     for line in text.split("\n"):
         if line.strip():

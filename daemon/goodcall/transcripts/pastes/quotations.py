@@ -69,7 +69,7 @@ def repeated_agent_words(paragraphs: list[Paragraph], agent_words: str) -> Itera
 
 
 def goodcall_output(text: str) -> Iterator[Span]:
-    """Our own reports quote the user. Pasted into a session, they must not count as said again."""
+    """Yields our own pasted reports, whose quotes of the user must not count as said again."""
     if "📌" in text:
         yield from (line.span() for line in _OUR_LINE.finditer(text))
     if "↪" in text or "Session summary" in text:

@@ -36,7 +36,7 @@ _LONGEST_REMARK = 400
 
 
 def written_elsewhere(text: str, paragraphs: list[Paragraph], has_output: bool) -> Iterator[Span]:
-    """If `text` has fenced text or program output, an introduction is taken to be for that."""
+    """Yields text from another writer. If there is a fence or program output, an introduction is for that."""
     if len(text) < 80:
         return
     bot = _BOT_OPENING.search(text)

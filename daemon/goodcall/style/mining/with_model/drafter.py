@@ -198,7 +198,7 @@ def _supporting(receipts: list[Receipt], verdict: RuleCheck) -> list[Receipt]:
 
 
 def _upheld_wording(candidate: Candidate, verdict: RuleCheck) -> str:
-    """Empty if the check refused the rule, and gave no narrower one."""
+    """Returns the rule as the check left it, or nothing if it refused the rule and gave no narrower one."""
     return _one_line(verdict.narrowed or "") if verdict.claims_more else candidate.rule
 
 
@@ -216,7 +216,7 @@ def _merged(group: Merger, members: list[Candidate], reverse: list[Candidate], c
 
 
 def _one_line(text: str) -> str:
-    """Empty for a text too long to be a rule, since cutting it could lose a condition."""
+    """Returns the text on one line, or nothing if too long for a rule, since cutting could lose a condition."""
     line = " ".join(redact(text).split())
     return line if len(line) <= _LONGEST_RULE else ""
 

@@ -76,7 +76,7 @@ def as_prompt(name: str, items: Iterable[object], **facts: object) -> str:
 
 
 def chunks_of(turns: Iterable[Turn]) -> Iterator[Chunk]:
-    """Only words that could be a receipt are sent: no pastes, no command arguments, nothing of the agent's."""
+    """Yields batches of the words that could be a receipt: no pastes, command arguments or words of the agent's."""
     batch: list[tuple[Turn, str]] = []
     size, is_first = 0, True
     for turn in turns:
