@@ -37,7 +37,8 @@ def unmask(text: str) -> str:
     if text.isascii():
         return text
     letters = unicodedata.normalize("NFKD", text).translate(_LOOK_ALIKES)
-    return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Me", "Cf") and c not in _BLANK_LETTERS)
+    unseen = [ord(c) for c in set(letters) if unicodedata.category(c) in ("Mn", "Me", "Cf") or c in _BLANK_LETTERS]
+    return letters.translate(dict.fromkeys(unseen)) if unseen else letters
 
 
 def name_parts(name: str) -> list[str]:

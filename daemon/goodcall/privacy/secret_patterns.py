@@ -22,17 +22,18 @@ class SecretPattern(NamedTuple):
     accepts: Callable[[Match[str]], bool] | None = None
 
 
-# The start of a word, also after an escape such as \n or %3D in pasted JSON or a URL.
-_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
+# A word starts here, also after an escape such as \n or %3D in pasted JSON or a URL. This is checked just after the
+# word's first character, since a pattern that opens with a literal is searched for many times faster.
+_WAS_FIRST = r"(?:(?<![A-Za-z0-9].)|(?<=\\[nrt].)|(?<=%[0-9A-F]{2}.))"
 _ALNUM = "[A-Za-z0-9]"
 
 
 def _prefixed(name: str, kind: str, prefixes: str, body: str) -> SecretPattern:
     """A key known by one of the space-separated `prefixes`."""
     literals = prefixes.split()
-    choice = "|".join(literal.replace(".", r"\.") for literal in literals)
+    choice = "|".join(literal[0] + _WAS_FIRST + literal[1:].replace(".", r"\.") for literal in literals)
     hints = tuple(literal.lower() for literal in literals)
-    return SecretPattern(name, kind, hints, f"{_START}(?:{choice}){body}", values.is_key_shaped)
+    return SecretPattern(name, kind, hints, f"(?:{choice}){body}", values.is_key_shaped)
 
 
 # Each of these lies within one word of at least MIN_KEY_LENGTH characters.
@@ -58,7 +59,9 @@ VENDOR_KEYS = (
         r"[\w-]{20,}+(?:\.\w{2}\.\w{7,}+|\.\w{9,}+)?",
     ),
     _prefixed("slack", "SLACK-TOKEN", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxd- xoxe- xapp-", r"[\w%-]{10,}+"),
-    SecretPattern("aws-id", "AWS-KEY", ("akia", "asia", "abia"), _START + r"A(?:KI|SI|BI)A[A-Z0-9]{16}(?![A-Z0-9])"),
+    SecretPattern(
+        "aws-id", "AWS-KEY", ("akia", "asia", "abia"), "A" + _WAS_FIRST + "(?:KI|SI|BI)A[A-Z0-9]{16}(?![A-Z0-9])"
+    ),
     SecretPattern(
         "aws-secret-beside-id",
         "AWS-KEY",

@@ -1,5 +1,6 @@
 """A session as an outline that someone else could take the work over from."""
 
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -42,7 +43,8 @@ class SessionFacts:
     """A session with its secrets redacted, and the files and commits that it shows."""
 
     def __init__(self, activity: Iterable[Activity]) -> None:
-        self.items = [_redacted(item) for item in activity if not is_notice(item)]
+        redact_once = functools.cache(redact)  # a call's input repeats its command and its text
+        self.items = [_redacted(item, redact_once) for item in activity if not is_notice(item)]
         self.repository = Repository(self.items)
         self.edits = find_edits(self.items, self.repository.commits)
         self.last_edit = self.edits[-1].at if self.edits else -1
@@ -99,7 +101,7 @@ def _has_a_subject(turn: Turn) -> bool:
     return turn.via != "question_answer" and len(content_words(turn.own_words or turn.text)) >= _FEWEST_SUBJECT_WORDS
 
 
-def _redacted(item: Activity) -> Activity:
+def _redacted(item: Activity, redact: Callable[[str], str]) -> Activity:
     """Before anything is cut or reworded, since half a secret would not be recognised."""
     if isinstance(item, Turn):
         return redact_turn(item)
