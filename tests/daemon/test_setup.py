@@ -53,7 +53,7 @@ def test_a_tombstone_stops_a_running_daemon(running):
     assert running.files_holding("idempotent") == []
 
 
-@pytest.mark.parametrize("seen_by", ["the running daemon", "run", "start"])
+@pytest.mark.parametrize("seen_by", ["the running daemon", "run", "start", "status"])
 def test_what_was_typed_while_declined_is_never_read_and_consent_is_asked_again(running, seen_by):
     session = Session(running).say(GOOD_CALL)
     running.caught_up()

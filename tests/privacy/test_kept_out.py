@@ -106,7 +106,7 @@ def test_nothing_that_the_agent_says_after_a_paused_turn_is_stored(running):
     assert [line.get("agent_verbatim") for line in running.captures()] == [PROPOSAL, None]
 
 
-@pytest.mark.parametrize(("is_new", "days_behind"), [(True, MINUTE), (False, 400)])
+@pytest.mark.parametrize(("is_new", "days_behind"), [(True, 1 - 10 * MINUTE), (False, 400)])
 def test_a_paused_turn_stays_out_though_its_hosts_clock_is_behind(running, is_new, days_behind):
     session = Session(running) if is_new else Session(running).say(CHORE)
     running.caught_up()
