@@ -46,10 +46,13 @@ def plant(home, fault="dies", condition="'zebrafish' in repr(request)"):
     return file
 
 
-def start(home):
+def start(home, **fault):
+    """Starts the daemon with a fault planted, and returns the fault's file."""
     (home.path / ".claude/projects").mkdir(parents=True, exist_ok=True)
     home.setup()
+    file = plant(home, **fault)
     home.start()
+    return file
 
 
 def poisoned_session(home):
@@ -60,8 +63,8 @@ def poisoned_session(home):
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_turn_that_always_fails_is_reported_and_holds_up_no_other(home, fault):
-    plant(home, fault)
-    start(home)
+    start(home, fault=fault)
+    del home.env["PYTHONPATH"]  # so that commands can be forked
     session = poisoned_session(home)
     home.caught_up()
     session.say(GOOD_CALLS[2])
@@ -77,11 +80,11 @@ def test_a_turn_that_always_fails_is_reported_and_holds_up_no_other(home, fault)
 
 
 def test_a_turn_that_was_set_aside_is_tried_again_only_by_another_version(home):
-    fault = plant(home)
-    start(home)
+    fault = start(home)
     poisoned_session(home)
     home.caught_up()
     fault.unlink()
+    del home.env["PYTHONPATH"]  # so that the next daemons can be forked
 
     home.restart()
     assert home.caught_up()["counts"]["detector_failures"] == 1
@@ -95,8 +98,7 @@ def test_a_turn_that_was_set_aside_is_tried_again_only_by_another_version(home):
 
 
 def test_a_detector_that_cannot_work_at_all_loses_nothing(home):
-    fault = plant(home, condition="True")
-    start(home)
+    fault = start(home, condition="True")
     Session(home).say(GOOD_CALL).say(GOOD_CALLS[1])
     wait_for(lambda: (status := home.call("status"))["problems"] and status["backlog"]["unscreened_turns"] == 2)
 
@@ -117,8 +119,7 @@ def test_commands_without_the_daemon_name_the_turn_and_go_on(home):
 
 def test_turns_are_indexed_while_the_detector_is_still_starting(home):
     go = home.path / "go"
-    plant(home, "waits", condition="True")
-    start(home)
+    start(home, fault="waits", condition="True")
     session = Session(home)
     for count, text in enumerate(GOOD_CALLS[:2], 1):
         session.say(text)

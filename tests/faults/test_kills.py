@@ -1,17 +1,14 @@
 """SIGKILL at each step of a write, and at random."""
 
 import contextlib
-import random
 import shutil
-import threading
-import time
 
 import pytest
 
 from tests.faults.checks import assert_all_captured, assert_stores_sound, ids_in, whole_lines
+from tests.faults.random_kills import kill_at_random
 from tests.style.histories import DOCS, audit, audit_log, backlog, rule_quoting, said
 from tests.support import faulty
-from tests.support.home import wait_for
 from tests.support.sessions import GOOD_CALL, GOOD_CALLS, PROPOSAL, Session
 
 pytestmark = pytest.mark.stress
@@ -58,42 +55,13 @@ def test_a_kill_at_each_step_of_a_capture_leaves_it_there_once(ready):
     assert kill_at_each_step(ready, capture, check=lambda step: assert_all_captured(ready, step)) >= 6
 
 
-def kill_at_random(home, kills, seed):
-    chance, done, said = random.Random(seed), threading.Event(), []
+@pytest.mark.parametrize("kills", [10, pytest.param(200, marks=[pytest.mark.soak, pytest.mark.timeout(900)])])
+def test_random_kills_lose_and_double_nothing(ready, kills):
+    def typist(number):
+        while True:
+            yield Session(ready, cwd=ready.path / f"code/{number}").say(GOOD_CALLS[number])
 
-    def type_away(number):
-        while not done.wait(0.6):
-            if len(said) - len(ids_in(home.sidecar)) < 12:  # or the backlog grows without end
-                said.append(Session(home, cwd=home.path / f"code/{number}").say(GOOD_CALLS[number]))
-
-    writers = [threading.Thread(target=type_away, args=(number,)) for number in range(4)]
-    for writer in writers:
-        writer.start()
-    try:
-        for _ in range(kills):
-            before = len(ids_in(home.sidecar))
-            home.start()
-            if chance.random() < 0.8:  # mostly while captures are being written, sometimes during start-up work
-                wait_for(lambda before=before: len(ids_in(home.sidecar)) > before)
-            time.sleep(chance.random() * 0.1)
-            home.kill()
-            assert_stores_sound(home)
-    finally:
-        done.set()
-        for writer in writers:
-            writer.join()
-    home.start()
-    assert_all_captured(home, len(said))
-
-
-def test_random_kills_lose_and_double_nothing(ready):
-    kill_at_random(ready, kills=10, seed=1)
-
-
-@pytest.mark.soak
-@pytest.mark.timeout(3600)
-def test_two_hundred_random_kills_lose_and_double_nothing(ready):
-    kill_at_random(ready, kills=200, seed=2)
+    kill_at_random(ready, [typist(number) for number in range(4)], kills)
 
 
 @pytest.mark.parametrize("action", ["drop", "edit", "forget"])

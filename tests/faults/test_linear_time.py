@@ -1,7 +1,7 @@
 """Nothing takes more than linear time. Times are CPU times, so a busy machine does not change them much."""
 
+import contextlib
 import re
-import resource
 import time
 
 import psutil
@@ -37,7 +37,10 @@ def slow_text(regex, variety, length):
     """The start of a text on which the time grows faster than the length, if one can be found."""
     for text_of in hostile_texts(regex.pattern, variety):
         short = text_of(length)
-        if seconds(regex, short) < 0.0005:
+        if (spent := seconds(regex, short)) < 0.0005:
+            continue
+        # A cheap first look. Whatever fails the next check takes over 2.7 times as long on twice the text.
+        if seconds(regex, text_of(2 * length)) < 2.4 * spent:
             continue
         long = text_of(8 * length)
         # Eight times the text takes a quadratic pattern 64 times as long. Noise does not strike three times running.
@@ -85,17 +88,20 @@ def hostile_session(home, text):
     return session
 
 
-def cpu_seconds(home):
-    """Of the daemon, its children and every command so far."""
-    daemon, commands = psutil.Process(home.daemon.pid), resource.getrusage(resource.RUSAGE_CHILDREN)
-    processes = (daemon, *home.children())
-    return commands.ru_utime + sum(it.cpu_times().user + it.cpu_times().children_user for it in processes)
+def cpu_seconds():
+    """Of every process that this one has started, directly or not, whether or not it has ended."""
+    own = psutil.Process()
+    total = own.cpu_times().children_user
+    for process in own.children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += (times := process.cpu_times()).user + times.children_user
+    return total
 
 
 def assert_each_step_is_quick(home, text):
     session, spent = hostile_session(home, text), {}
     steps = {
-        "capture": lambda: wait_for(lambda: home.call("status")["caught_up"] or time.sleep(0.3), timeout=120),
+        "capture": lambda: wait_for(lambda: home.call("status")["caught_up"] or time.sleep(0.1), timeout=120),
         "mark": lambda: home.run("mark", "idempotent", "--session", session.id),
         "scan": lambda: home.run("scan", session.file, check=0),
         "audit": lambda: home.run("audit", "style", "--all-projects", check=0),
@@ -104,20 +110,18 @@ def assert_each_step_is_quick(home, text):
         "log": lambda: home.run("log", check=0),
     }
     for name, step in steps.items():
-        before = cpu_seconds(home)
+        before = cpu_seconds()
         step()
-        spent[name] = round(cpu_seconds(home) - before, 1)
+        spent[name] = round(cpu_seconds() - before, 1)
     assert len(home.captures()) >= 1
-    assert max(spent.values()) < 20, spent
+    assert 0 < max(spent.values()) < 20, spent
 
 
-@pytest.mark.unforked
 def test_a_megabyte_of_many_hostile_kinds_is_quick_in_every_command(running):
     assert_each_step_is_quick(running, "\n".join(unit * (MEGABYTE // len(UNITS) // len(unit)) for unit in UNITS))
 
 
 @pytest.mark.soak
 @pytest.mark.parametrize("unit", UNITS)
-@pytest.mark.unforked
 def test_a_megabyte_of_one_hostile_kind_is_quick_in_every_command(running, unit):
     assert_each_step_is_quick(running, f"x{unit * (MEGABYTE // len(unit))}x")

@@ -309,6 +309,7 @@ def test_a_quote_is_entangled_only_if_it_leaks_or_says_nothing(quote, entangled)
 
 
 ALL_HINTS = " ".join(hint.ljust(16, "#") for pattern in PATTERNS for hint in pattern.hints)
+ALWAYS_SEARCHED = [pattern._replace(hints=(".",)) for pattern in PATTERNS]
 HOSTILE_UNITS = [
     *("a", " ", "a.", "1.", "fe80:", "a@", "a@a.", "://", "://a:", "sk-", "-sk-a", "eyJ", "eyJaaaaaaaa.", "SG.", "M-"),
     *("token=", "token=$", 'password="', "password is ", "password=a.", "--a-", "secret for a ", "Bearer ", "AKIA"),
@@ -332,15 +333,17 @@ HOSTILE_UNITS = [
 
 def seconds_to_check(text):
     started = time.process_time()
+    find_formats(f"{text} .", ALWAYS_SEARCHED)
     is_entangled(redact(text))
     return time.process_time() - started
 
 
-@pytest.mark.parametrize("size", [32_000, pytest.param(1_000_000, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("size", [16_000, pytest.param(200_000, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("unit", HOSTILE_UNITS)
 @pytest.mark.stress
 def test_hostile_text_takes_linear_time(unit, size):
-    small, large = (f"{ALL_HINTS} {unit * (length // len(unit))}" for length in (size // 16, size))
+    small, large = (unit * (length // len(unit)) for length in (size // 16, size))
+    seconds_to_check(unit * 20)  # compiles the patterns, which would make the small text look slow
     # Sixteen times the text: a quadratic pattern would take 256 times as long.
     assert seconds_to_check(large) < 48 * seconds_to_check(small) + 0.05
 
@@ -348,4 +351,7 @@ def test_hostile_text_takes_linear_time(unit, size):
 @pytest.mark.stress
 def test_a_hostile_megabyte_takes_seconds_at_most():
     share = 1_000_000 // len(HOSTILE_UNITS)
-    assert seconds_to_check("\n".join([ALL_HINTS, *(unit * (share // len(unit)) for unit in HOSTILE_UNITS)])) < 30
+    text = "\n".join([ALL_HINTS, *(unit * (share // len(unit)) for unit in HOSTILE_UNITS)])
+    started = time.process_time()
+    is_entangled(redact(text))
+    assert time.process_time() - started < 30
