@@ -34,10 +34,11 @@ def test_a_signal_ends_it_cleanly(running, number):
     assert logged(running)[-1]["event"] == "stopped"
 
 
+@pytest.mark.unforked
 def test_a_detector_that_hangs_does_not_hold_up_the_stop_and_its_turn_is_not_lost(running):
     Session(running).say(GOOD_CALL)
     running.caught_up()
-    (detector,) = psutil.Process(running.daemon.pid).children()
+    (detector,) = running.children()
     detector.suspend()
     Session(running).say(GOOD_CALL)
     wait_for(lambda: running.call("status")["backlog"]["unscreened_turns"])
