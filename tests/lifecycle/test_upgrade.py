@@ -36,6 +36,21 @@ def test_a_newer_daemon_is_left_alone(machine):
     assert machine.home.daemon.poll() is None
 
 
+def test_a_service_of_another_installation_is_left_alone_and_the_way_to_replace_it_is_named(machine):
+    machine.provide("systemctl")
+    unit = machine.home.path / ".config/systemd/user/goodcall.service"
+    unit.parent.mkdir(parents=True)
+    unit.write_text("[Service]\nExecStart=/elsewhere/python -P -m goodcall run\n")
+    start_as(machine.home, "0.9.0")
+    machine.home.env = machine.env
+
+    for command in ("queue", "doctor"):
+        done = machine.home.run(command)
+        assert "goodcall service install" in done.stdout + done.stderr
+        assert "goodcall restart" not in done.stdout + done.stderr
+    assert machine.home.daemon.poll() is None
+
+
 def test_an_agents_command_starts_no_daemon(machine):
     machine.home.run("integrate", "claude", "--yes", check=0)
     start_as(machine.home, "0.9.0")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from msgspec import inspect
 
 import goodcall
 from goodcall.protocol.agent_view import agent_sees, agent_view, seen_fields
@@ -88,22 +89,38 @@ def test_an_unmarked_field_is_withheld_at_any_depth():
         agent_sees("wrods")(Unmarked)
 
 
-def hidden_and_required(kind, within=()):
-    if isinstance(kind, msgspec.inspect.StructType) and kind.cls not in within:
-        for field in kind.fields:
-            if field.name in seen_fields(kind.cls):
-                yield from hidden_and_required(field.type, (*within, kind.cls))
-            elif field.required:
-                yield f"{kind.cls.__name__}.{field.name}"
-    for inner in (getattr(kind, "item_type", None), getattr(kind, "value_type", None), *getattr(kind, "types", ())):
-        if inner:
-            yield from hidden_and_required(inner, within)
+def is_seen(kind, field):
+    return field.name in seen_fields(kind.cls)
 
 
-def test_the_client_can_read_whatever_an_agent_is_sent():
+def types_within(method_names, is_followed):
+    """Every type in these methods' results and events, through the fields that are followed."""
+    methods = [handlers.methods[name] for name in method_names]
+    waiting = list(inspect.multi_type_info([it for method in methods for it in (method.result, method.events) if it]))
+    met = {}  # by id, since a type may hold itself
+    while waiting:
+        if id(kind := waiting.pop()) not in met:
+            met[id(kind)] = kind
+            yield kind
+            waiting += [field.type for field in getattr(kind, "fields", ()) if is_followed(kind, field)]
+            waiting += [*getattr(kind, "types", ()), *getattr(kind, "item_types", ())]
+            waiting += [getattr(kind, name) for name in ("item_type", "value_type") if hasattr(kind, name)]
+
+
+def test_every_reply_is_typed_to_any_depth():
     handlers.load_handlers()
-    methods = [handlers.methods[name] for name in handlers.guarded]
-    kinds = [kind for method in methods for kind in (method.result, method.events) if kind]
+    reached = {type(kind) for kind in types_within(handlers.methods, lambda *_: True)}
 
-    assert len(methods) >= 5
-    assert [name for kind in kinds for name in hidden_and_required(msgspec.inspect.type_info(kind))] == []
+    assert {inspect.StructType, inspect.TypedDictType, inspect.DateType} <= reached
+    assert not {inspect.AnyType, inspect.CustomType, inspect.RawType} & reached
+
+
+def test_whatever_an_agent_is_sent_has_marked_fields_and_the_client_can_read_it():
+    handlers.load_handlers()
+    kinds = list(types_within(handlers.guarded, is_seen))
+    records = [kind for kind in kinds if hasattr(kind, "fields")]
+
+    assert len(records) >= 30
+    assert [kind for kind in records if not isinstance(kind, inspect.StructType)] == []  # only those can be marked
+    hidden = [(kind.cls, field) for kind in records for field in kind.fields if not is_seen(kind, field)]
+    assert [(cls, field.name) for cls, field in hidden if field.required] == []

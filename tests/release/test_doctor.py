@@ -1,5 +1,6 @@
 """`goodcall doctor`, and the other things that help after an upgrade."""
 
+import json
 import subprocess
 import sys
 
@@ -58,13 +59,35 @@ def test_a_torn_line_is_set_aside_and_its_entry_written_again(running):
     assert (running.state / "torn-lines.txt").read_bytes() == first[:60] + b"\n"
 
 
+OLDER_DAEMON = """
+import goodcall
+goodcall.__version__ = "0.9.0"
+from goodcall.server import handlers
+handlers.load_handlers()
+handlers.handles(handlers.methods["status"])(lambda *_: {"version": "0.9.0"})  # without the fields added since
+from goodcall.client.main import main
+main()
+"""
+
+
 def test_doctor_names_an_older_daemon_and_changes_nothing(home):
     home.setup()
-    older = "import goodcall; goodcall.__version__ = '0.9.0'; from goodcall.client.main import main; main()"
-    home.start([sys.executable, "-c", older, "run"])
+    home.start([sys.executable, "-c", OLDER_DAEMON, "run"])
 
     assert "version 0.9.0" in problems(home)[0]
     assert home.call("ping")["version"] == "0.9.0"
+
+
+def test_the_fix_for_an_integration_of_the_first_release_keeps_what_was_chosen(home):
+    home.setup()
+    home.run("integrate", "claude", "--yes", "--checks", "--share", "codex", check=0)
+    record = home.state / "integration-claude.json"
+    record.write_text(json.dumps({"v": 1, "root": str(home.path / ".claude"), "hosts": ["claude-code", "codex"]}))
+
+    findings = json_lines(home.run("doctor", "--json").stdout)
+
+    fixes = [finding["fix"] for finding in findings if finding["check"] == "hooks" and finding["fix"]]
+    assert fixes == ["goodcall integrate claude --checks --share codex"]
 
 
 def test_bash_completes_commands_and_flags(home):

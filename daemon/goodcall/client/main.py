@@ -51,12 +51,14 @@ def _end_output() -> None:
 
 def _meet_other_version(running: str) -> bool:
     """Says whether the daemon was replaced. An agent's command never starts one, which would inherit its sandbox."""
-    from goodcall.admin.service.upgrade import restart_if_older
+    from goodcall.admin.service.upgrade import command_to_replace, restart_if_older
+    from goodcall.locations import locate
     from goodcall.protocol.connection import speaks_for_an_agent
 
     if not speaks_for_an_agent() and restart_if_older(running):
         return True
-    warn(f"the running daemon is version {running}, and {__version__} is installed. Run: goodcall restart")
+    fix = command_to_replace(locate())
+    warn(f"the running daemon is version {running}, and {__version__} is installed. Run: {fix}")
     return False
 
 

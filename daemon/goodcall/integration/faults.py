@@ -23,8 +23,17 @@ class Fault(NamedTuple):
     fix: str
 
 
+def command_to_renew(agent: Agent, installation: Installation) -> str:
+    """Returns the command that installs it again with the same choices, since a flag left out is taken back."""
+    path = Path(installation.root, agent.hooks.file_name) if agent.hooks else None
+    checks = path is not None and any(" --checks " in command for command in hook_commands(_text(path), path))
+    shared = [host for host in installation.hosts if host != agent.host or installation.on_any_provider]
+    flags = ["--checks"] * checks + ["--recall"] * installation.recall + [f"--share {host}" for host in shared]
+    return " ".join(["goodcall integrate", agent.name, *flags])
+
+
 def faults_of(agent: Agent, installation: Installation) -> Iterator[Fault]:
-    again, root = f"goodcall integrate {agent.name}", Path(installation.root)
+    again, root = command_to_renew(agent, installation), Path(installation.root)
     if agent.hooks:
         path = root / agent.hooks.file_name
         commands = hook_commands(_text(path), path)

@@ -5,16 +5,13 @@ from typing import Annotated
 
 import msgspec
 
-from goodcall.outcome import OutcomeCommit, OutcomeRequest
 from goodcall.protocol.agent_view import agent_sees
 from goodcall.protocol.evidence import Query
 from goodcall.protocol.method import ReadingMethod
+from goodcall.protocol.outcomes import OutcomeCommit, OutcomeRequest
 from goodcall.transcripts.records import Damage
 
 MOST_STORIES = 40
-
-agent_sees("hash subject")(OutcomeCommit)
-agent_sees("url title status")(OutcomeRequest)
 
 
 class BriefParams(Query):

@@ -41,7 +41,7 @@ def typed(sent: object, kind: type[_T]) -> _T:
     try:
         return msgspec.convert(sent, kind)
     except msgspec.ValidationError:
-        raise GoodcallError("the daemon's reply does not fit this version of goodcall. Run: goodcall restart") from None
+        raise GoodcallError("the daemon's reply does not fit this version of goodcall. See: goodcall doctor") from None
 
 
 @functools.cache

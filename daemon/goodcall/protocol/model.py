@@ -5,6 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec import UNSET, UnsetType
 
+from goodcall.protocol.agent_view import agent_sees
 from goodcall.protocol.judging import JudgingSummary
 from goodcall.protocol.method import Method, Params
 
@@ -77,6 +78,13 @@ class HistoryPlan(Spending):
     # Only after a wait.
     found: JudgingSummary | UnsetType = UNSET
     stuck: str | UnsetType | None = UNSET
+
+
+@agent_sees("cause")
+class ModelFailure(msgspec.Struct):
+    """The details of a `model` error."""
+
+    cause: str
 
 
 class Cancelled(msgspec.Struct):

@@ -5,17 +5,13 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from goodcall.outcome import Outcome, OutcomeCommit, OutcomeRequest
 from goodcall.protocol.agent_view import agent_sees
 from goodcall.protocol.method import Method, Params
+from goodcall.protocol.outcomes import Outcome
 
 _Time = Annotated[datetime.datetime, msgspec.Meta(tz=True)]
 ItemState = Literal["live", "swept", "candidate"]
 RepoAnswer = Literal["plain", "anonymize", "skip", "leave"]
-
-agent_sees("reply commits pull_requests")(Outcome)
-agent_sees("hash subject")(OutcomeCommit)
-agent_sees("url title status")(OutcomeRequest)
 
 
 class FolderParams(Params):
@@ -117,6 +113,15 @@ class Reviewed(Listing):
     older_entries: dict[str, int]  # still in the stores, from each repo that was just skipped
     finished: Finished | None
     caught_up: bool
+
+
+@agent_sees("id field reason")
+class RefusedEdit(msgspec.Struct):
+    """The details of a `refused` error about an edit."""
+
+    id: str
+    field: str
+    reason: str
 
 
 class SessionSummary(msgspec.Struct):

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from goodcall.outcome import OutcomeCommit, OutcomeRequest
 from goodcall.protocol.agent_view import agent_sees
 from goodcall.protocol.evidence import Query, Standing
 from goodcall.protocol.method import Params, ReadingMethod
+from goodcall.protocol.outcomes import OutcomeCommit, OutcomeRequest
 from goodcall.transcripts.records import Damage
 
 MOST_HITS = 1000
@@ -47,10 +47,6 @@ class SearchResults(msgspec.Struct, kw_only=True):
 
 class CallParams(Params):
     id: str
-
-
-agent_sees("hash subject")(OutcomeCommit)
-agent_sees("url title status")(OutcomeRequest)
 
 
 @agent_sees("summary why_it_was_good reply commits pull_requests")

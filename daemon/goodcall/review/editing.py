@@ -10,6 +10,7 @@ from goodcall.moments.gates import FIELD_LIMITS, gate_wording
 from goodcall.moments.judgment import Wording
 from goodcall.moments.moment import Moment
 from goodcall.moments.workspace import Workspace
+from goodcall.protocol.review import RefusedEdit
 from goodcall.terminal import one_line
 
 _REQUIRED = ("summary", "why_it_was_good")
@@ -26,7 +27,7 @@ def edited(space: Workspace, moment: Moment, prose: Mapping[str, str]) -> Wordin
             is_missing = name not in prose and moment.wording is None
             reason = "It is needed too, since this capture is unworded." if is_missing else leak.message
             error = RefusedError(f"the {name} of {moment.id[:8]} is {'missing' if is_missing else 'refused'}. {reason}")
-            error.details = {"id": moment.id, "field": name, "reason": reason}
+            error.details = RefusedEdit(moment.id, name, reason)
             raise error
     assert gated.wording is not None
     return gated.wording

@@ -8,10 +8,11 @@ from goodcall import __version__
 from goodcall.admin.doctor.finding import Finding, note, ok, problem
 from goodcall.admin.service import process
 from goodcall.admin.service.control import installed_service
+from goodcall.admin.service.upgrade import command_to_replace
 from goodcall.config import load_config
 from goodcall.errors import GoodcallError
 from goodcall.integration.agents import AGENTS
-from goodcall.integration.faults import faults_of
+from goodcall.integration.faults import command_to_renew, faults_of
 from goodcall.integration.record import read_installation
 from goodcall.locations import Locations
 from goodcall.models import encoder_files
@@ -19,6 +20,7 @@ from goodcall.models.language.choice import describe_model
 from goodcall.models.language.programs import program_of
 from goodcall.models.language.usage import Usage
 from goodcall.protocol.calls import call
+from goodcall.protocol.connection import running_version
 from goodcall.protocol.status import STATUS, Status, StatusParams
 from goodcall.settings import RULE_KEYS
 from goodcall.store.consent import Consent, has_consent
@@ -26,22 +28,25 @@ from goodcall.store.ledger import Ledger
 from goodcall.terminal import counted
 from goodcall.transcripts.roots import candidate_roots
 
+_ANSWER_SECONDS = 10
+
 
 def check_service(locations: Locations) -> Iterator[Finding]:
     if not has_consent(locations) and not process.is_alive(locations):
         return  # nothing can be started before setup, which the first check asks for
     try:
-        status = call(STATUS, StatusParams(), timeout=10)
+        version = running_version(_ANSWER_SECONDS)  # first, since another version's status may lack a field
+        status = call(STATUS, StatusParams(), timeout=_ANSWER_SECONDS) if version == __version__ else None
     except GoodcallError:
         if process.is_alive(locations):
             yield problem("the daemon is running but does not answer", "goodcall restart")
         else:
             yield problem("the daemon is not running", "goodcall start")
     else:
-        if status["version"] == __version__:
+        if status:
             yield from _daemon_findings(status, Consent.from_ledger(Ledger(locations.ledger)).hosts)
         else:
-            yield problem(f"the daemon is version {status['version']}, not {__version__}", "goodcall restart")
+            yield problem(f"the daemon is version {version}, not {__version__}", command_to_replace(locations))
     if service := installed_service(locations):
         yield ok(f"the {service.description} starts it at login")
     else:
@@ -70,7 +75,7 @@ def check_hooks(locations: Locations) -> Iterator[Finding]:
             if not faults:
                 yield ok(f"installed in {agent.title}")
             if not installation.mcp_file:
-                yield note(f"{agent.title} cannot search your calls yet", f"goodcall integrate {agent.name}")
+                yield note(f"{agent.title} cannot search your calls yet", command_to_renew(agent, installation))
 
 
 def _daemon_findings(status: Status, agreed_hosts: Container[str]) -> Iterator[Finding]:

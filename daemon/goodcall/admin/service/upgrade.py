@@ -8,18 +8,13 @@ from goodcall import __version__
 from goodcall.admin.service.control import installed_service, restart
 from goodcall.console.output import warn
 from goodcall.errors import GoodcallError
-from goodcall.locations import locate
+from goodcall.locations import Locations, locate
 from goodcall.store.files import read_bytes
 
 
 def restart_if_older(running: str) -> bool:
     """Says whether it restarted the daemon. A newer one is left alone, or two installations would take turns."""
-    if _numbers(running) >= _numbers(__version__):
-        return False
-    locations = locate()
-    service = installed_service(locations)
-    if service and os.fsencode(sys.executable) not in read_bytes(service.definition):
-        warn("the service runs another installation of goodcall. To use this one: goodcall service install")
+    if _numbers(running) >= _numbers(__version__) or _service_runs_another(locations := locate()):
         return False
     warn(f"restarting the daemon, which still runs version {running}")
     try:
@@ -28,6 +23,16 @@ def restart_if_older(running: str) -> bool:
         warn(str(error))
         return False
     return True
+
+
+def command_to_replace(locations: Locations) -> str:
+    """Returns the command that puts this installation's daemon in place of the one that runs."""
+    return "goodcall service install" if _service_runs_another(locations) else "goodcall restart"
+
+
+def _service_runs_another(locations: Locations) -> bool:
+    service = installed_service(locations)
+    return service is not None and os.fsencode(sys.executable) not in read_bytes(service.definition)
 
 
 def _numbers(version: str) -> list[int]:

@@ -93,7 +93,7 @@ def example_wordings() -> list[str]:
 def question_about(purpose: str, entries: Sequence[TurnToJudge]) -> Question[Answer]:
     """Turns are numbered from 1, a line each. JSON keeps their text from passing for structure."""
     lines = ",\n".join(as_line(entry, number) for number, entry in enumerate(entries, 1))
-    ids = dict.fromkeys(turn.id for entry in entries for turn in entry.turns)
+    ids = dict.fromkeys(turn.id for entry in entries for turn in entry.turns if turn.id)  # a trial's have none
     return Question(purpose, instructions(), f'{{"turns":[\n{lines}\n]}}', Answer, list(ids))
 
 

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from goodcall.errors import GoodcallError
+from goodcall.protocol.model import ModelFailure
 
 Cause = Literal[
     "not_configured",
@@ -27,7 +28,7 @@ class ModelError(GoodcallError):
         super().__init__(message)
         self.cause = cause
         self.retry_after = retry_after  # seconds, if the provider named a time
-        self.details = {"cause": cause}
+        self.details = ModelFailure(cause)
 
     @property
     def cost_nothing(self) -> bool:

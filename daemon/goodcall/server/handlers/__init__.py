@@ -6,8 +6,8 @@
 A handler runs on its client's own thread. That of a `ReadingMethod` takes `Stored` in place of `App`. A method is
 refused to an agent unless it has a guard, which narrows the request and checks the result:
 
-    @guards(SHOW)
-    def show_an_agent(relay: Relay, params: ShowParams, handle: Callable[[ShowParams], Shown]) -> Shown: ...
+    @guards(BRIEF)
+    def brief_for_an_agent(relay: Relay, params: BriefParams, handle: Callable[[BriefParams], Brief]) -> Brief: ...
 """
 
 import importlib
@@ -81,7 +81,7 @@ def dispatch(app: Stored, request: SocketRequest, caller: Caller) -> object:
         refusal.code, refusal.details = "answer_needed", agent_view(needed.request)
         raise refusal from None
     except GoodcallError as error:
-        error.details = agent_view(error.details)
+        error.details = agent_view(error.details) if isinstance(error.details, msgspec.Struct) else None
         raise
 
 
