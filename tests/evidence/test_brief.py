@@ -39,12 +39,10 @@ def stories(output):
 
 
 @pytest.fixture
-def stocked(home):
-    """With the daemon stopped."""
-    home.setup()
-    append(home.store, CACHE, RETRY)
-    append(home.sidecar, capture("retry"), capture("unworded"))
-    return home
+def stocked(running):
+    append(running.store, CACHE, RETRY)
+    append(running.sidecar, capture("retry"), capture("unworded"))
+    return running
 
 
 def committed_call(home, *where, **options):
@@ -72,14 +70,16 @@ def test_a_private_brief_has_words_and_commits_and_marks_what_is_not_reviewed(ru
     private = running.run("brief", "--private", check=0).stdout
     assert private.startswith("# Judgment calls (private)\n\n")
     assert all(part in private for part in ("Stripe", "Commit 1a2b3c4: Drop the retry", "not yet reviewed"))
+    assert len(stories(running.run("brief", "--private", "--json", "three attempts").stdout)) == 1  # the agent's words
     running.run("review", "--keep", running.json("queue")[0]["id"], check=0)
     assert [story["reviewed"] for story in stories(running.run("brief", "--private", "--json").stdout)] == [True]
 
 
 def test_a_model_picks_themes_and_writes_and_is_shown_nothing_private(stocked):
     with MockModel(draft()).serve(stocked) as model:
-        page = stocked.run("brief", check=0).stdout
         stocked.run("brief", "--no-model", check=0)
+        stocked.stop()  # it needs no daemon
+        page = stocked.run("brief", check=0).stdout
     assert "## Thinking about failure\n\n### Refused to retry a payment call" in page
     assert id_of("retry")[:8] in page
     assert len(model.calls) == 1
@@ -145,6 +145,18 @@ def test_the_agent_writes_it_and_never_sees_an_offline_repo(running):
     assert agent.answer(mend, draft(result="The retry was dropped in a commit.")) is None
     assert "**Result:** The retry was dropped" in agent.output
     assert "walrus" not in agent.output
+
+
+def test_calls_that_an_agent_may_not_see_do_not_crowd_out_those_that_it_may(stocked):
+    append(stocked.sidecar, *(capture(f"vault {n}", "2026-06-01", repo="acme/vault") for n in range(12)))
+    stocked.store.write_text("")
+    stocked.shared_config.write_text('offline_repos = ["acme/vault"]\n')
+    stocked.run("integrate", "claude", "--yes", check=0)
+
+    done = stocked.run("relay", "claude", "brief", "--private", "--json", "-n", "1", check=0)
+
+    assert [story["project"] for story in stories(done.stdout)] == ["acme/shop"]
+    assert "left out 12 calls" in done.stderr
 
 
 def test_users_text_stays_text(stocked):

@@ -9,13 +9,11 @@ from typing import Self
 import msgspec
 
 from goodcall.errors import GoodcallError
-from goodcall.evidence.lines import MainLine, SidecarLine, StoreReader
+from goodcall.evidence.lines import MainLine, SidecarLine, StoreReader, place_of_line
 from goodcall.evidence.sharing import shareable
 from goodcall.moments.episodes import Episodes
 from goodcall.moments.forgotten import is_in_repo
-from goodcall.moments.ids import entry_id
 from goodcall.moments.workspace import Workspace
-from goodcall.privacy.places import Place
 from goodcall.protocol.evidence import Entry, PrivateContext, Query
 from goodcall.transcripts.records import Damage
 
@@ -70,14 +68,11 @@ class Catalog:
         return [*self._main.damage, *(self._sidecar.damage if self._sidecar else ())]
 
     def entries(self, limit: int | None = None) -> Iterator[Entry]:
-        return filter(None, map(self._entry, self.ids[:limit]))
+        return filter(None, map(self.get, self.ids[:limit]))
 
-    def get(self, id: str) -> Entry | None:
-        """The entry with this whole id, whether or not it meets the query."""
-        return self._entry(id)
-
-    def find(self, typed_id: str) -> Entry:
-        entry = self._entry(entry_id(typed_id, self.ids))
+    def located(self, id: str) -> Entry:
+        """Returns a listed entry, with where its transcript is now."""
+        entry = self.get(id)
         if entry is None:
             raise GoodcallError("that entry's line has changed while it was read. Try again")
         if private := entry.private:
@@ -101,7 +96,7 @@ class Catalog:
         if isinstance(line, MainLine):
             when, in_repo = line.date.isoformat(), self._is_in_repo(None if line.anonymized else line.repo, None, None)
         else:
-            when, in_repo = line.ts.isoformat(), self._is_in_repo(line.repo, line.cwd, line.project or line.cwd)
+            when, in_repo = line.ts.isoformat(), self._is_in_repo(line.repo, line.cwd, line.project)
             # The index may since have learnt which repository a deleted worktree belonged to.
             if not (in_repo or line.repo) and (indexed := self._space.turns.get(line.id)):
                 in_repo = self._is_in_repo(indexed.place.repo, line.cwd, indexed.place.project)
@@ -127,7 +122,8 @@ class Catalog:
         listing = self._captured.get(id) or self._worded[id]
         return listing.when, listing.offset
 
-    def _entry(self, id: str) -> Entry | None:
+    def get(self, id: str) -> Entry | None:
+        """Returns the entry with this whole id, whether or not it meets the query."""
         main = self._main.at(self._worded[id].offset) if id in self._worded else None
         capture = self._sidecar.at(self._captured[id].offset) if self._sidecar and id in self._captured else None
         if main and not (main := self._screened(main)):
@@ -154,4 +150,4 @@ def folded(text: str) -> str:
 
 
 def _is_in_wanted_repo(wanted: str | None, repo: str | None, cwd: str | None, project: str | None) -> bool:
-    return wanted is None or is_in_repo(wanted, Place(cwd, project, project, (repo,) if repo else ()))
+    return wanted is None or is_in_repo(wanted, place_of_line(cwd, project, repo))

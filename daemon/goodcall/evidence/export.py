@@ -47,14 +47,7 @@ def render(entries: Sequence[Entry], format: str, *, private: bool) -> str:
     if format == "json":
         document = {"v": EXPORT_VERSION, "exported": clock.now().date().isoformat(), "private": private}
         return json.dumps(document | {"entries": msgspec.to_builtins(entries)}, indent=2) + "\n"
-    calls = [
-        _Call(
-            entry.date,
-            entry.category if entry.category in CATEGORY_LABELS else "other",
-            entry,
-        )
-        for entry in entries
-    ]
+    calls = [_Call(it.date, it.category if it.category in CATEGORY_LABELS else "other", it) for it in entries]
     counts = Counter(call.category for call in calls)
     environment = templates(__package__)
     environment.filters |= {"counted": counted, "quote": _quote, "ending": _ending}

@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from goodcall.evidence.forget_traces import quoting, resends
+from goodcall.evidence.lines import place_of_line
 from goodcall.moments.entries import moment_from_lines
 from goodcall.moments.forgotten import ForgetScope
 from goodcall.moments.ids import complete_id, entry_id
@@ -89,12 +90,12 @@ def _lines(path: Path) -> Iterator[Record]:
 def _everything(space: Workspace) -> dict[str, _Known]:
     """Every turn and entry, by id. Lines are read leniently: one in an odd shape must still be forgettable."""
     known: dict[str, _Known] = {}
-    place_of = functools.cache(lambda cwd, project, repo: Place(cwd, project, project, (repo,) if repo else ()))
+    place_of = functools.cache(place_of_line)
     for line in itertools.chain(_lines(space.locations.sidecar), _lines(space.locations.store)):
         id, text = line["id"], {name: value for name, value in line.items() if isinstance(value, str)}.get
         if id not in known:
             session = line["session"].get("id") if isinstance(line.get("session"), dict) else None
-            place = place_of(text("cwd"), text("project") or text("cwd"), text("repo"))
+            place = place_of(text("cwd"), text("project"), text("repo"))
             known[id] = _Known(id, text("ts") or text("date") or "", place, str(session) if session else None)
         known[id].category, known[id].summary = text("category") or "", text("summary")
     for id, ts, place, session in space.turns.whereabouts():

@@ -7,8 +7,10 @@ from typing import Annotated, BinaryIO, Generic, TypeVar
 
 import msgspec
 
+from goodcall.moments.judgment import Wording
 from goodcall.moments.titles import title_of
-from goodcall.protocol.evidence import TranscriptLine
+from goodcall.privacy.places import Place
+from goodcall.protocol.evidence import Entry, TranscriptLine
 from goodcall.store.files import explaining
 from goodcall.store.jsonl import decode_line
 from goodcall.store.stores import STORE_VERSION, is_entry
@@ -83,6 +85,16 @@ class SidecarLine(msgspec.Struct, kw_only=True, gc=False):
     def _turn(self) -> Turn:
         text, ts, agent = self.user_verbatim, self.ts.isoformat(), AgentMove(self.agent_verbatim or "")
         return Turn(id=self.id, host="", session="", file="", line=0, ts=ts, text=text, pastes=self.pastes, agent=agent)
+
+
+def wording_text(title: str | None, wording: Wording | MainLine | Entry | None) -> str:
+    """Joins the prose in which a search looks."""
+    fields = (wording.summary, wording.why_it_was_good, wording.user_signal, wording.agent_context) if wording else ()
+    return "\n".join(filter(None, (title, *fields)))
+
+
+def place_of_line(cwd: str | None, project: str | None, repo: str | None) -> Place:
+    return Place(cwd, project or cwd, project or cwd, (repo,) if repo else ())
 
 
 _Line = TypeVar("_Line", MainLine, SidecarLine)

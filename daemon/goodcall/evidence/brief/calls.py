@@ -2,6 +2,7 @@
 
 import datetime
 import heapq
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -9,10 +10,9 @@ import msgspec
 
 from goodcall.evidence.catalog import Catalog
 from goodcall.evidence.labels import project_name
-from goodcall.moments.episodes import Episodes
-from goodcall.moments.forgotten import is_in_repo
+from goodcall.evidence.lines import place_of_line
+from goodcall.evidence.unstored import suggestions
 from goodcall.moments.judgment import Wording
-from goodcall.moments.moment import Moment
 from goodcall.moments.topics import topic_of
 from goodcall.moments.workspace import Workspace
 from goodcall.outcome import Outcome
@@ -22,6 +22,7 @@ from goodcall.protocol.evidence import Entry, Query
 from goodcall.transcripts.records import Damage
 
 _RICH_TOPIC = 20  # word stems; past that, a longer entry is no better
+_UNKNOWN_SCORE = 0.5  # of an entry whose turn has left the index
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +65,7 @@ class Call:
 class BestCalls:
     calls: list[Call] = field(default_factory=list)  # the best of each episode, best first
     total: int = 0
+    unseen: int = 0  # refused by `may_show`
     unshareable: int = 0
     damage: list[Damage] = field(default_factory=list)
 
@@ -75,21 +77,22 @@ def best_calls(
     selection, never_mention = BestCalls(), tuple(space.config.current().never_mention)
     with Catalog(space, query, private=private) as catalog:
 
-        def found() -> Iterator[Call]:
-            stored = (_from_entry(entry, space) for entry in catalog.entries())
-            for call in filter(None, stored):
+        def shown() -> Iterator[Call]:
+            stored = set(catalog.ids)
+            waiting = (entry for entry in suggestions(space, query) if entry.id not in stored) if private else ()
+            for call in filter(None, (_from_entry(it, space) for it in itertools.chain(catalog.entries(), waiting))):
                 selection.total += 1
-                yield call
-            for call in _suggestions(space, query, set(catalog.ids)) if private else ():
-                selection.total += 1
-                yield call
+                if may_show(call):
+                    yield call
+                else:
+                    selection.unseen += 1
 
         # With room for those that repeat an episode, or are refused.
-        ranked = heapq.nlargest(10 * most, found(), key=lambda call: (call.worth, call.date, call.id))
+        ranked = heapq.nlargest(10 * most, shown(), key=lambda call: (call.worth, call.date, call.id))
         selection.unshareable, selection.damage = catalog.withheld, catalog.damage
     told: set[str] = set()
     for call in ranked:
-        if len(selection.calls) == most or call.episode in told or not may_show(call):
+        if len(selection.calls) == most or call.episode in told:
             continue
         if private or (call := _gated(call, never_mention)).wording:
             selection.calls.append(call)
@@ -114,16 +117,15 @@ def _from_entry(entry: Entry, space: Workspace) -> Call | None:
         moment = space.moments.get(entry.id)
         if moment and moment.phase == "rejected":
             return None
-        repos = (private.repo,) if private.repo else ()
         context = PrivateDetail(
             title=private.title,
             words=private.own_words,
             agent_words=private.agent_verbatim or "",
             outcome=private.outcome or None,
             reviewed=not (moment and moment.is_open),
-            score=moment.score if moment else 0.5,
+            score=moment.score if moment else _UNKNOWN_SCORE,
             host=private.session.host,
-            place=Place(private.cwd, private.project, private.project, repos),
+            place=place_of_line(private.cwd, private.project, private.repo),
         )
     return Call(
         id=entry.id,
@@ -134,42 +136,4 @@ def _from_entry(entry: Entry, space: Workspace) -> Call | None:
         anonymized=entry.anonymized is not False,
         project=project_name(entry),
         context=context,
-    )
-
-
-def _suggestions(space: Workspace, query: Query, stored: set[str]) -> Iterator[Call]:
-    """Confirmed moments that wait for review, and so are in neither store."""
-    episodes = Episodes(space)
-    for moment in space.moments.suggested():
-        turn, place = moment.turn, moment.place
-        if moment.id not in stored and _meets(moment, query):
-            context = PrivateDetail(
-                title=moment.title,
-                words=turn.own_words,
-                agent_words=turn.agent.words,
-                outcome=turn.outcome,
-                reviewed=False,
-                score=moment.score,
-                host=turn.host,
-                place=place,
-            )
-            yield Call(
-                id=moment.id,
-                episode=episodes.of(moment.id, turn.session),
-                date=datetime.date.fromisoformat(turn.date),
-                category=moment.category,
-                wording=moment.wording,
-                project=next(iter(place.repos), None) or (place.project or "").rpartition("/")[2] or None,
-                context=context,
-            )
-
-
-def _meets(moment: Moment, query: Query) -> bool:
-    worded = filter(None, msgspec.structs.astuple(moment.wording)) if moment.wording else ()
-    text = " ".join(" ".join([moment.turn.text, moment.model_title or "", *worded]).casefold().split())
-    return (
-        str(query.since or "") <= moment.turn.date <= str(query.until or "9999")
-        and (not query.categories or moment.category in query.categories)
-        and (query.repo is None or is_in_repo(query.repo, moment.place))
-        and all(" ".join(word.casefold().split()) in text for word in query.words)
     )

@@ -20,7 +20,8 @@ def render(brief: Brief, format: str) -> str:
         head = {"v": BRIEF_VERSION, "written": today.isoformat(), "private": brief.private, "total": brief.total}
         return json.dumps(head | {"themes": msgspec.to_builtins(brief.themes)}, indent=2) + "\n"
     days = [story.date for theme in brief.themes for story in theme.stories]
+    span = date_span(days) if days else ""
     environment = templates("goodcall.evidence")
     environment.filters |= {"counted": counted, "long_date": long_date}
     template = environment.get_template(_TEMPLATES[format])
-    return template.render(brief=brief, told=len(days), span=date_span(days) if days else "", today=today)
+    return template.render(brief=brief, private=brief.private, told=len(days), span=span, today=today)

@@ -17,17 +17,13 @@ _CHOICES_PER_STORY = 2
 
 def write_brief(space: Workspace, params: BriefParams, model: Model | None, reader: Sight | None) -> Brief:
     """`reader` is the sight of the agent that the brief goes to, or None for the user."""
-    hidden: list[Call] = []
 
     def may_show(call: Call) -> bool:
-        if reader and not _is_seen(space, reader, call):
-            hidden.append(call)
-            return False
-        return True
+        return reader is None or _is_seen(space, reader, call)
 
     most = params.limit * (_CHOICES_PER_STORY if model else 1)
     found = best_calls(space, params, private=params.private, most=most, may_show=may_show)
-    notes = [f"left out {counted(len(hidden), 'call')} that this agent may not see"] if hidden else []
+    notes = [f"left out {counted(found.unseen, 'call')} that this agent may not see"] if found.unseen else []
     if found.unshareable:
         notes.append(f"left out {counted(found.unshareable, 'entry', 'entries')} that today's rules forbid sharing")
     themes = _with_model(space, params, found.calls, model, notes) if model and found.calls else None

@@ -1,7 +1,6 @@
 """An entry, a suggestion or a mere turn, as `search` and `show` give it."""
 
 import datetime
-import os
 
 import msgspec
 
@@ -10,13 +9,12 @@ from goodcall.errors import UsageError
 from goodcall.evidence.catalog import Catalog
 from goodcall.evidence.labels import project_name
 from goodcall.evidence.search.terms import terms
-from goodcall.moments.episodes import Episodes
+from goodcall.evidence.unstored import turn_as_entry
 from goodcall.moments.ids import complete_id
-from goodcall.moments.titles import LONGEST_TITLE, title_of
+from goodcall.moments.titles import LONGEST_TITLE
 from goodcall.moments.workspace import Workspace
-from goodcall.protocol.evidence import Entry, PrivateContext, TranscriptLine
+from goodcall.protocol.evidence import Entry
 from goodcall.protocol.search import LONGEST_EXCERPT, DetailedHit, Hit
-from goodcall.store.stores import STORE_VERSION
 from goodcall.terminal import one_line
 
 _LONGEST_READ = 20_000
@@ -26,46 +24,11 @@ _STEM = 5  # the characters of a word by which an excerpt is chosen
 def find_any(space: Workspace, catalog: Catalog, typed_id: str) -> Entry:
     """The entry with this id or, failing that, the suggestion or turn."""
     if id := complete_id(typed_id, catalog.ids, "entry"):
-        return catalog.find(id)
+        return catalog.located(id)
     id = complete_id(typed_id, space.turns.ids_starting_with(typed_id), "turn")
     if id and (entry := turn_as_entry(space, id)):
         return entry
     raise UsageError(f"no entry has the id {one_line(typed_id, 40)}, nor has any turn. See: goodcall search")
-
-
-def turn_as_entry(space: Workspace, id: str) -> Entry | None:
-    """An indexed turn that is in neither store, in an entry's shape."""
-    item = space.turns.get(id)
-    if item is None:
-        return None
-    turn, place = item.turn, item.place
-    moment = next((each for each in space.moments.unfinished(turn.session) if each.id == id), None)
-    ts = datetime.datetime.fromisoformat(turn.ts)
-    return Entry(
-        v=STORE_VERSION,
-        id=id,
-        date=ts.date(),
-        category=moment.category_if_kept if moment else "",
-        **msgspec.to_builtins(moment.wording) if moment and moment.wording else {"summary": None},
-        episode=Episodes(space).of(id, turn.session) if moment else None,
-        standing="suggested" if moment else "turn",
-        private=PrivateContext(
-            ts=ts,
-            session=TranscriptLine(turn.session, turn.host, turn.file, turn.line),
-            cwd=turn.cwd,
-            branch=turn.branch,
-            repo=place.repo,
-            project=place.project,
-            user_verbatim=turn.text,
-            agent_verbatim=turn.agent.words or None,
-            agent_actions=turn.agent.actions,
-            source="live" if item.live else "swept",
-            own_words=turn.own_words,
-            title=moment.title if moment else title_of(turn),
-            outcome=turn.outcome or msgspec.UNSET,
-            transcript_gone=not os.path.exists(turn.file),
-        ),
-    )
 
 
 def hit_of(entry: Entry, query: str = "") -> Hit:

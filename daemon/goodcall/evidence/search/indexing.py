@@ -3,13 +3,11 @@
 import contextlib
 import time
 
-from goodcall.evidence.lines import MainLine, StoreReader
+from goodcall.evidence.lines import MainLine, StoreReader, wording_text
 from goodcall.evidence.search.requests import WORKER, Encode
 from goodcall.models.child import Child, ChildClosedError, ChildError
 from goodcall.models.encoder_files import encoder_stamp
-from goodcall.moments.judgment import Wording
 from goodcall.moments.workspace import Workspace
-from goodcall.protocol.evidence import Entry
 
 _VECTORS_AT_A_TIME = 32
 _RETRY_ENCODER_SECONDS = 600
@@ -25,11 +23,6 @@ def index_words(space: Workspace) -> None:
 def index_wording(space: Workspace) -> None:
     """Indexes the titles and wording of the moments and the main store, if any has changed."""
     space.search.set_wording(lambda: _read_wording(space), space.stores.version())
-
-
-def wording_text(title: str | None, wording: Wording | MainLine | Entry | None) -> str:
-    fields = (wording.summary, wording.why_it_was_good, wording.user_signal, wording.agent_context) if wording else ()
-    return "\n".join(filter(None, (title, *fields)))
 
 
 def _read_wording(space: Workspace) -> dict[str, str]:

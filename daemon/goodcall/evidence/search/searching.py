@@ -4,9 +4,11 @@ from msgspec.structs import replace
 
 from goodcall.errors import UsageError
 from goodcall.evidence.catalog import Catalog
-from goodcall.evidence.search.hits import hit_of, turn_as_entry
-from goodcall.evidence.search.indexing import index_words, wording_text
+from goodcall.evidence.lines import wording_text
+from goodcall.evidence.search.hits import hit_of
+from goodcall.evidence.search.indexing import index_words
 from goodcall.evidence.search.requests import Rank, Ranked
+from goodcall.evidence.unstored import turn_as_entry
 from goodcall.models.child import Child
 from goodcall.models.encoder_files import NO_RUNTIME, encoder_present, runtime_installed
 from goodcall.models.jobs.sight import Sight

@@ -6,7 +6,7 @@ import itertools
 from goodcall.errors import UsageError
 from goodcall.evidence.catalog import Catalog
 from goodcall.evidence.search.hits import find_any
-from goodcall.evidence.search.queued import count_queued
+from goodcall.evidence.unstored import count_queued
 from goodcall.moments.episodes import Episodes
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.evidence import (
