@@ -38,6 +38,10 @@ class Scale:
     folder: Path | None  # real transcripts for `turns`, in place of invented ones
     homes: Path | None  # a folder of real home folders, for `first_index`
     baseline: Sequence[str]  # another goodcall command, for `first_index`
+    share: float = 1  # of each size, count and wait that `megabytes` does not set
+
+    def of(self, number: int) -> int:
+        return max(round(number * self.share), 2)
 
 
 def turns(rig: Rig, scale: Scale) -> Figures:
@@ -45,7 +49,7 @@ def turns(rig: Rig, scale: Scale) -> Figures:
     folder = scale.folder or rig.home
     human_share = None if scale.folder else 100 * write_full_size(rig.home, scale.megabytes)
     commands = ((GOODCALL, "turns", "--json", str(folder)), (sys.executable, "-c", _JSON_LOOP, str(folder)))
-    ours, loop = map(min, zip(*([rig.run(*command) for command in commands] for _ in range(5)), strict=True))
+    ours, loop = map(min, zip(*([rig.run(*command) for command in commands] for _ in range(scale.of(5))), strict=True))
     megabytes = sum(path.stat().st_size for path in folder.rglob("*.jsonl")) / 1e6
     return {"MB": megabytes, "human %": human_share, "turns s": ours, "loop s": loop, "times faster": loop / ours}
 
@@ -75,33 +79,33 @@ def first_index(rig: Rig, scale: Scale) -> Figures:
 def latency(rig: Rig, scale: Scale) -> Figures:
     """From a transcript line to its synced entry: cold (no detector process), five times, and warm, 100 times."""
     cold = []
-    for _ in range(5):
+    for _ in range(scale.of(5)):
         with rig.daemon():
             cold.append(rig.capture_seconds())
     with rig.daemon():
         rig.capture_seconds()
-        warm = _captures(rig, 100)
+        warm = _captures(rig, scale.of(100))
         detector = rig.status()["detector"]
     return {"detector": detector, "slowest cold ms": 1000 * max(cold), "warm p95 ms": 1000 * _p95(warm)}
 
 
 def idle(rig: Rig, scale: Scale) -> Figures:
     """With 5,000 transcripts, for two minutes, from a minute after the last turn. Then the quick commands."""
-    write_short(rig.home, sessions=5000, turns=1)
+    write_short(rig.home, sessions=scale.of(5000), turns=1)
     with rig.daemon() as daemon:
         rig.catch_up()
         while not rig.status()["searchable"]:  # it is not idle until the search vectors are made
             time.sleep(1)
         rig.capture_seconds()
-        time.sleep(_SETTLE_SECONDS)
+        time.sleep(scale.of(_SETTLE_SECONDS))
         cpu, memory = cpu_seconds(daemon), mebibytes(daemon)
         with rig.transcripts_opened() as opened:
-            time.sleep(_IDLE_SECONDS)
+            time.sleep(idle_seconds := scale.of(_IDLE_SECONDS))
         return {
-            "% of a core": 100 * (cpu_seconds(daemon) - cpu) / _IDLE_SECONDS,
+            "% of a core": 100 * (cpu_seconds(daemon) - cpu) / idle_seconds,
             "MiB with children": max(memory, mebibytes(daemon)),
             "transcripts opened": len(opened) if _SEES_OPENS else None,
-        } | _quick_commands(rig)
+        } | _quick_commands(rig, scale)
 
 
 def database(rig: Rig, scale: Scale) -> Figures:
@@ -125,40 +129,40 @@ def database(rig: Rig, scale: Scale) -> Figures:
             waits = [_indexed_seconds(rig, db, session) for session in db.sessions[:: len(db.sessions) // 30 + 1]]
             figures |= {"new turn, median ms": 1000 * statistics.median(waits), "slowest ms": 1000 * max(waits)}
             with bare.daemon() as other:
-                time.sleep(2 * _SETTLE_SECONDS)
+                time.sleep(scale.of(2 * _SETTLE_SECONDS))
                 before = cpu_seconds(daemon), cpu_seconds(other)
                 with rig.transcripts_opened(db.file.parent) as opened:
-                    time.sleep(_IDLE_SECONDS)
+                    time.sleep(idle_seconds := scale.of(_IDLE_SECONDS))
                 return figures | {
-                    "idle % of a core": 100 * (cpu_seconds(daemon) - before[0]) / _IDLE_SECONDS,
-                    "idle % of a core, without it": 100 * (cpu_seconds(other) - before[1]) / _IDLE_SECONDS,
+                    "idle % of a core": 100 * (cpu_seconds(daemon) - before[0]) / idle_seconds,
+                    "idle % of a core, without it": 100 * (cpu_seconds(other) - before[1]) / idle_seconds,
                     "files opened while idle": len(opened) if _SEES_OPENS else None,
                 }
 
 
 def commands(rig: Rig, scale: Scale) -> Figures:
-    """`status` and the hook, as multiples of `python -c pass`, with 50 transcripts."""
-    write_short(rig.home, sessions=50, turns=5)
+    """`status`, `queue` and the hook, as multiples of `python -c pass`, with 50 transcripts."""
+    write_short(rig.home, sessions=scale.of(50), turns=5)
     with rig.daemon():
         rig.catch_up()
-        return _quick_commands(rig)
+        return _quick_commands(rig, scale)
 
 
 def append(rig: Rig, scale: Scale) -> Figures:
     """The median time of a whole capture, with empty stores and with 100,000 entries in each."""
     with scratch_rig() as empty, empty.daemon(), rig.daemon():
         entry = {"v": 1, "rev": 1, "date": "2026-03-01", "category": "other", "summary": "Some words. " * 20}
-        lines = "".join(json.dumps(entry | {"id": f"{number:020x}"}) + "\n" for number in range(100_000))
+        lines = "".join(json.dumps(entry | {"id": f"{number:020x}"}) + "\n" for number in range(scale.of(100_000)))
         for store in (rig.store, rig.sidecar):
             store.write_text(lines)
-        pairs = [(*_captures(empty, 1), *_captures(rig, 1)) for _ in range(61)][1:]
+        pairs = [(*_captures(empty, 1), *_captures(rig, 1)) for _ in range(scale.of(61))][1:]
     small, large = map(statistics.median, zip(*pairs, strict=True))
     return {"empty ms": 1000 * small, "100,000 entries ms": 1000 * large}
 
 
 def audit(rig: Rig, scale: Scale) -> Figures:
     """A built-in style audit of 500 indexed sessions of ten turns each."""
-    write_short(rig.home, sessions=500, turns=10)
+    write_short(rig.home, sessions=scale.of(500), turns=10)
     with rig.daemon():
         rig.catch_up()
         return {"s": rig.run(GOODCALL, "audit", "style", "all", "--all-projects", "--disposition", "cancel", "--json")}
@@ -170,22 +174,22 @@ def search(rig: Rig, scale: Scale) -> Figures:
 
     with rig.daemon():
         rig.catch_up()
-    fill_index(rig.home / ".agents-local/goodcall/state.db", _SEARCHED_TURNS)
+    fill_index(rig.home / ".agents-local/goodcall/state.db", scale.of(_SEARCHED_TURNS))
     searches = {
         "a question": ["why did we stop retrying the payment after a cache error"],
         "the commonest words": COMMONEST,
         "with filters": [*COMMONEST[4:], "--repo", "project1", "--since", "200d"],
     }
     with rig.daemon() as daemon:
-        rig.catch_up()
-        figures: Figures = {"turns": rig.status()["counts"]["turns"], "detector": rig.status()["detector"]}
+        status = rig.catch_up()
+        figures: Figures = {"turns": status["counts"]["turns"], "detector": status["detector"]}
         figures |= {"MiB before": mebibytes(daemon), "cold s": rig.run(GOODCALL, "search", "payment")}
         for name, words in searches.items():
             cpu = cpu_seconds(daemon)
             figures[f"warm, {name}, s"] = statistics.median(rig.run(GOODCALL, "search", *words) for _ in range(7))
             figures[f"warm, {name}, CPU s"] = (cpu_seconds(daemon) - cpu) / 7
         figures["MiB with children, warm"] = mebibytes(daemon)
-        time.sleep(_SETTLE_SECONDS)
+        time.sleep(scale.of(_SETTLE_SECONDS))
         return figures | {"MiB with children, a minute later": mebibytes(daemon)}
 
 
@@ -200,12 +204,13 @@ def _index(rig: Rig, megabytes: float) -> Figures:
     with rig.daemon() as daemon:
         start, read_seconds, peak, live = time.perf_counter(), 0.0, 0.0, []
         rig.capture_seconds()  # starts the detector
-        while not (status := rig.status())["caught_up"]:
+        for status in rig.catching_up():
             if status["backlog"]["unread_files"]:
                 read_seconds = time.perf_counter() - start
             peak = max(peak, mebibytes(daemon, children=False))
-            live.append(rig.capture_seconds())
-            time.sleep(0.5)
+            if not status["caught_up"]:
+                live.append(rig.capture_seconds())
+                time.sleep(0.3)  # or the work on these captures would itself keep the daemon from catching up
         return {
             "turns": status["counts"]["turns"],
             "read s": read_seconds,
@@ -227,7 +232,12 @@ def _first_index(command: Sequence[str], scale: Scale) -> dict[str, float]:
             write_full_size(rig.home, scale.megabytes)
         rig.env["GOODCALL_INDEX__RETENTION_DAYS"] = "36500"  # so that old transcripts count
         with rig.daemon() as daemon:
-            rig.catch_up()
+            peak = with_children = 0.0
+            for _ in rig.catching_up():
+                peak, with_children = (
+                    max(peak, mebibytes(daemon, children=False)),
+                    max(with_children, mebibytes(daemon)),
+                )
             seconds, status = time.perf_counter() - rig.started, rig.status()
             if status["detector"] != "encoder":
                 raise SystemExit(f"{command[0]} ran without the encoder, so its time says little")
@@ -235,8 +245,8 @@ def _first_index(command: Sequence[str], scale: Scale) -> dict[str, float]:
                 "turns": status["counts"]["turns"],
                 "s": seconds,
                 "CPU s": cpu_seconds(daemon),
-                "daemon MiB": mebibytes(daemon, children=False),
-                "MiB with children": mebibytes(daemon),
+                "daemon peak MiB": peak,
+                "peak MiB with children": with_children,
             }
 
 
@@ -253,15 +263,16 @@ def _indexed_seconds(rig: Rig, db: OpenCodeDatabase, session: str) -> float:
     return time.perf_counter() - start
 
 
-def _quick_commands(rig: Rig) -> Figures:
+def _quick_commands(rig: Rig, scale: Scale) -> Figures:
     event = json.dumps({"session_id": "none", "hook_event_name": "Stop"}).encode()
     timed = {
         "python": (sys.executable, "-c", "pass"),
         "status": (GOODCALL, "status"),
         "status --json": (GOODCALL, "status", "--json"),
+        "queue": (GOODCALL, "queue"),
         "hook": (sys.executable, "-P", "-m", "goodcall", "hook", "claude"),
     }
-    rounds = [[rig.run(*command, input=event) for command in timed.values()] for _ in range(40)]
+    rounds = [[rig.run(*command, input=event) for command in timed.values()] for _ in range(scale.of(40))]
     python, *others = map(statistics.median, zip(*rounds, strict=True))
     multiples = {
         f"{name}, times python": seconds / python for name, seconds in zip(list(timed)[1:], others, strict=True)

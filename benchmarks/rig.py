@@ -85,9 +85,19 @@ class Rig:
             connection.sendall(json.dumps(request).encode() + b"\n")
             return json.loads(replies.readline())["result"]
 
-    def catch_up(self) -> None:
-        while not self.status()["caught_up"]:
+    def catching_up(self) -> Iterator[Any]:
+        """Yields the daemon's status five times a second. The last is the first that says `caught_up`."""
+        while True:
+            yield (status := self.status())
+            if status["caught_up"]:
+                return
+            if status["problems"]:
+                raise SystemExit(f"the daemon cannot catch up: {status['problems'][0]['message']}")
             time.sleep(0.2)
+
+    def catch_up(self) -> Any:
+        *_, status = self.catching_up()
+        return status
 
     def capture_seconds(self) -> float:
         """From writing a turn's line until its entry is in the main store. The append is synced as it appears."""
@@ -123,7 +133,11 @@ def scratch_rig(command: Sequence[str] = (GOODCALL,)) -> Iterator[Rig]:
 
 def mebibytes(daemon: psutil.Process, *, children: bool = True) -> float:
     processes = [daemon, *(daemon.children(recursive=True) if children else ())]
-    return float(sum(process.memory_info().rss for process in processes)) / 2**20
+    resident = 0
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):  # a child leaves when idle
+            resident += process.memory_info().rss
+    return resident / 2**20
 
 
 def cpu_seconds(daemon: psutil.Process) -> float:

@@ -1,12 +1,14 @@
 """Each host's sample home gives the turns that were typed, with what surrounds them."""
 
+import gc
+
 import pytest
 
 from goodcall.transcripts.activity import ToolCall, read_session
 from goodcall.transcripts.roots import candidate_roots, walk_transcripts
 from goodcall.turn import Turn
 from tests.support.sample_homes import SAMPLE_HOMES, unpack
-from tests.transcripts.records import read
+from tests.transcripts.records import SAMPLES, read
 
 NAMES = sorted(path.name for path in SAMPLE_HOMES.iterdir() if path.is_dir())
 WITH_TURNS = [name for name in NAMES if name != "pi-headless"]
@@ -59,3 +61,15 @@ def test_a_sessions_activity_comes_in_order(name, tmp_path):
     assert isinstance(after[1], ToolCall)
     assert (after[1].kind, after[1].command) == ("shell", "rm -r build")
     assert after[1].ok is not True
+
+
+@pytest.mark.parametrize("folder", [SAMPLES, SAMPLE_HOMES])
+def test_reading_leaves_no_cycle_to_hold_turns_in_the_daemons_memory(folder):
+    assert read(folder)[0]
+    gc.collect()
+    gc.disable()
+    try:
+        read(folder)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Raw
 
-from goodcall.transcripts.cursor import Context, RecordPlace
+from goodcall.transcripts.cursor import RecordPlace
 from goodcall.transcripts.events import Event, PullRequest, ToolCall, ToolKind, block_events, option_labels
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.hosts.claude_programs import is_observer_folder, is_opened_by_program
 from goodcall.transcripts.hosts.claude_queue import PromptQueue
 from goodcall.transcripts.records import Json, ShapeError, as_dict, as_text, dicts_in, parse, text_of, utc_time
-from goodcall.transcripts.source import Source
 from goodcall.transcripts.wrappers import INTERRUPTION, Typed, typed_answer, typed_text
 from goodcall.turn import Via
 
@@ -97,11 +96,12 @@ class ClaudeCodeReader(Reader[_Record]):
     host = "claude-code"
     known_types = frozenset({"user", "assistant", "attachment", "queue-operation"})
     decoder = msgspec.json.Decoder(_Record)
+    _agent_finished = False
 
-    def __init__(self, path: str, source: Source, context: Context) -> None:
-        super().__init__(path, source, context)
-        self._queue = PromptQueue(self)
-        self._agent_finished = False
+    @property
+    def _queue(self) -> PromptQueue:
+        """Not kept, since a cycle would hold each batch's turns in memory until the next collection."""
+        return PromptQueue(self)
 
     @staticmethod
     def recognizes(record: Json) -> bool:
@@ -160,7 +160,7 @@ class ClaudeCodeReader(Reader[_Record]):
         if record.message is None:
             raise ShapeError("no message")
         self.note_provider(_provider_of(record.message))
-        if self._queue.waiting:
+        if self.context.queued:
             self._queue.agent_spoke(record.timestamp or "")
             self._agent_finished = record.message.stop_reason == "end_turn"
         content = record.message.content
@@ -207,7 +207,7 @@ class ClaudeCodeReader(Reader[_Record]):
 
     def _take_machine_prompt(self, content: str | list[_Block], *, scheduled: bool) -> None:
         """It may have passed through the queue, where nothing told it from a typed one."""
-        if scheduled or self._queue.waiting:
+        if scheduled or self.context.queued:
             text = content if isinstance(content, str) else "\n".join(as_text(parse(block.text)) for block in content)
             self._queue.discard(text, recurs=scheduled)
         if scheduled:
@@ -225,9 +225,9 @@ class ClaudeCodeReader(Reader[_Record]):
         if typed is None and texts and texts[0].startswith(INTERRUPTION):
             self.context.replaying = True
         elif typed and record.prompt_source != "suggestion_accepted":
-            waiting = len(self._queue.waiting)
+            waiting = len(self.context.queued)
             is_new = self._queue.deliver(typed)
-            if len(self._queue.waiting) == waiting:
+            if len(self.context.queued) == waiting:
                 self._queue.moved_on()
             self._add(record, typed if is_new else None, line)
         else:

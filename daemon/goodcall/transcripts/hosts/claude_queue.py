@@ -17,32 +17,32 @@ _LONGEST_QUEUE = 50
 class PromptQueue:
     def __init__(self, reader: Reader[Any]) -> None:
         self._reader = reader
-        self.waiting = reader.context.queued
+        self._waiting = reader.context.queued
 
     def apply(self, operation: str, content: str, stamp: str, place: RecordPlace) -> None:
         typed = typed_text(content, "queue_only")
-        named = [entry for entry in self.waiting if typed and entry.digest == digest(typed.text)]
+        named = [entry for entry in self._waiting if typed and entry.digest == digest(typed.text)]
         if operation == "enqueue" and typed and digest(typed.text) not in self._reader.context.scheduled:
             move = self._reader.context.move
-            self.waiting.append(Queued(place, digest(typed.text), Move(move.words[:], move.actions[:])))
-            self._count(self.waiting[:-_LONGEST_QUEUE])
+            self._waiting.append(Queued(place, digest(typed.text), Move(move.words[:], move.actions[:])))
+            self._count(self._waiting[:-_LONGEST_QUEUE])
         elif operation == "dequeue":
-            for entry in self.waiting:
+            for entry in self._waiting:
                 entry.dequeued = True
         elif operation == "remove":
-            for entry in named[:1] if content else self.waiting:
+            for entry in named[:1] if content else self._waiting:
                 entry.removed_at = entry.removed_at or stamp
         elif operation == "popAll":  # taken back into the editor
-            for entry in named[-1:] if content else [entry for entry in self.waiting if entry.removed_at is None]:
-                self.waiting.remove(entry)
+            for entry in named[-1:] if content else [entry for entry in self._waiting if entry.removed_at is None]:
+                self._waiting.remove(entry)
 
     def deliver(self, typed: Typed) -> bool:
         """Crosses off the prompts that `typed` repeats. False if it was counted already."""
-        exact = [entry for entry in self.waiting if entry.digest == digest(typed.text)][:1]
+        exact = [entry for entry in self._waiting if entry.digest == digest(typed.text)][:1]
         # Several prompts can be delivered as one message, a line each.
-        repeated = exact or [entry for entry in self.waiting if f"\n{self._text(entry)}\n" in f"\n{typed.text}\n"]
+        repeated = exact or [entry for entry in self._waiting if f"\n{self._text(entry)}\n" in f"\n{typed.text}\n"]
         for entry in repeated:
-            self.waiting.remove(entry)
+            self._waiting.remove(entry)
         if exact:
             return not exact[0].counted
         return typed.text != "\n".join(self._text(entry) for entry in repeated if entry.counted)
@@ -50,7 +50,7 @@ class PromptQueue:
     def discard(self, text: str, *, recurs: bool = False) -> None:
         """Crosses off a prompt that has turned out to be a program's."""
         if typed := typed_text(text, "queue_only"):
-            self.waiting[:] = [entry for entry in self.waiting if entry.digest != digest(typed.text)]
+            self._waiting[:] = [entry for entry in self._waiting if entry.digest != digest(typed.text)]
         if recurs:
             self.expect(text)
 
@@ -62,11 +62,11 @@ class PromptQueue:
 
     def agent_spoke(self, stamp: str) -> None:
         """Whatever was handed over before this reply has had its chance of a record."""
-        self._count([entry for entry in self.waiting if entry.removed_at is not None and entry.removed_at < stamp])
+        self._count([entry for entry in self._waiting if entry.removed_at is not None and entry.removed_at < stamp])
 
     def turn_ended(self) -> None:
-        self._count([entry for entry in self.waiting if entry.removed_at is not None])
-        for entry in self.waiting:
+        self._count([entry for entry in self._waiting if entry.removed_at is not None])
+        for entry in self._waiting:
             entry.turn_ended = True
             # Counted here, not at the end of the file, so that its id does not depend on where a read stopped.
             if not entry.dequeued:
@@ -74,16 +74,16 @@ class PromptQueue:
 
     def moved_on(self) -> None:
         """The user typed a fresh prompt, so the host will not deliver what it held through an earlier turn."""
-        self._count([entry for entry in self.waiting if entry.turn_ended or entry.removed_at is not None])
+        self._count([entry for entry in self._waiting if entry.turn_ended or entry.removed_at is not None])
 
     def reach_end(self, final: bool) -> None:
-        for entry in self.waiting if final else ():
+        for entry in self._waiting if final else ():
             if entry.dequeued or entry.removed_at is not None:
                 self._add_turn(entry)
 
     def _count(self, entries: list[Queued]) -> None:
         for entry in entries:
-            self.waiting.remove(entry)
+            self._waiting.remove(entry)
             self._add_turn(entry)
 
     def _add_turn(self, entry: Queued) -> None:
