@@ -32,12 +32,14 @@ def read_turns(
     text_only: bool = False,
     parallel: bool = False,
     session: str | None = None,
+    each: Callable[[Turn], Turn] | None = None,
 ) -> Iterator[Turn]:
     """The human turns in files and folders. A turn that was replayed comes once, from its earliest file.
 
     `text_only` is much quicker: it leaves out the agent's move and reply, and pastes that the host did not mark.
     `parallel` shares a large input among processes, with the same result. It is for a caller that has no threads.
     `session` picks one of the sessions in a database.
+    `each` changes every turn in the process that read it, so that this work is shared too.
     """
     named: set[str] = set()
     files: set[str] = set()
@@ -52,7 +54,7 @@ def read_turns(
             on_damage(Damage(path, 1, "cannot be read: Permission denied"))
     ordered = originals_first(files | named)
     options = Options(final=True, text_only=text_only, session=session)
-    read = partial(_read_file, named=named, options=options)
+    read = partial(_read_file, named=named, options=options, each=each)
     return without_replays(_reporting(map_files(read, ordered) if parallel else map(read, ordered), on_damage))
 
 
@@ -82,7 +84,9 @@ def peek_folders(path: str) -> list[tuple[str, str | None]]:
     return []
 
 
-def _read_file(path: str, named: set[str], options: Options) -> tuple[list[Turn], list[Damage]]:
+def _read_file(
+    path: str, named: set[str], options: Options, each: Callable[[Turn], Turn] | None
+) -> tuple[list[Turn], list[Damage]]:
     turns: list[Turn] = []
     replies: list[Reply] = []
     damage: list[Damage] = []
@@ -97,8 +101,9 @@ def _read_file(path: str, named: set[str], options: Options) -> tuple[list[Turn]
             damage += batch.damage
     except OSError as error:
         damage.append(Damage(path, line, f"cannot be read: {error.strerror}"))
-    is_subagents = path in named and os.path.basename(path).startswith("agent-")
-    return [] if is_subagents else with_replies(turns, replies), damage
+    if path in named and os.path.basename(path).startswith("agent-"):  # a subagent's
+        return [], damage
+    return [each(turn) if each else turn for turn in with_replies(turns, replies)], damage
 
 
 def _reporting(files: Iterable[tuple[list[Turn], list[Damage]]], on_damage: Callable[[Damage], None]) -> Iterator[Turn]:

@@ -43,7 +43,7 @@ def turns_command(args: argparse.Namespace) -> int:
     from goodcall.transcripts.read import read_turns
 
     damage, previous = DamageReport(), None
-    for turn in map(redact_turn, read_turns(args.paths, damage, text_only=not args.context, parallel=True)):
+    for turn in read_turns(args.paths, damage, text_only=not args.context, parallel=True, each=redact_turn):
         if args.json:
             context = {"pastes": turn.pastes, "agent": {"words": turn.agent.words, "actions": turn.agent.actions}}
             print_json(_turn_fields(turn) | (context if args.context else {}))
