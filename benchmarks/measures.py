@@ -205,7 +205,7 @@ def _index(rig: Rig, megabytes: float) -> Figures:
         start, read_seconds, peak, live = time.perf_counter(), 0.0, 0.0, []
         rig.capture_seconds()  # starts the detector
         for status in rig.catching_up():
-            if status["backlog"]["unread_files"]:
+            if not (read_seconds or status["backlog"]["unread_files"]):
                 read_seconds = time.perf_counter() - start
             peak = max(peak, mebibytes(daemon, children=False))
             if not status["caught_up"]:

@@ -7,7 +7,7 @@ _VISIBLE: dict[int, str] = dict.fromkeys(_UNSAFE, "\ufffd") | {0x0A: "\n", 0x09:
 
 def printable(text: str) -> str:
     """`text` with nothing left that a terminal would act on. Line breaks stay."""
-    return text.translate(_VISIBLE)
+    return text if text.isprintable() else text.translate(_VISIBLE)
 
 
 def one_line(text: str, limit: int | None = None) -> str:

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+from goodcall.client.status_view import _headline
 from goodcall.server.unread import UnreadFiles
 from goodcall.store.files import signature
 from goodcall.transcripts.roots import Root
@@ -56,3 +57,9 @@ main()
     done = subprocess.run(command, env=running.env, capture_output=True, text=True)
 
     assert (done.stderr, '"caught_up"' in done.stdout) == ("False\n", True)
+
+
+def test_status_says_what_is_left_when_only_a_second_reading_is():
+    backlog = {"unread_files": 0, "unscreened_turns": 0, "unwritten_captures": 0}
+    status = {"pid": 7, "paused_since": None, "caught_up": False, "backlog": backlog, "lag_seconds": 6}
+    assert _headline(status).endswith("6 seconds behind: transcripts to read again")

@@ -54,7 +54,7 @@ def _headline(status: Status) -> str:
             )
             if count
         ]
-        state = f"{_duration(status['lag_seconds'])} behind: {', '.join(left)}"
+        state = f"{_duration(status['lag_seconds'])} behind: {', '.join(left) or 'transcripts to read again'}"
     return f"goodcall is running (pid {status['pid']}), {state}"
 
 

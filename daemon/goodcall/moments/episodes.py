@@ -35,12 +35,12 @@ class Episodes:
 
 def episodes_of(turns: Sequence[Turn], positions: Mapping[str, int]) -> dict[str, str]:
     """For each of a session's moments, in order, the id of its episode's first. `positions` number all its turns."""
-    topics = {turn.id: topic_of(turn.own_words) for turn in turns}
+    topic = functools.cache(topic_of)  # most moments have no other near them, and need none
     found: dict[str, str] = {}
     for number, turn in enumerate(turns):
         before = reversed(turns[max(number - _FARTHEST_APART, 0) : number])
-        near = (it.id for it in before if positions.get(turn.id, 0) - positions.get(it.id, 0) <= _FARTHEST_APART)
-        earlier = next((id for id in near if _overlap(topics[turn.id], topics[id])), None)
+        near = (it for it in before if positions.get(turn.id, 0) - positions.get(it.id, 0) <= _FARTHEST_APART)
+        earlier = next((it.id for it in near if _overlap(topic(turn.own_words), topic(it.own_words))), None)
         found[turn.id] = found[earlier] if earlier else turn.id
     return found
 
