@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+import zipfile
 
 import pytest
 
@@ -130,6 +131,25 @@ def test_a_disposition_that_is_killed_at_any_step_and_repeated_adds_each_rule_on
         ready.start(faulty.command())
 
     assert kill_at_each_step(ready, act, check, stride) >= 8
+
+
+def test_a_backup_that_is_killed_at_any_step_is_whole_or_absent_and_the_next_leaves_no_copy(ready):
+    file = ready.path / "backups/goodcall.zip"
+    file.parent.mkdir()
+
+    def act(arm):
+        arm()
+        ready.call("backup", file=str(file))
+
+    def check(_):
+        if file.exists():
+            with zipfile.ZipFile(file) as archive:
+                assert archive.testzip() is None
+        ready.call("backup", file=str(file))
+        assert list(file.parent.iterdir()) == [file]
+        file.unlink()
+
+    assert kill_at_each_step(ready, act, check) >= 3
 
 
 def test_a_restore_that_is_killed_at_any_step_and_repeated_adds_each_entry_once(ready, stride):

@@ -69,6 +69,15 @@ def test_every_file_of_the_state_is_the_owners_only(running):
     assert [file.name for file in files if stat.S_IMODE(file.stat().st_mode) != 0o600] == []
 
 
+def test_a_backup_through_a_link_in_the_shared_folder_lands_where_the_link_leads(running):
+    link, elsewhere = running.store.with_name("backup.zip"), running.path / "backup.zip"
+    link.symlink_to(elsewhere)
+
+    running.call("backup", file=str(link))
+
+    assert link.is_symlink() and stat.S_IMODE(elsewhere.stat().st_mode) == 0o600
+
+
 @pytest.mark.parametrize(
     ("model", "rules", "host", "provider", "is_seen"),
     [

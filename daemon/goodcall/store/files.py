@@ -84,6 +84,23 @@ def rewrite(path: Path, transform: Callable[[bytes], bytes]) -> bool:
     raise StoreError(f"{path} keeps being changed by another program, so it was left as it is. Try again shortly.")
 
 
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Yields a private file that takes the place of `path` once it is whole. A symlink survives. Raises OSError.
+
+    The caller holds whatever lock guards the file.
+    """
+    path = Path(os.path.realpath(path))
+    remove_abandoned_copies(path, older_than=0)
+    with _synced_copy(path, b"", 0o600) as copy:
+        with open(copy, "wb") as file:
+            yield file
+            file.flush()
+            sync(file.fileno())
+        os.replace(copy, path)
+    _sync_folder(path.parent)
+
+
 def abandoned_copies(path: Path) -> list[Path]:
     path = Path(os.path.realpath(path))
     return list(path.parent.glob(f".{glob.escape(path.name)}.*{_TEMP_SUFFIX}"))

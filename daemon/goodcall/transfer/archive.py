@@ -1,9 +1,7 @@
 """The archive: a zip file with a manifest that lists every other member."""
 
 import contextlib
-import os
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -13,7 +11,7 @@ import msgspec
 
 from goodcall.errors import GoodcallError, UsageError
 from goodcall.locations import Locations
-from goodcall.store.files import explaining, make_private_folder, sync
+from goodcall.store.files import explaining, make_private_folder, replacing
 
 ARCHIVE_VERSION = 1
 MAIN, SIDECAR, INDEX = "entries.jsonl", "sidecar.jsonl", "index.db"
@@ -61,19 +59,14 @@ def is_archive(path: Path) -> bool:
 
 def pack(target: Path, manifest: Manifest, members: Mapping[str, Path]) -> None:
     """Replaces `target` whole or not at all. Only its owner can read it."""
-    with explaining("write", target):
-        descriptor, partial = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.", suffix=".partial")
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-                    archive.writestr(_MANIFEST, msgspec.json.encode(manifest))
-                    for name, path in members.items():
-                        archive.write(path, name)
-                file.flush()
-                sync(file.fileno())
-            os.replace(partial, target)
-        finally:
-            Path(partial).unlink(missing_ok=True)
+    with (
+        explaining("write", target),
+        replacing(target) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
+    ):
+        archive.writestr(_MANIFEST, msgspec.json.encode(manifest))
+        for name, path in members.items():
+            archive.write(path, name)
 
 
 def unpack(source: Path, folder: Path) -> Manifest:
