@@ -26,6 +26,7 @@ def problem(home):
 
 @pytest.mark.parametrize(("fault", "words"), [("ENOSPC", "No space left"), ("EROFS", "Read-only file system")])
 def test_a_capture_that_fails_at_any_step_is_reported_and_resumes(home, fault, words):
+    home.env["GOODCALL_TRANSCRIPTS__SCAN_SECONDS"] = "0.3"  # failed work is then tried again as often
     home.setup()
     home.start(faulty.command())
     Session(home).say(GOOD_CALL)

@@ -10,7 +10,6 @@ from goodcall.store import schema
 from goodcall.store.backup import write_backup
 from goodcall.store.database import Database
 from goodcall.store.search_index import SearchIndex
-from goodcall.store.stored_text import replace_turn
 from goodcall.store.turn_index import IndexedTurn, TurnIndex
 from goodcall.turn import Turn
 
@@ -38,7 +37,7 @@ def test_no_token_outlives_its_text(tmp_path, how, others):
         if how == "removed":
             TurnIndex(database).remove([turn.id])
         else:
-            replace_turn(database, msgspec.structs.replace(turn, text="the password is [REDACTED-PASSWORD]"))
+            TurnIndex(database).overwrite(msgspec.structs.replace(turn, text="the password is [REDACTED-PASSWORD]"))
 
         write_backup(database, tmp_path / "backup.db")
         database.scrub()

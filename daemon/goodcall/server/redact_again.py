@@ -22,7 +22,7 @@ from goodcall.protocol.status import RedactedAgain
 from goodcall.store.backup import erase_copies
 from goodcall.store.files import read_bytes, remove_abandoned_copies, rewrite
 from goodcall.store.jsonl import Record, decode_line
-from goodcall.store.stored_text import drop_model_answers, every_turn, replace_turn
+from goodcall.store.stored_text import drop_model_answers, every_turn
 from goodcall.store.stores import revision
 from goodcall.style.knowledge import files_with_receipts, find_knowledge
 from goodcall.turn import Turn
@@ -68,7 +68,7 @@ def redact_again(space: Workspace) -> None:
         space.stores.sidecar.revise(lambda line: _private_line(line, scrubbers.get(line["id"]) or Scrubber(())))
         with space.db.transaction():
             for turn in turns:
-                replace_turn(space.db, redact_turn(turn))
+                space.turns.overwrite(redact_turn(turn))
         if last_redaction(space):
             _erase_traces(space)
 

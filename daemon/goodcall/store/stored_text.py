@@ -1,4 +1,4 @@
-"""Reading and replacing the text that the database holds, for work that covers all of it."""
+"""Reading and dropping the text that the database holds, for work that covers all of it."""
 
 from collections.abc import Iterator
 
@@ -15,11 +15,6 @@ def every_turn(database: Database) -> Iterator[Turn]:
     while rows := database.rows("SELECT id, turn FROM turns WHERE id > ? ORDER BY id LIMIT ?", last, _AT_A_TIME):
         yield from (decode(turn) for _, turn in rows)
         last = rows[-1][0]
-
-
-def replace_turn(database: Database, turn: Turn) -> None:
-    """Gives an indexed turn new text. Its id, verdict and moment stay."""
-    database.run("UPDATE turns SET turn = ? WHERE id = ?", msgspec.json.encode(turn), turn.id)
 
 
 def drop_model_answers(database: Database) -> None:

@@ -69,7 +69,7 @@ class TurnIndex:
     def erase_agent_text(self, cleared: Turn) -> None:
         """Stores a turn that has lost its agent text, and deletes the answers that a model gave from that."""
         with self._db.transaction():
-            self._db.run("UPDATE turns SET turn = ? WHERE id = ?", msgspec.json.encode(cleared), cleared.id)
+            self.overwrite(cleared)
             self._db.run("DELETE FROM model_answer_turns WHERE id = ?", cleared.id)
 
     def whereabouts(self) -> list[tuple[str, str, Place, str]]:
@@ -154,7 +154,7 @@ class TurnIndex:
             item = self.get(id)
             if item and reply != item.turn.reply and reply.startswith(item.turn.reply):
                 turn = msgspec.structs.replace(item.turn, reply=reply, provider=item.turn.provider or provider)
-                self._overwrite(turn)
+                self.overwrite(turn)
                 self._db.run(
                     "INSERT OR IGNORE INTO late_replies SELECT id FROM turns WHERE id = ? AND verdict NOTNULL", id
                 )
@@ -162,7 +162,7 @@ class TurnIndex:
     def set_outcome(self, turn: Turn, commits: tuple[OutcomeCommit, ...], requests: tuple[OutcomeRequest, ...]) -> None:
         """Saves what came of a turn. `turn` is as indexed, and was fetched in this transaction."""
         if (commits, requests) != (turn.commits, turn.pull_requests):
-            self._overwrite(msgspec.structs.replace(turn, commits=commits, pull_requests=requests))
+            self.overwrite(msgspec.structs.replace(turn, commits=commits, pull_requests=requests))
 
     def revise(self, id: str, reading: Turn, *, rescreen: bool) -> None:
         """Takes the user's words from a new, redacted reading of a turn, and leaves the agent's as they are."""
@@ -171,7 +171,7 @@ class TurnIndex:
                 words = {field: getattr(reading, field) for field in ("text", "via", "pastes")}
                 revised = msgspec.structs.replace(item.turn, provider=item.turn.provider or reading.provider, **words)
                 if revised != item.turn:
-                    self._overwrite(revised)
+                    self.overwrite(revised)
             if rescreen:
                 self._db.run("UPDATE turns SET verdict = NULL, category = NULL, score = NULL WHERE id = ?", id)
 
@@ -227,7 +227,8 @@ class TurnIndex:
             "detector_failures": self._db.value("SELECT count(*) FROM turns WHERE verdict = 'failed'"),
         }
 
-    def _overwrite(self, turn: Turn) -> None:
+    def overwrite(self, turn: Turn) -> None:
+        """Gives an indexed turn new text. Its id, verdict and moment stay."""
         self._db.run("UPDATE turns SET turn = ? WHERE id = ?", msgspec.json.encode(turn), turn.id)
 
     def _select(self, condition: str, *values: object) -> list[IndexedTurn]:
