@@ -52,6 +52,17 @@ def test_a_promoted_rule_stays_hidden_from_another_agent_after_the_sessions_have
         assert "docs" not in client.call("promoted_rules")
 
 
+def test_an_audit_that_promotes_at_once_prints_each_line_that_it_wrote_and_where(running):
+    memory = said(running, DOCS)[0].file.parent / "memory"
+    printed = running.run("audit", "style", "--all-projects", "--disposition", "promote", check=0).stdout
+    folder, line = f"~/{memory.relative_to(running.path)}", (memory / "MEMORY.md").read_text()
+    assert (
+        f"made this change:\n  {folder}/MEMORY.md:\n    + {line}  {folder}: 1 feedback file with the quotes" in printed
+    )
+    again = running.run("audit", "style", "--all-projects", "--again", "--disposition", "promote", check=0).stdout
+    assert "made this change" not in again
+
+
 def test_one_choice_reaches_each_agent_once_after_the_change_is_shown_and_a_rejection_undoes_it(home):
     said(home, DOCS + TESTS)
     codex_session(home)

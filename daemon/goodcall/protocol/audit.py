@@ -78,13 +78,14 @@ class AuditEvent(msgspec.Struct, omit_defaults=True):
     model: ModelCost | None = None  # what is about to be sent
 
 
-@agent_sees("run disposition rules undecided sessions_covered")
+@agent_sees("run disposition rules undecided sessions_covered changes")
 class Disposed(msgspec.Struct):
     run: str
     disposition: Disposition | Literal["specify"]
     rules: list[RuleOutcome]
     undecided: list[int]  # passed rules that still await a decision
     sessions_covered: int
+    changes: list[FileChange] = []  # what promoting wrote
 
 
 @agent_sees("disposed")

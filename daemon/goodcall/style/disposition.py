@@ -14,7 +14,7 @@ from goodcall.style.ledger_events import AuditDisposed, rejections
 from goodcall.style.rules.entry import RuleEntry, checked_wording, details_of
 from goodcall.style.rules.history import Provenance
 from goodcall.style.rules.identity import rejected_as
-from goodcall.style.rules.review import RuleBook
+from goodcall.style.rules.review import Plan, RuleBook
 from goodcall.style.saved_runs import SavedRun, bring_up_to_date
 from goodcall.terminal import counted
 
@@ -35,42 +35,17 @@ def dispose(
         raise UsageError("cancel writes nothing, so it cannot go with decisions on single rules")
     if not (disposition or per_rule):
         raise UsageError("say what to do: keep, promote or cancel, or a decision for single rules")
-    decisions = _decisions(run, disposition, per_rule, rejections(space.ledger))
-    wordings = _wordings(per_rule)
-    items = {item.number: item for item in run.numbered}
-    entries = {
-        number: _entry(items[number], wordings.get(number) or book.staged_wording(items[number].id))
-        for number, decision in decisions.items()
-        if decision in ("keep", "promote")
-    }
-    hosts = _hosts(space, saved)
-    said = {number: _provenance(space, run, items[number], hosts) for number in entries}
-    promoting = [number for number, decision in decisions.items() if decision == "promote"]
-    destinations = {number: book.destination(items[number].id, said[number], target) for number in promoting}
+    plan = _Disposal(space, book, saved, disposition, per_rule, target)
+    changes = plan.changes()
+    outcomes = [plan.carry_out(number) for number in plan.decisions]
 
-    outcomes = []
-    for number, decision in decisions.items():
-        item = items[number]
-        rule = item.rule if isinstance(item, PassedRule) else None
-        if decision == "keep":
-            outcome = book.stage(entries[number], said[number])
-            if outcome.result == "already_staged" and number in wordings:
-                outcome = book.reword(item.id, wordings[number])
-        elif decision == "promote":
-            outcome = book.promote(entries[number], destinations[number])
-        elif decision == "reject":
-            outcome = book.reject(item.id, rule, run.numbered)
-        else:
-            outcome = RuleOutcome(item.id, rule, "skipped")
-        outcomes.append(outcome)
-
-    by_id = {items[number].id: decision for number, decision in decisions.items()}
+    by_id = {plan.items[number].id: decision for number, decision in plan.decisions.items()}
     space.ledger.append(AuditDisposed(run.run, disposition or "specify", by_id))
-    undecided = [rule.number for rule in run.passed if not (rule.decision or rule.number in decisions)]
+    undecided = [rule.number for rule in run.passed if not (rule.decision or rule.number in plan.decisions)]
     if disposition != "cancel" and not undecided:
         consume(run, saved.sessions, space.ledger, knowledge)
     bring_up_to_date(space, run)
-    return Disposed(run.run, disposition or "specify", outcomes, undecided, len(saved.sessions) * run.covered)
+    return Disposed(run.run, disposition or "specify", outcomes, undecided, len(saved.sessions) * run.covered, changes)
 
 
 def preview_promotion(
@@ -82,14 +57,54 @@ def preview_promotion(
     target: Target | None = None,
 ) -> list[FileChange]:
     """Returns what `dispose` would write for the rules that it promotes."""
-    run, book, hosts = saved.report, RuleBook(space, knowledge), _hosts(space, saved)
-    wordings, plans = _wordings(per_rule), []
-    for number, decision in _decisions(run, disposition, per_rule, rejections(space.ledger)).items():
-        if decision == "promote":
-            item = run.numbered[number - 1]
-            entry = _entry(item, wordings.get(number) or book.staged_wording(item.id))
-            plans.append((entry, book.destination(item.id, _provenance(space, run, item, hosts), target)))
-    return book.preview(plans)
+    return _Disposal(space, RuleBook(space, knowledge), saved, disposition, per_rule, target).changes()
+
+
+class _Disposal:
+    """The decision on each rule by its number, with its wording and its place worked out."""
+
+    def __init__(
+        self,
+        space: Workspace,
+        book: RuleBook,
+        saved: SavedRun,
+        disposition: Disposition | None,
+        per_rule: list[RuleDecision],
+        target: Target | None,
+    ) -> None:
+        run, hosts = saved.report, _hosts(space, saved)
+        self._book, self._wordings = book, _wordings(per_rule)
+        self.items = {item.number: item for item in run.numbered}
+        self.decisions = _decisions(run, disposition, per_rule, rejections(space.ledger))
+        self._keeping: dict[int, tuple[RuleEntry, Provenance]] = {}
+        self._promoting: dict[int, Plan] = {}
+        for number, decision in self.decisions.items():
+            if decision in ("keep", "promote"):
+                item = self.items[number]
+                entry = _entry(item, self._wordings.get(number) or book.staged_wording(item.id))
+                said = _provenance(space, run, item, hosts)
+                if decision == "keep":
+                    self._keeping[number] = entry, said
+                else:
+                    self._promoting[number] = entry, book.destination(item.id, said, target)
+
+    def changes(self) -> list[FileChange]:
+        return self._book.preview(self._promoting.values())
+
+    def carry_out(self, number: int) -> RuleOutcome:
+        item, book = self.items[number], self._book
+        rule = item.rule if isinstance(item, PassedRule) else None
+        match self.decisions[number]:
+            case "keep":
+                staged = book.stage(*self._keeping[number])
+                is_reworded = staged.result == "already_staged" and number in self._wordings
+                return book.reword(item.id, self._wordings[number]) if is_reworded else staged
+            case "promote":
+                return book.promote(*self._promoting[number])
+            case "reject":
+                return book.reject(item.id, rule, list(self.items.values()))
+            case "skip":
+                return RuleOutcome(item.id, rule, "skipped")
 
 
 def _wordings(per_rule: list[RuleDecision]) -> dict[int, str]:

@@ -32,12 +32,12 @@ def before_promoting(preview: Callable[[], list[FileChange]], args: argparse.Nam
     return not args.dry_run
 
 
-def show_changes(changes: list[FileChange]) -> None:
+def show_changes(changes: list[FileChange], title: str = "Promoting makes this change:") -> None:
     """Shows the lines that agents will load. An agent is given only the files, which hold other rules too."""
     if not changes:
         return
     print()
-    write("Promoting makes this change:", style="bold")
+    write(title, style="bold")
     feedback = [it for it in changes if Path(it.file).name.startswith("feedback_")]
     for change in (it for it in changes if it not in feedback):
         write(shorten(change.file) + (":" if change.added or change.removed else ": a line for each rule"), "  ")

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from goodcall.client.audit import PER_RULE, questions
 from goodcall.client.audit.card_view import show_card
-from goodcall.client.audit.changes import before_promoting, offer_promotion
+from goodcall.client.audit.changes import before_promoting, offer_promotion, show_changes
 from goodcall.client.audit.outcomes import describe_disposed
 from goodcall.client.audit.report_view import how_to_decide, show_report
 from goodcall.client.folders import absolute, working_folder
@@ -143,6 +143,7 @@ def _plan(scope: ScopeParams) -> tuple[ScopeParams, AuditPlan] | None:
 
 def _decide(run: Report, target: Target | None, can_ask: bool) -> None:
     if run.disposed:
+        show_changes(run.disposed.changes, "Promoting made this change:")
         say("\n" + describe_disposed(run.disposed))
         return
     if run.covered or not run.health.sessions_scanned:
