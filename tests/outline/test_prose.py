@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from goodcall.client.gist.audit_findings import audit_findings
+from goodcall.outline.audit_findings import audit_findings
 from goodcall.outline.findings import text_findings
 from goodcall.outline.lint import lint
 from goodcall.outline.prose import outline_of

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from goodcall.errors import GoodcallError
+from goodcall.moments.forgotten import Forgotten
 from goodcall.moments.judgment import Category
 from goodcall.store.ledger import Ledger, LedgerEvent
 
@@ -93,6 +94,10 @@ class Decisions:
         """Records a decision from another machine, whose lines come with it. A drop or a finish is still to do."""
         self.record(event)
         self.unsettled = Unsettled(dropped=self.unsettled.dropped, finished=self.unsettled.finished, has_events=True)
+
+    def is_turned_down(self, id: str, forgotten: Forgotten) -> bool:
+        """Whether the user has dropped or forgotten this moment."""
+        return id in self.dropped or id in forgotten.ids
 
     def finished_at(self, session: str) -> str | None:
         """When the session's review was last finished."""

@@ -5,18 +5,15 @@ every copy of one that was kept out before, whatever time or folder the copy has
 """
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from goodcall import clock
-from goodcall.locations import Locations
 from goodcall.moments.forgotten import Forgotten
 from goodcall.moments.skip_history import SkipHistory
 from goodcall.privacy.places import Place
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import Settings
 from goodcall.store.consent import Consent
-from goodcall.store.kept_out import keys_of, read_keys
-from goodcall.store.ledger import Ledger
 from goodcall.store.turn_index import IndexedTurn
 from goodcall.turn import Turn
 
@@ -45,13 +42,6 @@ def keep_rule(
     return may_keep
 
 
-def keep_rule_from_files(locations: Locations, settings: Settings) -> KeepRule:
-    """The same rule, for a command that runs without the daemon or its database."""
-    ledger, keys = Ledger(locations.ledger), set(read_keys(locations.kept_out))
-    return keep_rule(
-        settings,
-        Consent.from_ledger(ledger),
-        Forgotten(ledger),
-        SkipHistory(ledger, locations),
-        lambda turn: not keys.isdisjoint(keys_of(turn)),
-    )
+def keeps_all(may_keep: KeepRule, turns: Iterable[Turn], place_of: Callable[[Turn], Place]) -> bool:
+    """For turns read from a transcript, which also holds those that the index was denied."""
+    return all(may_keep(IndexedTurn(turn, place_of(turn), live=False)) for turn in turns)

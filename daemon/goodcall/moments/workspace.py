@@ -62,7 +62,7 @@ class Workspace:
 
     def is_turned_down(self, id: str) -> bool:
         """Whether the user has dropped or forgotten this moment."""
-        return id in self.decisions.dropped or id in self.forgotten.ids
+        return self.decisions.is_turned_down(id, self.forgotten)
 
     def is_undecided(self, id: str) -> bool:
         """Whether a turn may get a moment: it has none, and the user has not turned one down."""

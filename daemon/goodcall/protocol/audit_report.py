@@ -21,6 +21,14 @@ Target = Literal["memory", "user-rules", "project"]
 RuleEffect = Literal["working", "still_repeated", "too_early"]
 ZeroState = Literal["thin_evidence", "damaged", "nothing_mined"]
 
+LAYER_NAMES: dict[Layer, str] = {
+    "done": "definition of done",
+    "rejection": "rejection criteria",
+    "debugging": "debugging approach",
+    "design": "design taste",
+    "voice": "writing voice",
+}
+
 
 @agent_sees("turn_id session date quote file line project")
 class Receipt(msgspec.Struct, frozen=True):

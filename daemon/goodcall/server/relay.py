@@ -8,9 +8,9 @@ from goodcall.integration.record import read_installation
 from goodcall.integration.viewer import agent_viewer
 from goodcall.models.jobs.desk import Answerer
 from goodcall.models.jobs.sight import Sight
+from goodcall.moments.keep_rule import keeps_all
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.jobs import Resume
-from goodcall.store.turn_index import IndexedTurn
 from goodcall.transcripts.read import read_turns
 
 
@@ -57,17 +57,11 @@ class Relay:
         self.check_sessions([item.turn.session for id in ids if (item := self.space.turns.get(id))], what)
 
     def check_transcripts(self, files: list[str], session: str | None = None) -> None:
-        if self._holds_unindexed_words(files, session):
+        """A summary is made from the transcripts themselves, so all of their turns must be ones that may be kept."""
+        space, settings = self.space, self.space.config.current()
+        turns = read_turns(list(filter(os.path.exists, files)), lambda _: None, text_only=True, session=session)
+        if not keeps_all(space.admission.rule(), turns, lambda it: space.places.find(it.cwd, it.remote, settings)):
             raise self._refusal("that session holds words that were skipped, paused or forgotten")
-
-    def _holds_unindexed_words(self, files: list[str], session: str | None) -> bool:
-        """A summary is made from the transcripts themselves, which also hold the turns that the index was denied."""
-        space, settings, may_keep = self.space, self.space.config.current(), self.space.admission.rule()
-        present = [file for file in files if os.path.exists(file)]
-        return not all(
-            may_keep(IndexedTurn(turn, space.places.find(turn.cwd, turn.remote, settings), False))
-            for turn in read_turns(present, lambda _: None, text_only=True, session=session)
-        )
 
     def _refusal(self, reason: str) -> WithheldError:
         return WithheldError(

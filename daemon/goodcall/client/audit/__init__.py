@@ -8,10 +8,3 @@ PER_RULE: dict[Decision, str] = {
     "reject": "take rule N out of everywhere, and never propose it again",
     "skip": "do nothing with rule N this time",
 }
-LAYER_NAMES = {
-    "done": "definition of done",
-    "rejection": "rejection criteria",
-    "debugging": "debugging approach",
-    "design": "design taste",
-    "voice": "writing voice",
-}

@@ -2,11 +2,11 @@
 
 from itertools import groupby
 
-from goodcall.client.audit import LAYER_NAMES
 from goodcall.client.audit.card_view import show_card
 from goodcall.client.audit.page import heading, write
 from goodcall.paths import shorten
 from goodcall.protocol.audit_report import (
+    LAYER_NAMES,
     FollowUp,
     Health,
     OlderSessions,

@@ -3,12 +3,12 @@
 import argparse
 import os
 
-from goodcall.client.gist.audit_findings import audit_findings
 from goodcall.client.gist.printing import Printer
 from goodcall.client.gist.text_input import STANDARD_INPUT, read_input
 from goodcall.client.transcript_input import DamageReport
 from goodcall.console.output import warn
 from goodcall.errors import EXIT_OK, UsageError
+from goodcall.outline.audit_findings import audit_findings
 from goodcall.outline.findings import text_findings
 from goodcall.outline.prose import outline_of, reason_to_leave
 from goodcall.outline.tree import Node

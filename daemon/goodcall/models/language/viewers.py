@@ -1,10 +1,11 @@
 """The one rule for who may see a turn. It holds for background calls, skills and MCP alike."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from goodcall.models.language import choice
 from goodcall.models.language.choice import Recipient
-from goodcall.privacy.places import Place
+from goodcall.privacy.places import Place, Places
 from goodcall.privacy.repo_rules import policy_for
 from goodcall.settings import ModelSettings, Settings
 
@@ -43,3 +44,8 @@ def may_see(
     if host is None or viewer.is_local or host in viewer.agreed_hosts:
         return True
     return host == viewer.own_host and choice.ran_on(viewer.recipient, host, provider)
+
+
+def may_see_folders(viewer: Viewer | None, settings: Settings, folders: Iterable[str | None]) -> bool:
+    """Tells whether a text that the user hands over from these folders may be shown to `viewer`."""
+    return all(may_see(viewer, settings, Places().find(folder)) for folder in folders)

@@ -7,10 +7,9 @@ import msgspec
 
 from goodcall.errors import GoodcallError
 from goodcall.models.jobs.model import ConversationModel
-from goodcall.models.language.viewers import may_see
+from goodcall.models.language.viewers import may_see_folders
 from goodcall.moments.lookup import find_session
 from goodcall.outline.tree import Node
-from goodcall.privacy.places import Places
 from goodcall.protocol.outlines import OUTLINE_SESSION, OUTLINE_TEXT, Outline, OutlineNode, SummaryParams, TextParams
 from goodcall.server.app import App
 from goodcall.server.caller import Caller
@@ -62,8 +61,7 @@ def outline_text(app: App, params: TextParams, caller: Caller) -> Outline:
 
 @guards(OUTLINE_TEXT)
 def text_for_an_agent(relay: Relay, params: TextParams, handle: Callable[[TextParams], Outline]) -> Outline:
-    viewer, settings = relay.sight.viewer, relay.space.config.current()
-    if not all(may_see(viewer, settings, Places().find(folder)) for folder in params.folders):
+    if not may_see_folders(relay.sight.viewer, relay.space.config.current(), params.folders):
         raise WithheldError("a repo rule keeps this folder's text from the model")
     return handle(params)
 

@@ -1,10 +1,9 @@
 """An audit's report in the finding-first preset."""
 
-from goodcall.client.audit import LAYER_NAMES
 from goodcall.outline.markers import CONCEPT
 from goodcall.outline.text_rules import text_problems
 from goodcall.outline.tree import Node, branch, explained, node
-from goodcall.protocol.audit_report import PassedRule
+from goodcall.protocol.audit_report import LAYER_NAMES, PassedRule
 from goodcall.terminal import counted
 
 _SPELLINGS = {"ci": "CI", "english": "English", "pr": "PR", "prs": "PRs", "ui": "UI"}
