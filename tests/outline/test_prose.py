@@ -176,12 +176,19 @@ def passed(key, rule, origin="catalogue"):
     return PassedRule(key=key, rule=rule, origin=origin, receipts=receipts, **facts)
 
 
+def test_a_label_is_not_split_off_inside_a_quotation():
+    text = "“One point: drop the retry”"
+    forest = repair([Node("concept", "Summary", (Node("part", text),))])
+    assert [each.text for each in walk(forest)] == ["Summary", "“One point…", text]
+
+
 def test_every_finding_is_headed_by_a_whole_phrase():
     rules = [passed(key, practice.rule) for key, practice in Catalogue().practices.items()]
+    rules.append(passed("run-tests", "Run the whole suite.", "own words"))
     rules.append(passed("own-1", "Keep the plan in the repository.", "own words"))
     titles = [finding.text for finding in repair(audit_findings(rules))]
     assert {"Update plan", "Use a branch", "Separate PRs"} < set(titles)
-    assert titles[-1] == "Definition of done"
+    assert titles[-2:] == ["Run tests", "Definition of done"]
     assert not [title for title in titles if "…" in title]
 
 
@@ -194,6 +201,7 @@ def test_every_finding_is_headed_by_a_whole_phrase():
         ("Restart the worker after each deploy", "Restart the worker"),
         ("Restart the worker after a deploy only if it hangs", "Restart the worker…"),
         ("Locks leak on exit, I suspect", "Locks leak…"),
+        ("“Stale caches and locks must go”", "“Stale caches…"),
         ("Screenshots under the quick start", "Screenshots…"),
     ],
 )

@@ -245,14 +245,14 @@ def decided(home, work):
 @pytest.mark.parametrize("question", ["Should the cache be Redis or in memory?", "Which cache should I use?"])
 def test_an_answer_and_the_agents_own_choice_are_decisions(home, work, question):
     work.agent(question).say("Redis").agent("I chose a 60 second TTL because prices change often.")
-    assert f"Asked “{question}”, the user answered “Redis”" in decided(home, work)
+    assert f"“Redis”: the user's answer to “{question}”" in decided(home, work)
     assert "I chose a 60 second TTL because prices change often." in decided(home, work)
 
 
 def test_an_option_picked_in_a_question_prompt_is_a_decision(home, work):
     questions = [{"question": "Which cache?", "options": [{"label": "Redis (Recommended)"}, {"label": "None"}]}]
     output = 'User has answered your questions: "Which cache?"="Redis (Recommended)". You can now continue.'
-    assert "the user answered “Redis”" in decided(home, work.tool("AskUserQuestion", output, questions=questions))
+    assert "“Redis”: the user's answer" in decided(home, work.tool("AskUserQuestion", output, questions=questions))
 
 
 @pytest.mark.parametrize(
@@ -331,3 +331,12 @@ def test_a_link_to_a_file_loses_its_address_and_a_path_in_brackets_stays(work):
 
 def test_a_rejected_plan_is_told_as_such(work):
     assert "plan not approved" in work.tool("ExitPlanMode", "no", plan="# Plan", failed=True).branches()["State"]
+
+
+def test_in_a_long_list_of_decisions_each_is_labelled_by_its_answer(work):
+    for number in range(6):
+        question = f"For cache {number}: which store should we use?"
+        questions = [{"question": question, "options": [{"label": f"Store {number}"}, {"label": "None"}]}]
+        work.tool("AskUserQuestion", f'"{question}"="Store {number}"', questions=questions)
+    outline = render(built_in([str(work.file)]), "block", 120)
+    assert "f. “Store 5”\n            ↪ the user's answer to “For cache 5: which store should we use?”" in outline

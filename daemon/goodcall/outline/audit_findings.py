@@ -1,11 +1,14 @@
 """An audit's report in the finding-first preset."""
 
+import re
+
 from goodcall.outline.markers import CONCEPT
 from goodcall.outline.text_rules import text_problems
 from goodcall.outline.tree import Node, branch, explained, node
 from goodcall.protocol.audit_report import LAYER_NAMES, PassedRule
 from goodcall.terminal import counted
 
+_PRACTICE_KEY = re.compile(r"(?!said-|model-)[a-z-]+")  # the user or a model may have worded a practice too
 _SPELLINGS = {"ci": "CI", "english": "English", "pr": "PR", "prs": "PRs", "ui": "UI"}
 # A catalogue key names its practice. These are the keys that are too long or too terse to head a finding.
 _TITLES = {
@@ -46,7 +49,7 @@ def _finding(rule: PassedRule) -> Node:
 
 def _title(rule: PassedRule) -> str:
     """The practice's name, else the layer's. A rule's first three words seldom make a phrase."""
-    if rule.origin == "catalogue":
+    if _PRACTICE_KEY.fullmatch(rule.key):
         name = _TITLES.get(rule.key) or " ".join(_SPELLINGS.get(word, word) for word in rule.key.split("-"))
         if not any(text_problems(CONCEPT, 0, name)):
             return name[0].upper() + name[1:]

@@ -64,7 +64,7 @@ def splits(text: str) -> Iterator[tuple[str, str]]:
         cuts += [(aside.start(), aside.start()) for aside in PARENTHESES.finditer(plain) if aside.end() == len(text)]
     for end, start in sorted(cuts)[:1]:
         head, tail = text[:end].rstrip(" ,"), text[start:].strip()
-        if head and tail and head.count('"') % 2 == 0 and head.count("(") == head.count(")"):
+        if head and tail and _is_whole(head) and not _ends_in_a_quotation(head):
             yield head, tail
 
 
@@ -84,7 +84,8 @@ def openings(text: str, most_words: int) -> Iterator[str]:
     }
     # Without its ellipsis a label reads as a claim, which a qualifier further on could make untrue.
     mark = "…" if HEDGE.search(text) or _QUALIFIER.search(text) else ""
-    yield from (label + mark for count, label in labels.items() if _ends_phrase(words, count))
+    phrases = (label for count, label in labels.items() if _ends_phrase(words, count))
+    yield from (label + ("…" if _ends_in_a_quotation(label) else mark) for label in phrases)
     yield from (label + "…" for label in labels.values())
 
 
@@ -107,7 +108,7 @@ def _subject(words: list[str]) -> Iterator[str]:
     verb = next((index for index, word in enumerate(words) if _PREDICATE.fullmatch(word)), 0)
     subject = " ".join(words[:verb])
     is_telling = " " in subject or not subject.isalpha() or subject[:1].isupper()
-    is_one_phrase = _is_whole(subject) and not re.search(r"[,.]( |$)", subject)
+    is_one_phrase = _is_whole(subject) and not _ends_in_a_quotation(subject) and not re.search(r"[,.]( |$)", subject)
     if subject and is_telling and is_one_phrase and not _NO_SUBJECT.search(subject):
         yield subject
 
@@ -116,6 +117,10 @@ def _ends_phrase(words: list[str], count: int) -> bool:
     if count == len(words):
         return True
     return count > 1 and (words[count - 1][-1] in ",:;." or bool(_STARTS_PHRASE.fullmatch(words[count])))
+
+
+def _ends_in_a_quotation(label: str) -> bool:
+    return label.count("“") > label.count("”")
 
 
 def _is_whole(label: str) -> bool:

@@ -97,8 +97,9 @@ def _worded(stance: Stance) -> str:
 
 
 def _answer(question: str, answer: str) -> str:
+    """The answer leads, since in a long list the opening words become the label."""
     asked, answered = cut_at_word(question, _LONGEST_QUESTION), cut_at_word(answer, _LONGEST_DECISION)
-    return f"Asked “{asked}”, the user answered “{answered}”"
+    return f"“{answered}”: the user's answer to “{asked}”"
 
 
 def _only_asks(words: str) -> bool:
