@@ -299,6 +299,15 @@ def test_a_summary_opens_with_what_the_session_was_about_and_says_what_it_may_mi
     assert opening.endswith(f"the user asked: “add a rate limit to the login route” {NO_MODEL_NOTE}")
 
 
+def test_a_session_that_begins_from_a_plan_is_about_that_plan(home):
+    work, plan = Work(home), "# Limit logins\n\n## Steps\n1. Add a token bucket\n2. Test it"
+    work.write(work.record("user", f"Implement the following plan:\n\n{plan}", planContent=plan))
+    assert work.branches()["Next"] == "Add a token bucket | Test it"
+    opening, *rest = work.edit("login.py").agent("Done.").say("commit it").branches()
+    assert opening == f"The session began from an approved plan: “Limit logins” {NO_MODEL_NOTE}"
+    assert "Next" not in rest
+
+
 def test_an_amend_and_a_new_title_replace_the_old(work):
     work.shell('git commit -am "Fix totl"', "[main 1a2b3c4] Fix totl")
     work.shell('git commit --amend -m "Fix total"', "[main 5d6e7f8] Fix total")

@@ -63,6 +63,10 @@ def last_plan(items: Sequence[Activity], last_edit: int) -> ToolCall | None:
     return None
 
 
+def plan_title(plan: ToolCall) -> str:
+    return cut_at_word(plan.text.strip().partition("\n")[0].lstrip("# "), 160)
+
+
 def _unanswered(items: Sequence[Activity]) -> str:
     """The user's last words, if the agent said nothing after them."""
     last = next((item for item in reversed(items) if isinstance(item, Turn | AgentText | ToolCall)), None)

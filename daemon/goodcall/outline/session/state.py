@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from goodcall.outline.markdown import ProseBlock, sentences
 from goodcall.outline.session.checks import last_test_run
-from goodcall.outline.session.open_work import last_plan
+from goodcall.outline.session.open_work import last_plan, plan_title
 from goodcall.outline.session.replies import as_sentence, closing_reply, cut_at_word
 from goodcall.outline.tree import Node, explained
 from goodcall.terminal import counted
@@ -47,7 +47,7 @@ def state(items: Sequence[Activity], repository: Repository, last_edit: int) -> 
         )
     if plan := last_plan(items, last_edit):
         status = _PLAN_STATUS[plan.ok]
-        yield explained("part", status, cut_at_word(plan.text.strip().partition("\n")[0].lstrip("# "), 160))
+        yield explained("part", status, plan_title(plan))
     yield from _ending(items)
 
 

@@ -11,7 +11,7 @@ from goodcall.outline.session.accounts import Accounts
 from goodcall.outline.session.changed import changed
 from goodcall.outline.session.decisions import Stances, decisions
 from goodcall.outline.session.edits import FileEdit, find_edits
-from goodcall.outline.session.open_work import next_steps, open_questions
+from goodcall.outline.session.open_work import next_steps, open_questions, plan_title
 from goodcall.outline.session.replies import cut_at_word, is_notice
 from goodcall.outline.session.state import state
 from goodcall.outline.tree import Node, branch, node
@@ -91,7 +91,8 @@ def _opening(items: Sequence[Activity]) -> str:
             work.setdefault(request, 0)
     most = max(work.values())
     if 3 * work.pop("") > most or not work:
-        return ""
+        plans = (it for it in items[:1] if isinstance(it, ToolCall) and it.kind == "plan" and it.ok)
+        return next((f"The session began from an approved plan: “{plan_title(plan)}”" for plan in plans), "")
     main = next(request for request, amount in work.items() if 3 * amount >= most)
     lead = "The user asked" if main == next(iter(work)) else "Along the way, the user asked"
     return f"{lead}: “{cut_at_word(main, _LONGEST_REQUEST)}”"

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Raw
 
 from goodcall.transcripts.cursor import RecordPlace
-from goodcall.transcripts.events import Event, PullRequest, ToolCall, ToolKind, block_events, option_labels
+from goodcall.transcripts.events import Event, PullRequest, ToolCall, ToolKind, block_events, option_labels, tool_call
 from goodcall.transcripts.hosts.base import ABSENT, Reader
 from goodcall.transcripts.hosts.claude_programs import is_observer_folder, is_opened_by_program
 from goodcall.transcripts.hosts.claude_queue import PromptQueue
@@ -153,6 +153,9 @@ class ClaudeCodeReader(Reader[_Record]):
             return
         if kind == "pr-link":
             yield PullRequest(as_text(record.get("prUrl")))
+        elif plan := as_text(record.get("planContent")):  # approved in an earlier session, whose context was cleared
+            call = tool_call(record.get("uuid"), "ExitPlanMode", {"plan": plan}, _TOOLS)
+            yield msgspec.structs.replace(call, ok=True)
         elif kind in ("user", "assistant"):
             yield from block_events(message.get("content"), _TOOLS, by_agent=kind == "assistant")
 
