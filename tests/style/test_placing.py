@@ -121,7 +121,7 @@ def test_a_rule_that_is_only_in_a_report_can_be_rejected_and_leaves_the_card(run
     run = audit(running)
     gone, kept = run["passed"]
     running.run("rules", "reject", gone["id"], check=0)
-    running.run("audit", "card", check=0)
+    assert [it["decision"] for it in running.json("audit", "card")[0]["passed"]] == ["reject", None]
     for card in (Path(file).read_text() for file in run["card_files"]):
         assert gone["rule"] not in card and kept["rule"] in card
 

@@ -12,7 +12,7 @@ from goodcall.errors import GoodcallError, StoreError, UsageError
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.audit_report import RUN_VERSION, Run
 from goodcall.store.files import explaining, read_bytes, rewrite
-from goodcall.style.ledger_events import Extent, coverings, decisions_on
+from goodcall.style.ledger_events import Extent, coverings, decisions_on, rejections
 
 KEPT_RUNS = 5
 
@@ -83,8 +83,9 @@ def is_withdrawn(space: Workspace, saved: SavedRun) -> bool:
 
 def bring_up_to_date(space: Workspace, run: Run) -> None:
     decisions = decisions_on(space.ledger, run.run)
+    rejected = rejections(space.ledger)  # `goodcall rules` rejects too, outside any run
     for item in run.numbered:
-        item.decision = decisions.get(item.id)
+        item.decision = "reject" if item.id in rejected else decisions.get(item.id)
     run.covered = run.run in coverings(space.ledger)
     for receipt in run.receipts:
         indexed = space.turns.get(receipt.turn_id)

@@ -18,7 +18,7 @@ _DETAILS = ("<!-- goodcall", "**Why:**", "- [")
 def offer_promotion(preview: Callable[[], list[FileChange]]) -> None:
     """For beside a question, which the user can still answer in another way if promoting would fail."""
     try:
-        show_changes(preview())
+        show_changes(preview(), "Promoting would make this change:")
     except DaemonError as error:
         write(f"Promoting would fail: {error}")
 
