@@ -1,12 +1,10 @@
 """What mining finds: rules with their receipts, and what fell short of being one."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 import msgspec
 
 from goodcall.protocol.audit_report import Confidence, Layer, Origin, Receipt
-
-LAYERS: tuple[Layer, ...] = get_args(Layer)
 
 DropCode = Literal[
     "single_session",

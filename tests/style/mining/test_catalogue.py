@@ -1,6 +1,8 @@
+from typing import get_args
+
 import pytest
 
-from goodcall.style.findings import LAYERS
+from goodcall.protocol.audit_report import LAYER_NAMES, Layer
 from goodcall.style.mining.catalogue import Catalogue
 from goodcall.style.receipts.claims import overclaim
 
@@ -8,7 +10,7 @@ PRACTICES = Catalogue().practices
 
 
 def test_every_layer_has_practices_with_distinct_wordings():
-    assert {practice.layer for practice in PRACTICES.values()} == set(LAYERS)
+    assert {practice.layer for practice in PRACTICES.values()} == set(get_args(Layer)) == set(LAYER_NAMES)
     assert len({practice.rule for practice in PRACTICES.values()}) == len(PRACTICES)
 
 

@@ -2,11 +2,11 @@
 
 import contextlib
 import shutil
-import sys
 import textwrap
 from collections.abc import Callable, Iterator
 
 from goodcall.console.output import say
+from goodcall.console.status_line import status_line
 from goodcall.protocol.calls import call
 from goodcall.protocol.judging import JudgingSummary
 from goodcall.protocol.model import MODEL_HISTORY, HistoryParams, Spending, WordEvent
@@ -48,18 +48,12 @@ def judge_history(*, days: int | None, limit: int) -> None:
 def progress_line() -> Iterator[Callable[[WordEvent], None]]:
     """One line on a terminal, which each event replaces."""
 
-    def draw(text: str) -> None:
-        if sys.stderr.isatty():
-            print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
-
     def on_event(event: WordEvent) -> None:
         done, total = event.progress.done, event.progress.total
-        draw(f"Asking the model [{'#' * (_BAR * done // max(total, 1)):{_BAR}}] {done:,} of {total:,} done")
+        draw(f"Asking the model [{'#' * (_BAR * done // max(total, 1)):.<{_BAR}}] {done:,} of {total:,} done")
 
-    try:
+    with status_line() as draw:
         yield on_event
-    finally:
-        draw("")
 
 
 def _show_found(found: JudgingSummary) -> None:

@@ -2,8 +2,6 @@
 
 import argparse
 import contextlib
-import shutil
-import sys
 from collections.abc import Callable, Iterator
 
 from msgspec.structs import asdict
@@ -16,6 +14,7 @@ from goodcall.client.audit.report_view import how_to_decide, show_report
 from goodcall.client.folders import absolute, working_folder
 from goodcall.console.output import print_json, report, say, warn
 from goodcall.console.prompts import has_terminal
+from goodcall.console.status_line import status_line
 from goodcall.errors import EXIT_DAMAGED_INPUT, EXIT_OK, UsageError
 from goodcall.protocol.audit import (
     AUDIT_CARD,
@@ -38,7 +37,7 @@ from goodcall.protocol.audit import (
 from goodcall.protocol.audit_report import Decision, Target
 from goodcall.protocol.calls import call, typed
 from goodcall.protocol.connection import DaemonError, answers_as_model
-from goodcall.terminal import counted, one_line
+from goodcall.terminal import counted
 
 
 def audit(args: argparse.Namespace) -> int:
@@ -165,18 +164,10 @@ def _decide(run: Report, target: Target | None, can_ask: bool) -> None:
 def _progress() -> Iterator[Callable[[AuditEvent], None]]:
     """One line on a terminal, which each step replaces. A script is told only what the model will cost."""
 
-    def draw(text: str) -> None:
-        if sys.stderr.isatty():
-            print(
-                f"\r\x1b[K{one_line(text, shutil.get_terminal_size().columns - 1)}", end="", file=sys.stderr, flush=True
-            )
-
     def on_event(event: AuditEvent) -> None:
         draw(event.progress or "")
         if cost := event.model:
             warn(f"sending to {cost.name}: {cost.estimate}")
 
-    try:
+    with status_line() as draw:
         yield on_event
-    finally:
-        draw("")
