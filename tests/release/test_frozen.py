@@ -50,6 +50,20 @@ def test_a_released_backup_and_ledger_rebuild_the_database(sample, home):
     assert [item["id"] for item in home.call("queue")] == [item["id"] for item in replies["queue"]["result"]]
 
 
+@pytest.mark.parametrize("sample", SAMPLES[1:], ids=lambda path: path.name)  # 1.0 made no archive
+def test_a_released_archive_restores_its_entries_and_its_queue(sample, running):
+    running.shared_config.write_bytes((sample / "home/.agents/judgment-evidence.toml").read_bytes())
+
+    restored = running.call("restore", file=str(sample / "backup.zip"))
+
+    exchanges = json_lines((sample / "socket.jsonl").read_text("utf-8"))
+    replies = {exchange["request"]["method"]: exchange["reply"].get("result") for exchange in exchanges}
+    assert restored["turns"] == running.caught_up()["counts"]["turns"] == replies["status"]["counts"]["turns"]
+    assert running.entries() == json_lines((sample / "home/.agents/judgment-evidence.jsonl").read_text("utf-8"))
+    assert [item["id"] for item in running.call("queue")] == [item["id"] for item in replies["queue"]]
+    assert running.call("audit_last")["run"] == replies["audit_last"]["run"]
+
+
 def test_an_audit_of_the_first_release_is_shown_as_it_was_and_its_card_can_be_drawn_again(home):
     thaw(SAMPLES[0], home, "state.db")
     run = home.call("audit_last")
