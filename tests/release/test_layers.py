@@ -1,6 +1,7 @@
 """Imports point one way, as docs/architecture.md lays them out."""
 
 import ast
+import re
 from pathlib import Path
 
 import goodcall
@@ -47,3 +48,16 @@ def test_a_package_imports_only_from_those_below_it():
         if part in packages and part != own and depth(part) <= depth(own)
     ]
     assert upward == []
+
+
+def files_that_call(pattern):
+    return {str(it.relative_to(PACKAGE)) for it in PACKAGE.rglob("*.py") if re.search(pattern, it.read_text("utf-8"))}
+
+
+def test_only_the_moments_package_changes_a_moment():
+    changing = files_that_call(r"moments\.(?:save|remove)\(|(?:INTO|UPDATE|DELETE FROM) moments\b")
+    assert {file for file in changing if not file.startswith("moments/")} == {"store/schema.py"}  # its migrations
+
+
+def test_only_publish_and_a_restored_backup_add_lines_to_the_stores():
+    assert files_that_call(r"\b(?:main|sidecar)\.add\(") == {"moments/publish.py", "transfer/restore.py"}

@@ -1,6 +1,6 @@
 import pytest
 
-from goodcall.capture.screen import Screen
+from goodcall.capture.screen.screen import Screen
 from goodcall.models.encoder_files import SHA256, encoder_folder, encoder_present
 
 FETCHED = encoder_folder() if encoder_present() else None  # looked up before tests move HOME

@@ -8,8 +8,8 @@ import time
 import numpy as np
 import pytest
 
-from goodcall.capture.screen import Screen
 from goodcall.capture.screen.model import WEIGHTS
+from goodcall.capture.screen.screen import Screen
 from goodcall.models.child import Child, ChildError
 from goodcall.turn import AgentMove, Turn
 
@@ -198,7 +198,7 @@ def test_an_encoder_fetched_later_is_used(real_encoder, cache_files):
 def test_the_calling_process_loads_nothing_heavy():
     code = """
 import sys
-from goodcall.capture.screen import Screen
+from goodcall.capture.screen.screen import Screen
 from goodcall.turn import Turn
 with Screen() as screen:
     screen.assess([Turn(id="", host="", session="", file="", line=1, ts="", text="why not reuse the old parser?")])

@@ -19,7 +19,8 @@ from goodcall.capture.capture import Capture
 from goodcall.capture.judge.intake import Intake
 from goodcall.capture.judge.judge import Judge
 from goodcall.capture.judge.prompt import Judgment, shown_words
-from goodcall.capture.screen import Screen, ScreenPool
+from goodcall.capture.screen.pool import ScreenPool
+from goodcall.capture.screen.screen import Screen
 from goodcall.capture.screening import Screening
 from goodcall.capture.sweep import end_quiet_sessions
 from goodcall.config import LiveConfig

@@ -9,7 +9,7 @@ from goodcall.moments.drafting import is_anonymized
 from goodcall.moments.entries import as_stored
 from goodcall.moments.judgment import Category
 from goodcall.moments.moment import Moment
-from goodcall.moments.publish import publish
+from goodcall.moments.publish import make_due, publish
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.repo_rules import policy_for
 
@@ -68,5 +68,5 @@ class Capture:
     def restore(self, missing: Iterable[Moment]) -> None:
         """Writes again the lines that these moments have lost."""
         for moment in missing:
-            self._space.moments.save(moment.made_due())
+            make_due(self._space, moment)
             self.write(moment.id)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from goodcall.capture.screen import Screen
+from goodcall.capture.screen.screen import Screen
 from goodcall.capture.second_look import second_look
 from goodcall.job_mark import is_job_traffic
 from goodcall.moments.drafting import draft

@@ -8,9 +8,10 @@ import structlog
 
 from goodcall import clock
 from goodcall.capture.judge.intake import Intake, overruled
-from goodcall.capture.screen import Screen, ScreenPool
-from goodcall.capture.verdict_to_moment import moment_for, raise_verdict
+from goodcall.capture.screen.pool import ScreenPool
+from goodcall.capture.screen.screen import Screen
 from goodcall.job_mark import is_job_traffic
+from goodcall.moments.detected import add, doubt, moment_for, raise_verdict, withdraw
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.moment import Moment
 from goodcall.moments.resends import NEAR, among_repeats, rank
@@ -92,8 +93,8 @@ class Screening:
             else:
                 moment = self._first_moment(item, assessment)
                 self._intake.admit(item, assessment)
-                if moment and space.is_undecided(moment.id):
-                    space.moments.save(moment)
+                if moment:
+                    add(space, moment)
 
     def _among_repeats(self, turn: Turn, own: Assessment) -> Assessment:
         """The turn's assessment beside its session's other moments. Those that it outdoes are lowered or removed."""
@@ -105,10 +106,10 @@ class Screening:
             if moment and moment.is_captured and left.verdict == "none":  # it stands, so this one cannot
                 return Assessment("none", own.category, own.score)
             if left.verdict == "none":
-                space.moments.remove(other.id)
+                withdraw(space, other.id)
                 self._intake.worklist.withdraw(other.id)
             elif moment:
-                space.moments.save(moment.doubted())
+                doubt(space, moment)
         return among_repeats(turn, own, others)
 
     def _first_moment(self, item: IndexedTurn, assessment: Assessment) -> Moment | None:

@@ -5,7 +5,7 @@ import time
 from goodcall import clock
 from goodcall.capture.judge.verdicts import ModelVerdicts
 from goodcall.capture.second_look import second_look
-from goodcall.capture.verdict_to_moment import raise_verdict
+from goodcall.moments.detected import raise_verdict
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.settling import settle
 from goodcall.moments.workspace import Workspace

@@ -104,6 +104,14 @@ class Moment:
         """A candidate is filed under "other" unless it is promoted."""
         return "other" if self.state == "candidate" else self.category
 
+    def may_be_reworded(self, *, on_request: bool) -> bool:
+        """Whether a model may replace its wording. What the user has written, or has seen and kept, is theirs."""
+        if self.wording is None:
+            return True
+        if on_request:
+            return self.phase != "closed" and self.writer != "user"
+        return self.is_open and self.writer == "built-in"
+
     def raised(self, category: Category, *, at_once: bool = False) -> Self:
         """Returns it as confirmed by the screen, a reply or a model, unless it is captured, rejected or decided."""
         if self.is_captured:
@@ -115,6 +123,10 @@ class Moment:
     def rescored(self, score: float) -> Self:
         """The screen has seen more, such as the reply. A capture keeps the score in its sidecar line."""
         return self if self.is_captured else replace(self, score=score)
+
+    def ranked(self, score: float) -> Self:
+        """A model has confirmed it, and said how strongly."""
+        return replace(self, score=score)
 
     def doubted(self) -> Self:
         """What was only suggested turns out to repeat another capture."""
@@ -147,6 +159,9 @@ class Moment:
     def titled(self, title: str | None) -> Self:
         """Returns it with a model's title, redacted and cut. One that is missing or too short changes nothing."""
         return replace(self, model_title=given_title(title) or self.model_title)
+
+    def untitled(self) -> Self:
+        return replace(self, model_title=None)
 
     def worded(self, wording: Wording, writer: Writer | None) -> Self:
         return replace(self, wording=wording, writer=writer)

@@ -59,6 +59,11 @@ def with_missing_lines(space: Workspace) -> list[Moment]:
         ]
 
 
+def make_due(space: Workspace, moment: Moment) -> None:
+    """Has whichever of its lines is missing written again."""
+    space.moments.save(moment.made_due())
+
+
 def _change(space: Workspace, moment: Moment, old: Record | None, *, reworded: bool) -> _Change:
     if old and not reworded:
         return _Change(moment, old, old | {"category": moment.category})

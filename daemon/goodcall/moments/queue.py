@@ -1,7 +1,7 @@
 """The table of moments, and the questions that are asked of it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
@@ -43,6 +43,14 @@ class MomentQueue:
 
     def remove(self, id: str) -> None:
         self._db.run("DELETE FROM moments WHERE id = ?", id)
+
+    def scrub(self, id: str, *, title: Callable[[str], str], wording: Callable[[str], str]) -> None:
+        """Passes a moment's title, and each field of its wording, through a redaction."""
+        if moment := self.get(id):
+            if moment.wording:
+                fields = (text and wording(text) for text in msgspec.structs.astuple(moment.wording))
+                moment = moment.worded(Wording(*fields), moment.writer)
+            self.save(moment.titled(moment.model_title and title(moment.model_title)))
 
     def erase_model_text(self, ids: Iterable[str]) -> None:
         """Deletes a model's titles for these moments, and every refused answer, which may quote any turn."""

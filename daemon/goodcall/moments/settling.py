@@ -1,12 +1,14 @@
 """Carries out the decisions that the ledger records. Every step can be repeated, so a crash only delays them."""
 
-from goodcall.moments.decisions import Settle, Unsettled
+from goodcall.moments.decisions import Keep, Settle, Unsettled
 from goodcall.moments.drafting import draft_within
 from goodcall.moments.entries import as_stored
+from goodcall.moments.judgment import Assessment, Category, Wording
 from goodcall.moments.moment import Moment
 from goodcall.moments.publish import publish
 from goodcall.moments.workspace import Workspace
 from goodcall.store.jsonl import Record
+from goodcall.store.turn_index import IndexedTurn
 
 
 def settle(space: Workspace) -> None:
@@ -32,20 +34,18 @@ def settle(space: Workspace) -> None:
         decisions.record(Settle())
 
 
-def restore_decisions(space: Workspace) -> None:
-    """Brings a rebuilt database up to date with the ledger, or one that lost its last commits with the power."""
-    decisions = space.decisions
-    with space.db.transaction():
-        for id, phase in space.moments.unclosed_phases().items():
-            is_behind = id in decisions.closed or (id in decisions.kept and phase != "kept")
-            if id in decisions.dropped:
-                space.moments.remove(id)
-            elif is_behind and (moment := space.moments.get(id)):
-                if moment.is_captured and moment.wording and id in decisions.edited:
-                    moment = moment.worded(moment.wording, "user")
-                # A capture's category is its line's, which may have been edited since the keep.
-                moment = moment.kept(moment.category if moment.is_captured else decisions.kept.get(id))
-                space.moments.save(moment.closed() if id in decisions.closed else moment)
+def keep_turn(space: Workspace, item: IndexedTurn, category: Category, score: float) -> None:
+    """Keeps a turn at the user's word, whether or not the screen found it. The caller holds the stores' lock."""
+    id = item.turn.id
+    space.moments.save(space.moments.get(id) or Moment.found(item, Assessment("review", category, score)))
+    space.decisions.record(Keep([id], {id: category}))
+    settle(space)
+
+
+def hold_edit(space: Workspace, id: str, wording: Wording) -> None:
+    """Stores the user's wording until their edit is settled, since the ledger holds no text."""
+    if moment := space.moments.get(id):
+        space.moments.save(moment.worded(wording, "user"))
 
 
 def _as_kept(space: Workspace, moment: Moment, line: Record | None, unsettled: Unsettled) -> Moment:

@@ -10,7 +10,7 @@ from goodcall.moments.entries import as_stored
 from goodcall.moments.judgment import CATEGORIES, Category
 from goodcall.moments.lookup import find_moment
 from goodcall.moments.moment import Moment
-from goodcall.moments.settling import settle
+from goodcall.moments.settling import hold_edit, settle
 from goodcall.moments.workspace import Workspace
 from goodcall.protocol.review import Finished, RepoAnswer
 from goodcall.review.editing import edited
@@ -113,10 +113,9 @@ class Actions:
         space, record = self._space, self._space.decisions.record
         for name, rule in self.rules.items():
             set_rule(space.locations, rule, [name])
-        # The ledger holds no text, so an edit's words wait in the database.
         for id in self.reworded & self.kept.keys():
-            if (before := space.moments.get(id)) and (wording := self.kept[id].wording):
-                space.moments.save(before.worded(wording, "user"))
+            if wording := self.kept[id].wording:
+                hold_edit(space, id, wording)
         if self.reworded:
             record(Edit(sorted(self.reworded)))
         if self.plain:

@@ -1,10 +1,10 @@
 """Capturing a turn that the screen missed."""
 
 from goodcall.errors import UsageError
-from goodcall.moments.decisions import Keep, RefusedError
+from goodcall.moments.decisions import RefusedError
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.moment import Moment
-from goodcall.moments.settling import settle
+from goodcall.moments.settling import keep_turn, settle
 from goodcall.moments.workspace import Workspace
 from goodcall.review.actions import checked_category
 from goodcall.store.turn_index import IndexedTurn
@@ -28,9 +28,7 @@ def mark(space: Workspace, id: str, category: str | None) -> Moment:
             raise RefusedError(f"that turn is captured already, as {id[:8]}")
         screened = space.assessment(id) or Assessment("none")
         chosen = checked_category(category or (old or screened).category)
-        space.moments.save(old or Moment.found(item, Assessment("review", chosen, screened.score)))
-        space.decisions.record(Keep([id], {id: chosen}))
-        settle(space)
+        keep_turn(space, item, chosen, screened.score)
         kept = space.moments.get(id)
         assert kept is not None
         return kept

@@ -9,7 +9,8 @@ from goodcall.capture.capture import Capture
 from goodcall.capture.judge.conversation import ConversationJudge
 from goodcall.capture.judge.intake import Intake
 from goodcall.capture.judge.judge import Judge
-from goodcall.capture.screen import Screen, ScreenPool
+from goodcall.capture.screen.pool import ScreenPool
+from goodcall.capture.screen.screen import Screen
 from goodcall.capture.screening import Screening
 from goodcall.errors import GoodcallError
 from goodcall.evidence.search.requests import WORKER, Ranked

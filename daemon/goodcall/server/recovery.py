@@ -12,10 +12,8 @@ from goodcall.config import LiveConfig
 from goodcall.errors import GoodcallError, StoreError
 from goodcall.evidence.forget import finish_forgetting
 from goodcall.locations import Locations
-from goodcall.moments.drafting import draft
-from goodcall.moments.entries import moment_from_lines
-from goodcall.moments.moment import Moment
-from goodcall.moments.settling import restore_decisions, settle
+from goodcall.moments.restoring import restore_captures, restore_decisions
+from goodcall.moments.settling import settle
 from goodcall.moments.workspace import Workspace
 from goodcall.server.upgrades import run_upgrades
 from goodcall.store.backup import salvage_turns
@@ -102,15 +100,9 @@ def _move_files(database: Path, target: Path | None) -> None:
 
 def _rebuild(space: Workspace) -> None:
     """The transcripts supply the rest: with no checkpoints, each is read again."""
-    consent = space.consent
     with space.db.transaction():
         space.admission.take_back(_salvaged_turns(space), stored_here=True)
-        main, sidecar = space.stores.main.entries(), space.stores.sidecar.entries()
-        found = (moment_from_lines(line, main.get(id)) for id, line in sidecar.items())
-        moments = {moment.id: moment for moment in found if moment and moment.id not in space.decisions.dropped}
-        turns = (IndexedTurn(it.turn, it.place, consent.is_live(it.turn.ts, it.turn.host)) for it in moments.values())
-        for id in space.admission.take_back(turns, stored_here=True):
-            space.moments.save(_resumed(moments[id], space))
+        restore_captures(space)
         space.db.set_fact("built", clock.stamp())
 
 
@@ -123,11 +115,3 @@ def _salvaged_turns(space: Workspace) -> Iterator[IndexedTurn]:
 
     yield from salvage_turns(space.locations.corrupt_database, lambda why: log.info("partly_salvaged", reason=why))
     yield from salvage_turns(space.locations.index_backup, report)
-
-
-def _resumed(moment: Moment, space: Workspace) -> Moment:
-    """A sidecar line without its main line may be what a crash between the two appends left."""
-    if moment.wording or moment.id in space.decisions.closed:
-        return moment
-    wording = draft(moment.turn, moment.place, space.config.current())
-    return moment.worded(wording, "built-in").made_due() if wording else moment

@@ -14,7 +14,6 @@ import structlog
 
 from goodcall import clock
 from goodcall.moments.gates import FIELD_LIMITS
-from goodcall.moments.judgment import Wording
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.redaction import redact_turn, redact_with_spans
 from goodcall.privacy.scrubbing import Scrubber
@@ -130,12 +129,9 @@ def _next_revision(line: Record, latest: Record, scrubbers: dict[str, Scrubber])
 
 def _clean_moments(space: Workspace, scrubbers: dict[str, Scrubber], entries: set[str]) -> None:
     with space.db.transaction():
-        for moment in filter(None, map(space.moments.get, entries.union(scrubbers))):
-            scrubber = scrubbers.get(moment.id) or Scrubber(())
-            if moment.wording:
-                wording = _changed(msgspec.to_builtins(moment.wording), scrubber.shareable)
-                moment = moment.worded(msgspec.convert(wording, Wording), moment.writer)
-            space.moments.save(moment.titled(moment.model_title and scrubber.private(moment.model_title)))
+        for id in entries.union(scrubbers):
+            scrubber = scrubbers.get(id) or Scrubber(())
+            space.moments.scrub(id, title=scrubber.private, wording=scrubber.shareable)
 
 
 def _our_files(space: Workspace, scrubber: Scrubber) -> Iterable[tuple[Path, _Change]]:

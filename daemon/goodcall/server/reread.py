@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import structlog
 
 from goodcall.errors import GoodcallError
+from goodcall.moments.detected import withdraw
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.redaction import redact_turn
 from goodcall.server.stepwise import Stepwise
@@ -66,7 +67,7 @@ class Rereader:
         rescreen = turn.own_words != stored.own_words and not (moment and moment.is_captured)
         space.turns.revise(stored.id, turn, rescreen=rescreen)
         if rescreen:
-            space.moments.remove(stored.id)
+            withdraw(space, stored.id)
 
     def _remove(self, turns: list[Turn]) -> None:
         """What the user has kept stays. So does every line in the stores, which only the user may remove."""

@@ -1,6 +1,5 @@
 """Merges an archive into this machine's state. Every step can be repeated, so after a crash it is simply run again."""
 
-import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,10 +10,11 @@ from goodcall.evidence.forget_plan import audit_quotes
 from goodcall.locations import Locations
 from goodcall.markup import unescaped
 from goodcall.moments.agent_text import SIDECAR_FIELDS, without_agent_text
-from goodcall.moments.entries import as_stored, moment_from_lines
+from goodcall.moments.entries import moment_from_lines
 from goodcall.moments.moment import Moment
 from goodcall.moments.outcome_copies import without_outcome
-from goodcall.moments.settling import restore_decisions, settle
+from goodcall.moments.restoring import restore_decisions, restore_from_backup
+from goodcall.moments.settling import settle
 from goodcall.moments.workspace import Workspace
 from goodcall.privacy.quotations import Passages
 from goodcall.protocol.transfer import Restored
@@ -147,13 +147,7 @@ class _Merge:
                 yield IndexedTurn(turn, item.place, live=False)
 
     def _merge_moment(self, theirs: Moment, line: Record | None) -> None:
-        """Ours stands, unless theirs is further along."""
-        ours = self._space.moments.get(theirs.id)
-        if theirs.id in self._after_refused:
-            theirs = dataclasses.replace(theirs, model_title=None)
-        is_further = theirs.is_captured or theirs.writer == "model"
-        merged = theirs if ours is None or (is_further and not ours.is_captured) else ours
-        self._space.moments.save(as_stored(merged, line) if merged.is_captured else merged)
+        restore_from_backup(self._space, theirs.untitled() if theirs.id in self._after_refused else theirs, line)
 
 
 def _replaced(line: Record, ours: dict[str, Record], theirs: dict[str, Record]) -> Record | None:

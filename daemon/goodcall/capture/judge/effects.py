@@ -1,28 +1,16 @@
 """What a checked answer changes, given what the user has done meanwhile. The caller holds the stores' lock."""
 
-import dataclasses
-
 from goodcall.capture.judge.checks import Checked
 from goodcall.capture.judge.intake import Intake, overruled
 from goodcall.capture.judge.verdicts import ModelVerdict
 from goodcall.capture.judge.worklist import Job, WorkResult
-from goodcall.capture.verdict_to_moment import moment_for
-from goodcall.moments.entries import as_stored
+from goodcall.moments.detected import moment_for
+from goodcall.moments.judged import requeue, revise
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.moment import Moment
-from goodcall.moments.publish import publish
 from goodcall.moments.workspace import Workspace
 
 _CONFIRMED_SCORE = 0.9
-
-
-def may_reword(moment: Moment, *, on_request: bool) -> bool:
-    """Whether a model may replace its wording. What the user has written, or has seen and kept, is theirs."""
-    if moment.wording is None:
-        return True
-    if on_request:
-        return moment.phase != "closed" and moment.writer != "user"
-    return moment.is_open and moment.writer == "built-in"
 
 
 class Effects:
@@ -63,59 +51,40 @@ class Effects:
             return
         assessment = overruled(self._screened(job), verdict)
         new = moment_for(job.item, assessment, space.config.current(), automatic=verdict.automatic)
-        if new is None:
-            space.moments.remove(job.id)
-            return
-        if checked.wording:
+        if new and checked.wording:
             new = new.worded(checked.wording, "model")
-        elif old and old.wording and verdict.verdict != "none":
+        elif new and old and old.wording and verdict.verdict != "none":
             new = new.worded(old.wording, old.writer)
-        new = self._described(new, checked)
-        space.moments.save(dataclasses.replace(new, found_at=old.found_at) if old else new)
+        requeue(space, job.id, new and self._described(new, checked))
 
     def _screened(self, job: Job) -> Assessment:
         return self._space.assessment(job.id) or Assessment("none")
 
     def _revise(self, moment: Moment, checked: Checked) -> None:
-        if not may_reword(moment, on_request=False):
+        if not moment.may_be_reworded(on_request=False):
             return
         if checked.wording:
             category = checked.category if moment.is_open and checked.category != "other" else moment.category
             worded = moment.reinstated().filed_under(category).worded(checked.wording, "model")
-            self._replace(moment, self._described(worded, checked))
+            revise(self._space, moment, self._described(worded, checked))
         elif checked.verdict == "none" and moment.is_open and not self._is_the_users(moment):
-            self._replace(moment, moment.rejected())
+            revise(self._space, moment, moment.rejected())
         elif checked.verdict == "confirmed" or checked.title:
             standing = moment.reinstated() if checked.verdict == "confirmed" else moment
-            self._replace(moment, self._described(standing, checked))
+            revise(self._space, moment, self._described(standing, checked))
 
     def _described(self, moment: Moment, checked: Checked) -> Moment:
         """Takes the model's title. What it confirms ranks by its strength, and then by the screen's score."""
-        titled = moment.titled(checked.title) if checked.title else moment
+        titled = moment.titled(checked.title)
         if checked.verdict != "confirmed":
             return titled
         screened = self._space.assessment(moment.id) or Assessment("none")
-        return dataclasses.replace(titled, score=_CONFIRMED_SCORE + (checked.strength + screened.score) / 40)
+        return titled.ranked(_CONFIRMED_SCORE + (checked.strength + screened.score) / 40)
 
     def _word(self, moment: Moment | None, checked: Checked) -> WorkResult:
-        if moment is None or not may_reword(moment, on_request=True):
+        if moment is None or not moment.may_be_reworded(on_request=True):
             return "unchanged"
         if checked.wording is None:
             return "refused" if checked.correction else "no_reason"
-        is_replaced = self._replace(
-            moment, self._described(moment.reinstated().worded(checked.wording, "model"), checked)
-        )
-        return "worded" if is_replaced else "unchanged"
-
-    def _replace(self, old: Moment, new: Moment) -> bool:
-        """Replaces the moment. Returns False if its main line was edited by hand or worded elsewhere, which stands."""
-        space = self._space
-        line = space.stores.main.entries_for([old.id]).get(old.id)
-        if line and (stored := as_stored(old, line)) != old:
-            space.moments.save(dataclasses.replace(stored, writer=None))
-            return False
-        if line and new.is_captured:
-            publish(space, [new], reworded=[new.id])
-        else:
-            space.moments.save(new.made_due())  # so that a first main line is announced
-        return True
+        worded = self._described(moment.reinstated().worded(checked.wording, "model"), checked)
+        return "worded" if revise(self._space, moment, worded) else "unchanged"

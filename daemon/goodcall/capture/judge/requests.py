@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import msgspec
 
 from goodcall import clock
-from goodcall.capture.judge.effects import may_reword
 from goodcall.capture.judge.judge import Judge
 from goodcall.capture.judge.worklist import Job, Task
 from goodcall.moments.lookup import find_moment, find_turn
@@ -29,7 +28,7 @@ def to_word(space: Workspace, judge: Judge, ids: Sequence[str]) -> ChosenJobs:
         moments = [moment for id in named if (moment := space.moments.get(id))]
     else:
         moments = space.moments.unworded()
-    unchanged = [moment.id for moment in moments if not may_reword(moment, on_request=True)]
+    unchanged = [moment.id for moment in moments if not moment.may_be_reworded(on_request=True)]
     items = [item for moment in moments if moment.id not in unchanged and (item := space.turns.get(moment.id))]
     return msgspec.structs.replace(_sendable(judge, items, "word"), unchanged=unchanged)
 

@@ -31,7 +31,7 @@ class AnswerSource:
 class Settler:
     def __init__(self, space: Workspace, intake: Intake, capture: Capture) -> None:
         self._space, self._intake, self._capture = space, intake, capture
-        self._outcomes = Effects(space, intake)
+        self._effects = Effects(space, intake)
 
     def settle(self, job: Job, entry: TurnToJudge, judgment: Judgment, batch: JobBatch, source: AnswerSource) -> bool:
         """Checks and applies one judgment, under today's rules and decisions. False if it was no longer wanted."""
@@ -48,7 +48,7 @@ class Settler:
                 if self._may_still_show(batch, source.sight):
                     worklist.ask_again(job, msgspec.structs.replace(checked.correction, viewer=source.sight.title))
                 return True
-            outcome = self._outcomes.apply(job, checked, trusted=source.is_trusted, saw_reply=bool(entry.turn.reply))
+            outcome = self._effects.apply(job, checked, trusted=source.is_trusted, saw_reply=bool(entry.turn.reply))
             try:
                 self._capture.write(job.id)
             finally:

@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from goodcall.moments.judgment import Category
+from goodcall.moments.restoring import restore_rejections
 from goodcall.moments.workspace import Workspace
 from goodcall.store.files import append_line
 from goodcall.store.jsonl import read_records
@@ -25,11 +26,11 @@ class ModelVerdict:
 
 class ModelVerdicts:
     def __init__(self, space: Workspace) -> None:
-        self._moments, self._db = space.moments, space.db
+        self._space, self._db = space, space.db
         self._path = space.locations.model_verdicts
 
     def restore(self) -> None:
-        """Fills a new database from the file. The stores do not say which captures were rejected, so this does."""
+        """Fills a new database from the file."""
         if self._db.fact(_LOADED):
             return
         with self._db.transaction():
@@ -38,10 +39,8 @@ class ModelVerdicts:
                     self._index(msgspec.convert(record, ModelVerdict))
                 except msgspec.ValidationError:
                     continue  # a torn line costs one repeated question
-            for (id,) in self._db.rows("SELECT id FROM model_verdicts WHERE verdict = 'none'"):
-                # Wording that is not due has a main line, which the user or another machine wrote.
-                if (moment := self._moments.get(id)) and (moment.due or not moment.wording):
-                    self._moments.save(moment.rejected())
+            rejected = self._db.rows("SELECT id FROM model_verdicts WHERE verdict = 'none'")
+            restore_rejections(self._space, (id for (id,) in rejected))
             self._db.set_fact(_LOADED, "yes")
 
     def get(self, id: str) -> ModelVerdict | None:

@@ -1,4 +1,4 @@
-"""From a verdict on a turn to its moment."""
+"""What the screen's verdict on a turn does to its moment."""
 
 from goodcall.moments.drafting import draft
 from goodcall.moments.judgment import Assessment
@@ -18,6 +18,23 @@ def moment_for(
     moment = Moment.found(item, assessment, at_once=automatic and _needs_no_review(item, settings))
     wording = draft(item.turn, item.place, settings)
     return moment.worded(wording, "built-in") if wording else moment
+
+
+def add(space: Workspace, moment: Moment) -> None:
+    """Stores a new moment, unless its turn has one or the user has turned one down."""
+    if space.is_undecided(moment.id):
+        space.moments.save(moment)
+
+
+def doubt(space: Workspace, moment: Moment) -> None:
+    """Lowers a suggestion that repeats a better moment."""
+    space.moments.save(moment.doubted())
+
+
+def withdraw(space: Workspace, id: str) -> None:
+    """Removes a moment whose verdict no longer holds, unless it is in the stores."""
+    if (moment := space.moments.get(id)) and not moment.is_captured:
+        space.moments.remove(id)
 
 
 def raise_verdict(space: Workspace, item: IndexedTurn, assessment: Assessment, *, automatic: bool) -> None:
