@@ -115,6 +115,8 @@ def test_setup_asks_about_each_host_that_waits(upgraded, db):
 def test_a_new_host_in_an_added_folder_waits_too_and_agreeing_ends_no_pause(upgraded):
     expected = unpack("pi", upgraded.path / "archive")
     upgraded.start()
+    (upgraded.path / "caf\udce9").mkdir()
+    assert "not UTF-8" in upgraded.run("hosts", "add", "caf\udce9", check=2).stderr
     upgraded.run("hosts", "add", "archive", check=0)
     status = upgraded.caught_up()
     assert (status["waiting_hosts"], status["counts"]["turns"]) == (["pi"], 0)

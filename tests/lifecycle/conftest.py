@@ -1,6 +1,4 @@
-import json
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
@@ -47,8 +45,10 @@ class Machine:
         return done.stdout if status == 0 else done.stderr
 
     def daemon_pid(self):
-        ping = "from goodcall.admin.service.process import answering_pid; print(answering_pid() or 'null')"
-        return json.loads(subprocess.check_output([sys.executable, "-P", "-c", ping], env=self.env))
+        try:
+            return self.home.call("ping")["pid"]
+        except (FileNotFoundError, ConnectionRefusedError):
+            return None
 
 
 @pytest.fixture

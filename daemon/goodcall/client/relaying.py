@@ -14,8 +14,7 @@ from goodcall.client.next_steps import NextSteps, ShellSteps, ToolSteps
 from goodcall.client.parser import parse
 from goodcall.console.output import say
 from goodcall.errors import EXIT_OK, UsageError
-from goodcall.integration.agents import calling_agent, own_session
-from goodcall.integration.installer import goodcall_command
+from goodcall.integration.agents import calling_agent, goodcall_command, own_session
 from goodcall.protocol import connection
 from goodcall.protocol.calls import call, typed
 from goodcall.protocol.jobs import JOB_ANSWER, JOB_PART, AnswerParams, JobRequest, PartParams, Resume

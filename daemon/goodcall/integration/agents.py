@@ -1,11 +1,14 @@
 """The agents that goodcall can be installed into."""
 
 import os
+import shlex
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from goodcall.errors import GoodcallError
 from goodcall.hosts import HOSTS, mcp_file
+from goodcall.paths import PATH_VARIABLES
 
 # Hosts that may load another agent's skills, and may run on any provider, by a variable that each sets.
 _OTHER_HOSTS = {"OPENCODE": "opencode", "COPILOT_CLI": "copilot", "CURSOR_AGENT": "cursor", "GEMINI_CLI": "gemini"}
@@ -83,6 +86,12 @@ AGENTS = AGENTS_WITH_SKILLS | {
 def agent_name(typed: str) -> str:
     """Returns the name of the agent that the user means, who may give its host's name."""
     return next((agent.name for agent in AGENTS.values() if agent.host == typed), typed)
+
+
+def goodcall_command() -> str:
+    """Returns a shell command that finds this goodcall and its files, whatever the agent's PATH and environment are."""
+    variables = [f"{name}={shlex.quote(os.environ[name])}" for name in PATH_VARIABLES if os.environ.get(name)]
+    return " ".join([*variables, shlex.quote(sys.executable), "-P -m goodcall"])
 
 
 def own_session(name: str) -> str | None:

@@ -3,8 +3,6 @@
 import contextlib
 import functools
 import os
-import shlex
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import resources
@@ -13,10 +11,9 @@ from string import Template
 
 from goodcall.errors import UsageError
 from goodcall.integration import hook_settings, mcp_settings
-from goodcall.integration.agents import Agent
+from goodcall.integration.agents import Agent, goodcall_command
 from goodcall.integration.record import Installation, read_installation, write_installation
 from goodcall.locations import Locations
-from goodcall.paths import PATH_VARIABLES
 from goodcall.store.files import explaining, read_bytes, rewrite
 
 _SKILLS = ("audit", "review-judgment", "gist", "brief")
@@ -121,12 +118,6 @@ def plan_uninstall(locations: Locations, agent: Agent) -> InstallPlan:
     return InstallPlan(
         agent, _effective(changes), None, [*installation.created_folders, *(str(p.parent) for p in skills)]
     )
-
-
-def goodcall_command() -> str:
-    """A shell command that finds this goodcall and its files, whatever the agent's PATH and environment are."""
-    variables = [f"{name}={shlex.quote(os.environ[name])}" for name in PATH_VARIABLES if os.environ.get(name)]
-    return " ".join([*variables, shlex.quote(sys.executable), "-P -m goodcall"])
 
 
 def _skill_change(agent: Agent, skill: str) -> PlannedEdit:

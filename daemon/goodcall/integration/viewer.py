@@ -14,7 +14,6 @@ from goodcall.store.consent import Consent
 from goodcall.user_text import read_if_possible
 
 _RECENT_MINUTES = 30
-_PROVIDERS = "SELECT DISTINCT provider FROM sessions LEFT JOIN session_providers ON session = id WHERE host = ? AND "
 
 
 def agent_viewer(space: Workspace, agent: Agent, installation: Installation, session: str | None) -> Viewer:
@@ -22,10 +21,9 @@ def agent_viewer(space: Workspace, agent: Agent, installation: Installation, ses
 
     Without it, the provider is taken as known only if the host's settings and its recent sessions all agree.
     """
-    providers = {provider for (provider,) in space.db.rows(f"{_PROVIDERS} id = ?", agent.host, session)} - {None}
+    providers = space.sessions.providers_of(agent.host, session) - {None}
     if not providers:
-        recent = space.db.rows(f"{_PROVIDERS} active_at > ?", agent.host, clock.ago(minutes=_RECENT_MINUTES))
-        providers = {provider for (provider,) in recent}
+        providers = space.sessions.providers_since(agent.host, clock.ago(minutes=_RECENT_MINUTES))
         if agent.vendor:
             providers = (providers - {None}) | _configured_providers(agent, Path(installation.root))
         elif _may_miss_a_conversation(space):

@@ -35,6 +35,18 @@ class SessionIndex:
         host: str | None = self._db.value("SELECT host FROM sessions WHERE id = ?", session)
         return host
 
+    def providers_of(self, host: str, session: str | None) -> set[str | None]:
+        """Returns the providers that a session of this host ran on. None stands for one that is not recorded."""
+        return self._providers(host, "id = ?", session)
+
+    def providers_since(self, host: str, stamp: str) -> set[str | None]:
+        """Returns the same for all of the host's sessions that were active after `stamp`."""
+        return self._providers(host, "active_at > ?", stamp)
+
+    def _providers(self, host: str, condition: str, value: str | None) -> set[str | None]:
+        sql = "SELECT DISTINCT provider FROM sessions LEFT JOIN session_providers ON session = id WHERE host = ? AND "
+        return {provider for (provider,) in self._db.rows(sql + condition, host, value)}
+
     def hosts(self) -> dict[str, str]:
         """Each session's host."""
         return dict(self._db.rows("SELECT id, host FROM sessions"))

@@ -36,7 +36,7 @@ def explain(locations: Locations, roots: list[Root]) -> None:
     say(
         f"  {short(locations.state_dir)}/\n      all you typed, with the agent's words just before, for a year: private"
     )
-    say("Setup downloads a 23 MB sentence encoder. No text leaves this machine unless you choose a model.\n")
+    say("Setup downloads a 23 MB sentence encoder.\nNo text leaves this machine unless you choose a model.\n")
 
 
 def ask_consent(locations: Locations) -> Locations | None:

@@ -57,14 +57,14 @@ def set_up(locations: Locations, *, take_defaults: bool, start: bool, model: str
         return f"Nothing was started. Start capturing with: goodcall start{then}"
     return (
         f"{started}\n"
-        "Keep working as usual. `goodcall review` shows what it finds, and `goodcall status` how it is doing."
+        "Keep working as usual. `goodcall review` shows what it finds,\nand `goodcall status` how it is doing."
     )
 
 
 def _explain_model(locations: Locations, *, interactive: bool) -> None:
     model = load_config(locations).settings.model
     if model.backend == "none":
-        say("No language model is in use in the background. You can choose one with: goodcall model use")
+        say("No language model is in use in the background.\nYou can choose one with: goodcall model use")
         offer_integration(locations, interactive=interactive)
     else:
         say(f"Your settings name a language model:\n{disclosure(model)}\nTry it with: goodcall model test\n")

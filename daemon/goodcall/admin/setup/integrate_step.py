@@ -14,7 +14,7 @@ def offer_integration(locations: Locations, *, interactive: bool) -> None:
     if any(read_installation(locations, agent) for agent in AGENTS.values()):
         return
     say(
-        "Your coding agent can word your good calls in the conversation instead, when you say "
+        "Your coding agent can word your good calls in the conversation instead,\nwhen you say "
         f'"review judgment".\nTo give it that skill: goodcall integrate {"|".join(AGENTS_WITH_SKILLS)}'
     )
     for agent in AGENTS_WITH_SKILLS.values() if interactive else ():

@@ -69,7 +69,7 @@ def offer_model(locations: Locations) -> bool:
 def choose_model(locations: Locations) -> bool:
     """Asks which model to use, and saves the answer. Returns False for none."""
     in_use, options = _transcripts_by_host(), _options()
-    say("With a language model, goodcall finds more of your good calls, and can word nearly all of them.")
+    say("With a language model, goodcall finds more of your good calls,\nand can word nearly all of them.")
     if pages := [f"  {page}" for name, page in TERMS_PAGES.items() if find_program(name)]:
         say("\n".join([PLAN_TERMS, *pages, ""]))
     while True:

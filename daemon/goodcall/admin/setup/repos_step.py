@@ -57,7 +57,7 @@ def _survey(roots: list[Root], settings: Settings) -> tuple[Counter[str], dict[s
 
 def _ask_numbers(highest: int) -> list[int]:
     while True:
-        answer = ask("Skip any? A skipped repo is never indexed. Numbers such as 2 5-7, or Enter for none:")
+        answer = ask("Skip any? A skipped repo is never indexed.\nNumbers such as 2 5-7, or Enter for none:")
         parts = [_NUMBERS.fullmatch(part) for part in answer.replace(",", " ").split()]
         ranges = [(int(part[1]), int(part[2] or part[1])) for part in parts if part]
         if len(ranges) == len(parts) and all(1 <= first <= last <= highest for first, last in ranges):
