@@ -12,8 +12,8 @@ import sys
 from goodcall.errors import EXIT_OK
 from goodcall.protocol.connection import quick_call, speak_for, tell
 
-_PATIENCE_SECONDS = 0.15
-_RECALL_PATIENCE_SECONDS = 1.5
+_TIMEOUT_SECONDS = 0.15
+_RECALL_TIMEOUT_SECONDS = 1.5
 # Fields that Cursor sends, and that VS Code and Copilot CLI send, but neither Claude Code nor Codex.
 _CURSOR_FIELDS = frozenset({"cursor_version", "conversation_id"})
 _OTHER_HOSTS_FIELDS = _CURSOR_FIELDS | {"timestamp", "sessionId", "hookEventName"}
@@ -34,7 +34,7 @@ def _output(agent: str, event: dict[str, str], checks: bool) -> dict[str, object
     name = (event.get("hook_event_name") or event["hookEventName"]).lower()
     is_other_host = not _OTHER_HOSTS_FIELDS.isdisjoint(event)
     if name == "sessionend":
-        tell("end_session", {"session": session}, timeout=_PATIENCE_SECONDS)
+        tell("end_session", {"session": session}, timeout=_TIMEOUT_SECONDS)
     elif name == "sessionstart":
         if not is_other_host and (calls := _recall(agent, session, event)):
             return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": calls}}
@@ -46,7 +46,7 @@ def _output(agent: str, event: dict[str, str], checks: bool) -> dict[str, object
 
 
 def _lines_to_show(session: str, event: dict[str, str], checks: bool) -> list[str]:
-    lines = quick_call("take_notices", {"session": session}, timeout=_PATIENCE_SECONDS)
+    lines = quick_call("take_notices", {"session": session}, timeout=_TIMEOUT_SECONDS)
     if checks:
         from goodcall.integration.stop_checks import advice
 
@@ -69,4 +69,4 @@ def _recall(name: str, session: str, event: dict[str, str]) -> str:
     if not os.path.realpath(event["transcript_path"]).startswith(transcripts + os.sep):
         return ""
     speak_for(name, session)
-    return call(RECALL, ProjectParams(event.get("cwd") or os.getcwd()), timeout=_RECALL_PATIENCE_SECONDS)
+    return call(RECALL, ProjectParams(event.get("cwd") or os.getcwd()), timeout=_RECALL_TIMEOUT_SECONDS)

@@ -7,8 +7,8 @@ from concurrent.futures import Future
 from typing import TypeVar
 
 _Result = TypeVar("_Result")
-_PATIENCE_SECONDS = 3.0
-_PATIENCE_BESIDE_A_STUCK_READ = 0.3
+_TIMEOUT_SECONDS = 3.0
+_TIMEOUT_BESIDE_A_STUCK_READ = 0.3
 
 _stuck: dict[Hashable, threading.Thread] = {}
 
@@ -23,7 +23,7 @@ def promptly(key: Hashable, read: Callable[[], _Result]) -> _Result:
         # Not a pool's thread, which would be waited for when the program exits.
         thread = threading.Thread(target=_run, args=(read, result), name="disk", daemon=True)
         thread.start()
-        thread.join(_PATIENCE_BESIDE_A_STUCK_READ if _stuck else _PATIENCE_SECONDS)
+        thread.join(_TIMEOUT_BESIDE_A_STUCK_READ if _stuck else _TIMEOUT_SECONDS)
         if result.done():
             return result.result()
         _stuck[key] = thread

@@ -27,7 +27,7 @@ def model_outline(text: str, path: str | None) -> list[Node] | None:
 
 
 def model_summary(activity: list[Activity], session: str | None) -> list[Node] | None:
-    """`session` is its id, if the daemon knows it."""
+    """Has the model outline a session. `session` is its id, if the daemon knows it."""
     asked = SummaryParams(session or "")
     return _written(lambda: call(OUTLINE_SESSION, asked), lambda outliner: outliner.summary(activity))
 

@@ -16,7 +16,7 @@ _CHOICES_PER_STORY = 2
 
 
 def write_brief(space: Workspace, params: BriefParams, model: Model | None, reader: Sight | None) -> Brief:
-    """`reader` is the sight of the agent that the brief goes to, or None for the user."""
+    """Writes the brief. `reader` is the sight of the agent that it goes to, or None for the user."""
 
     def may_show(call: Call) -> bool:
         return reader is None or _is_seen(space, reader, call)

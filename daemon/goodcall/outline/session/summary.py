@@ -103,7 +103,7 @@ def _has_a_subject(turn: Turn) -> bool:
 
 
 def _redacted(item: Activity, redact: Callable[[str], str]) -> Activity:
-    """Before anything is cut or reworded, since half a secret would not be recognised."""
+    """Redacts an item before anything is cut or reworded, since half a secret would not be recognised."""
     if isinstance(item, Turn):
         return redact_turn(item)
     if isinstance(item, AgentText):

@@ -209,7 +209,7 @@ class ClaudeCodeReader(Reader[_Record]):
                 self._add(record, answer, line)
 
     def _take_machine_prompt(self, content: str | list[_Block], *, scheduled: bool) -> None:
-        """It may have passed through the queue, where nothing told it from a typed one."""
+        """Takes a program's prompt out of the queue, where nothing told it from a typed one."""
         if scheduled or self.context.queued:
             text = content if isinstance(content, str) else "\n".join(as_text(parse(block.text)) for block in content)
             self._queue.discard(text, recurs=scheduled)

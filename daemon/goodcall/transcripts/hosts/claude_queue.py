@@ -61,7 +61,7 @@ class PromptQueue:
             scheduled[:] = [*scheduled, digest(typed.text)][-_LONGEST_QUEUE:]
 
     def agent_spoke(self, stamp: str) -> None:
-        """Whatever was handed over before this reply has had its chance of a record."""
+        """Counts the prompts handed over before this reply, which have had their chance of a record."""
         self._count([entry for entry in self._waiting if entry.removed_at is not None and entry.removed_at < stamp])
 
     def turn_ended(self) -> None:
