@@ -12,7 +12,7 @@ from tests.support import processes
 from tests.support.home import json_lines, wait_for
 from tests.support.sessions import GOOD_CALL, Session
 
-WITH_LESS_TIMEOUT = """
+WITH_A_SHORT_TIMEOUT = """
 from goodcall.client.main import main
 from goodcall.server import stop_signals
 
@@ -53,7 +53,7 @@ def test_a_detector_that_hangs_does_not_hold_up_the_stop_and_its_turn_is_not_los
 
 def test_a_start_that_is_stuck_is_ended_and_the_log_says_where(home):
     home.setup()
-    command = [sys.executable, "-c", WITH_LESS_TIMEOUT, "run"]
+    command = [sys.executable, "-c", WITH_A_SHORT_TIMEOUT, "run"]
     with (home.state / "state.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         home.daemon = processes.start(command, env=home.env, cwd=home.path, forked=home.forks)
