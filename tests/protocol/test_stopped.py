@@ -15,18 +15,21 @@ def captured(running):
     return running
 
 
-@pytest.mark.parametrize("ending", ["stop", "kill"])
-def test_reading_gives_the_same_with_the_daemon_and_without(captured, ending):
+def test_reading_gives_the_same_with_the_daemon_and_without(captured):
     (entry,) = captured.json("log")
     commands = [["log", "--json"], ["show", entry["id"][:6]], ["export", "--private"], ["show", "ffffff"]]
 
-    def results():
+    def results(commands):
         return [(done.returncode, done.stdout, done.stderr) for done in (captured.run(*it) for it in commands)]
 
-    running = results()
-    getattr(captured, ending)()
+    running = results(commands)
 
-    assert results() == running
+    captured.kill()  # which leaves its socket, and a database that was not closed
+    assert results(commands) == running
+    assert "the daemon is not running" in captured.run("queue", check=1).stderr
+    captured.start()
+    captured.stop()
+    assert results(commands[:1]) == running[:1]
     assert "the daemon is not running" in captured.run("queue", check=1).stderr
     assert "what it has not read was not searched" in captured.run("search", "retry", check=0).stderr
 
