@@ -78,6 +78,12 @@ WORDED = {
         "Rejected lazy-loading the logo. It took an extra request and blocked painting.",
     "don't sort or filter on the client because the list is paginated":
         "Rejected sorting or filtering on the client. The list was paginated.",
+    "don't hide the fee, because EU law requires the full amount":
+        "Rejected hiding the fee. A particular law required the full amount.",
+    "don't subclass the parser, because nobody else here knows it":
+        "Rejected subclassing the parser. Nobody else knew it.",
+    "don't pin the page, because keeping it cached is wasteful":
+        "Rejected pinning the page. Keeping it cached was wasteful.",
     "use POST instead of GET, since the request changes state":
         "Chose POST over GET. The request changes state.",
 }  # fmt: skip
@@ -98,6 +104,9 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
         "use pathlib instead of os.path, since it's easier to read",
         "use retries over HTTP instead of a queue, since the broker is gone",
         "don't cache the token, because it must not outlive the session",
+        "don't rebuild the image, because Docker builds take ages",
+        "use Redis sorted sets instead of a query, since they update quickly",
+        "never seen this error, because the build usually passes",
         "it's not that we need a cache, the query is just slow",
         "I don't think it's slow because of the cache",
         "is the login failing because the token expired?",
@@ -179,6 +188,9 @@ def test_a_negation_is_neither_lost_nor_gained(refusal, verb):
 def test_a_plain_repo_keeps_names_but_not_never_mention_words():
     text = "use Postgres instead of Redis, since we need transactions"
     assert entry_for(text, anonymized=False).startswith("Chose Postgres over Redis.")
+    assert entry_for("don't deploy to us-east-1, because the users are far away", anonymized=False) == (
+        "Rejected deploying to us-east-1. The users were far away."
+    )
     assert "Redis" not in entry_for(text, anonymized=False, never_mention=["redis"])
 
 

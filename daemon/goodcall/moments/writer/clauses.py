@@ -32,9 +32,9 @@ _SUBJECTS = word_set("it we they i nobody nothing everyone everything anyone som
 _JOINS = word_set("and or but")
 _LINKS = _JOINS | word_set("so which that who when whenever if while until once before after where unless whether")
 _OUTSIDER = {
-    r"\b(?:our|your) own\b": "the project's own", r"\b(?:[Ww]e|us)\b": "the project", r"\b[Oo]ur\b": "the",
-    r"\b(?:[Ii](?= \w)|me\b)": "the developer", r"\bmy\b": "the developer's", r"\bourselves\b": "in-house",
-    r"\bthese\b": "those", r"\bthis\b": "that", r" (?:yet|anyway|for that|please)(?=,|$)| (?:in )?here\b": "",
+    "y?our own": " the project's own", "[Ww]e|us": " the project", "[Oo]ur": " the", "[Ii](?= )|me": " the developer",
+    "my": " the developer's", "ourselves": " in-house", "these": " those", "this": " that",
+    "(?:yet|anyway|for that|please)(?! )": "",
 }  # fmt: skip
 _UNSAYABLE = re.compile(r"\b(?:your?|yourself|ours|myself|mine|please|let's|today|tomorrow|yesterday)\b|'d\b")
 
@@ -63,8 +63,8 @@ def order(text: str) -> tuple[str, str]:
     verb, said = verb_of(first[0], gerund) or first[0], first[1:]
     if said and is_verb(said[0]) and not is_adverb(said[0]) and _has_object(said, 0):
         verb += f"-{said.pop(0)}"  # "soft delete the rows"
-    if not is_verb(verb) and (is_adverb(verb) or not is_verb(re.sub(r"^\w+-|^(?:re|auto|pre)", "", verb))):
-        raise UnclearError
+    if not is_verb(verb) and (is_small(verb) or is_adverb(verb) or verb_of(verb, participle)):
+        raise UnclearError  # "never again", "never seen"
     said = _in_the_past(first)[1:] if _AUXILIARIES.keys() & said else said  # "assume the list is sorted"
     for link, *piece in rest:
         if link in _JOINS and (not said or _opens_with_verb(piece, is_verb(piece[0]))):
@@ -128,23 +128,26 @@ def _agrees(words: list[str], place: int) -> bool:
     if last in ("that", "which", "who") and is_verb(word):
         return not is_noun(word) or last != "that" or _has_object(words, place)
     if is_verb(word) and ("and" in subject or is_plural(head) or (is_small(head) and is_plural(last))):
-        return True
+        return subject[0] not in ("letting", "making", "having")
     return bool(verb_of(word, past) or (verb_of(word) and (not is_plural(head) or subject[0].endswith("ing"))))
 
 
 def _sure_verb(words: list[str]) -> int | None:
     """The place of the verb, if what stands beside it, or the lack of a rival, settles that."""
     found = _verbs(words)
-    for place in found:
-        word, before = words[place], words[place - 1]
-        subject = next((each.lower() for each in reversed(words[:place]) if not is_adverb(each)), "")
-        if word in _AUXILIARIES or subject in _SUBJECTS - {"that"} or _has_object(words, place):
-            return place
-        is_only_verb = (verb_of(word) or word) in word_list("verbs") and not is_noun(word)
-        if place + 1 not in found and (is_only_verb or (is_adverb(before) and not verb_of(word, past))):
-            return place
     present = [place for place in found if not verb_of(words[place], past)]
-    return present[0] if len(present) == 1 and present[0] == found[0] else None
+    for place in found:
+        word = words[place]
+        subject = next((each.lower() for each in reversed(words[:place]) if not is_adverb(each)), "")
+        # In "keeping it cached", the pronoun is an object.
+        follows_subject = subject in _SUBJECTS - {"that"} and (place in present or subject == words[0].lower())
+        if word in _AUXILIARIES or follows_subject or _has_object(words, place):
+            return place
+        is_common, is_alone = (verb_of(word) or word) in word_list("verbs"), present == [place] == found[:1]
+        is_likely = is_common + is_alone + (not is_noun(word)) > 1 or is_adverb(words[place - 1])
+        if is_likely and place in present and place + 1 not in present:
+            return place
+    return None
 
 
 def _in_the_past(words: list[str], verb: int | None = None) -> list[str]:
@@ -166,7 +169,7 @@ def _from_outside(words: list[str]) -> str:
     said = ["the" if word in ("this", "these") and is_noun(after) else word for word, after in pairwise([*words, ""])]
     text = " ".join(["", *said]).replace(" ,", ",")
     for inside, outside in _OUTSIDER.items():
-        text = re.sub(inside, outside, text)
+        text = re.sub(rf" (?:{inside})(?=[ ,]|$)", outside, text)
     if _UNSAYABLE.search(text):
         raise UnclearError
     return text.strip(" ,")

@@ -60,7 +60,7 @@ def wordings(text: str, context: LeakContext) -> list[Wording]:
     reason = hide(found["reason"])
     reasons = [statement(reason), statement(reason, first_only=True)]
     if summaries[0].startswith("Rejected") and "will" not in reason:
-        reasons = [re.sub(r"\bwould (not |never )?([a-z]+)\b(?!.* and )", _would_have, each) for each in reasons]
+        reasons = [re.sub(r"\bwould (not |n?ever )?([a-z]+)\b(?!.* and )", _would_have, each) for each in reasons]
     if re.fullmatch(r"\w+ \S+|Chose one option over another|Rejected using a particular option", summaries[0]):
         # Alone, this summary would not say what the turn was about.
         summaries = [f"{summaries[0]} because {reasons[1]}"] if len(topic_of(reasons[1])) > 2 else []

@@ -11,10 +11,12 @@ from goodcall.moments.writer.words import (
     is_small,
     is_verb,
     may_be_noun,
+    verb_of,
     words_of,
 )
 from goodcall.privacy.leaks import LeakContext, find_leak
 from goodcall.privacy.vocabulary import product_kinds
+from goodcall.privacy.vocabulary.inflection import past
 
 # The kind of a name that is no well-known product, from the word before it and its shape.
 _KINDS = {
@@ -64,7 +66,11 @@ class Names:
         kind = product_kinds().get(re.sub(r" [\d.]+$", "", name.lower()), "")
         if not kind and not article and said[-1] in DETERMINERS - {"this", "these", "those"}:
             raise UnclearError  # "no component" would say more than "no FPU"
-        if nouns := not (is_subject or owns) and list(takewhile(may_be_noun, after)):
+        first, second = [*after, "", ""][:2]
+        acts = is_subject and verb_of(first) and second not in ("are", "were", "have", "do")  # "Redis stores the"
+        if (acts and is_verb(second)) or (not is_subject and verb_of(first, past) and may_be_noun(second)):
+            raise UnclearError  # "Docker builds take", "use Redis sorted sets"
+        if nouns := not (acts or owns) and list(takewhile(may_be_noun, after)):
             kind = " ".join(word for word in kind.split() if not nouns[0].startswith(word))
             if kind or is_inside:
                 return f"{article.replace('an', 'a')} {kind}".strip()

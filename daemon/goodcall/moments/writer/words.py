@@ -16,7 +16,7 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DETERMINERS = word_set("the a an this these those our my your their its every each any all some no another both")
+DETERMINERS = word_set("the a an this these those our my your their its every each any all some no another both one")
 PREPOSITIONS = word_set(
     "about across after against around as at before behind between by during for from in inside into like of on onto"
     " outside over per than through to under until via with within without"
@@ -34,6 +34,7 @@ _SPELT_OUT = {
     r"(?<!the )\blast (?=(?:week|month|quarter|year|sprint)\b)": "the previous ",
     r"(?<!the )\bnext (?=(?:week|month|quarter|year|sprint)\b)": "the following ",
     r"\bthis (?=(?:week|month|quarter|year|sprint)\b)": "that ", r"\bforce push": "force-push",
+    r"(?<!from)(?<!to) (?:in )?here\b(?!')": "",
 }  # fmt: skip
 
 
