@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterable
 import msgspec
 import structlog
 
-from goodcall.moments.drafting import is_anonymized
 from goodcall.moments.entries import as_stored
 from goodcall.moments.judgment import Category
 from goodcall.moments.moment import Moment
 from goodcall.moments.publish import make_due, publish
 from goodcall.moments.workspace import Workspace
-from goodcall.privacy.repo_rules import policy_for
 
 log = structlog.get_logger()
 
@@ -60,9 +58,7 @@ class Capture:
             log.info("captured", id=id, category=moment.category, worded=moment.wording is not None)
             if moment.source == "live":
                 turn, summary = moment.turn, moment.wording.summary if moment.wording else None
-                anonymized = is_anonymized(
-                    policy_for(moment.place, space.config.current()), promoted=id in space.decisions.plain
-                )
+                anonymized = space.is_anonymized(moment)
                 self._announce(Notice(id, turn.session, turn.ts, moment.category, summary, anonymized, moment.title))
 
     def restore(self, missing: Iterable[Moment]) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from goodcall.capture.screen.screen import Screen
 from goodcall.capture.second_look import second_look
-from goodcall.job_mark import is_job_traffic
 from goodcall.moments.drafting import draft
 from goodcall.moments.entries import main_line
 from goodcall.moments.judgment import DETECTOR_FAILED, Assessment
@@ -44,10 +43,7 @@ def dry_run(
 
 def _assess(turns: list[Turn], screen: Screen) -> Iterator[Assessment]:
     """The verdicts that the daemon has given one session's turns once it has ended."""
-    own = [
-        Assessment("none") if is_job_traffic(turn.text) else found
-        for turn, found in zip(turns, screen.assess(turns), strict=True)
-    ]
+    own = screen.assess(turns)
     raised = second_look(turns, own)
     for place, (turn, assessment) in enumerate(zip(turns, own, strict=True)):
         near = slice(max(0, place - NEAR), place + NEAR)

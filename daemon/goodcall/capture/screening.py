@@ -10,7 +10,6 @@ from goodcall import clock
 from goodcall.capture.judge.intake import Intake, overruled
 from goodcall.capture.screen.pool import ScreenPool
 from goodcall.capture.screen.screen import Screen
-from goodcall.job_mark import is_job_traffic
 from goodcall.moments.detected import add, doubt, moment_for, raise_verdict, withdraw
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.moment import Moment
@@ -73,8 +72,6 @@ class Screening:
     def _record(self, turn: Turn, own: Assessment) -> None:
         """Stores the screen's view of the turn, and gives it the moment that follows."""
         space = self._space
-        if is_job_traffic(turn.text):
-            own = Assessment("none")
         before = space.assessment(turn.id)
         # Only a revision can meet a decision of the user's. A first look must not wait for the stores.
         with space.stores.locked() if before else nullcontext(), space.db.transaction():

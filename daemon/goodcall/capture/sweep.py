@@ -46,5 +46,4 @@ def _if_still_open(space: Workspace, turn: Turn) -> Assessment | None:
     if assessment is None or (verdict and verdict.verdict != "unfounded"):
         return None
     moment = space.moments.get(turn.id)
-    is_reviewed = turn.ts <= (space.decisions.finished_at(turn.session) or "")
-    return None if is_reviewed or (moment and moment.is_captured) else assessment
+    return None if space.decisions.has_reviewed(turn) or (moment and moment.is_captured) else assessment

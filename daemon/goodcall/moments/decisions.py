@@ -6,6 +6,7 @@ from goodcall.errors import GoodcallError
 from goodcall.moments.forgotten import Forgotten
 from goodcall.moments.judgment import Category
 from goodcall.store.ledger import Ledger, LedgerEvent
+from goodcall.turn import Turn
 
 
 class RefusedError(GoodcallError):
@@ -102,6 +103,10 @@ class Decisions:
     def finished_at(self, session: str) -> str | None:
         """When the session's review was last finished."""
         return max((finish.ts for finish in self.finishes if session in finish.sessions), default=None)
+
+    def has_reviewed(self, turn: Turn) -> bool:
+        """Whether the review of the turn's session was finished after the turn was typed."""
+        return turn.ts <= (self.finished_at(turn.session) or "")
 
     def _fold(self, event: ReviewEvent) -> None:
         unsettled = self.unsettled

@@ -44,8 +44,7 @@ def raise_verdict(space: Workspace, item: IndexedTurn, assessment: Assessment, *
     """
     settings, turn = space.config.current(), item.turn
     with space.stores.locked(), space.db.transaction():
-        is_reviewed = turn.ts <= (space.decisions.finished_at(turn.session) or "")
-        if is_reviewed or space.is_turned_down(turn.id) or not space.turns.get(turn.id):
+        if space.decisions.has_reviewed(turn) or space.is_turned_down(turn.id) or not space.turns.get(turn.id):
             return
         if not (old := space.moments.get(turn.id)):
             if new := moment_for(item, assessment, settings, automatic=automatic):

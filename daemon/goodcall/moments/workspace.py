@@ -4,7 +4,7 @@ from goodcall.config import LiveConfig
 from goodcall.locations import Locations
 from goodcall.moments.admission import Admission
 from goodcall.moments.decisions import Decisions
-from goodcall.moments.drafting import leak_context
+from goodcall.moments.drafting import is_anonymized, leak_context
 from goodcall.moments.forgotten import Forgotten
 from goodcall.moments.judgment import Assessment
 from goodcall.moments.moment import Moment
@@ -49,6 +49,11 @@ class Workspace:
 
     def is_skipped(self, place: Place) -> bool:
         return policy_for(place, self.config.current()).skipped
+
+    def is_anonymized(self, item: Moment | IndexedTurn) -> bool:
+        """Whether this turn's entry must be anonymized, under today's rules and the user's promotion."""
+        policy = policy_for(item.place, self.config.current())
+        return is_anonymized(policy, promoted=item.turn.id in self.decisions.plain)
 
     def leak_context(self, item: Moment | IndexedTurn) -> LeakContext:
         """What the gates must keep out of this turn's entry, under today's rules and the user's promotion."""

@@ -78,7 +78,7 @@ class Batches:
         looks_around = job.task == "again"
         return TurnToJudge(
             item.turn,
-            anonymize=self._space.leak_context(item).anonymized,
+            anonymize=self._space.is_anonymized(item),
             kept=job.task == "word",
             before=self._neighbours(item, later=False)[::-1] if looks_around else (),
             after=self._neighbours(item, later=True) if looks_around else (),

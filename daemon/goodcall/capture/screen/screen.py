@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
 from goodcall.capture.screen.passage import Passage, ScreenRequest, passage_of, settled_without_model
+from goodcall.job_mark import is_job_traffic
 from goodcall.models.child import Child, ChildClosedError, ChildError
 from goodcall.models.encoder_files import encoder_stamp
 from goodcall.moments.judgment import Assessment
@@ -55,7 +56,10 @@ class Screen:
         A turn that the models fail on, while they work on others, gets the verdict "failed".
         """
         passages = [passage_of(turn) for turn in turns]
-        settled = [settled_without_model(passage) for passage in passages]
+        settled = [
+            Assessment("none") if is_job_traffic(turn.text) else settled_without_model(passage)
+            for turn, passage in zip(turns, passages, strict=True)
+        ]
         pending = [passage for passage, verdict in zip(passages, settled, strict=True) if verdict is None]
         batches = (pending[start : start + _BATCH] for start in range(0, len(pending), _BATCH))
         scored = (assessment for batch in batches for assessment in self._score(batch))
