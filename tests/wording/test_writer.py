@@ -84,6 +84,10 @@ WORDED = {
         "Rejected subclassing the parser. Nobody else knew it.",
     "don't pin the page, because keeping it cached is wasteful":
         "Rejected pinning the page. Keeping it cached was wasteful.",
+    "don't retry in there, because the call isn't idempotent":
+        "Rejected retrying because the call was not idempotent. The call was not idempotent.",
+    "don't cache the totals, because the prices change every 5 minutes":
+        "Rejected caching the totals. The prices changed every 5 minutes.",
     "use POST instead of GET, since the request changes state":
         "Chose POST over GET. The request changes state.",
 }  # fmt: skip

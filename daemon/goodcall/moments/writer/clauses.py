@@ -122,7 +122,7 @@ def _agrees(words: list[str], place: int) -> bool:
     last = subject[-1] if subject else "the"
     is_pronoun = last in _SUBJECTS | {"one", "them", "former", "latter"} or subject in (["this"], ["these"], ["those"])
     is_adjective = last in word_list("adjectives") and not (is_noun(last) or _has_object(words, place))
-    if (is_small(last) or last.endswith("'s") or is_adjective) and not is_pronoun:
+    if (is_small(last) or last.endswith("'s") or last.isdigit() or is_adjective) and not is_pronoun:
         return False
     head = next((before for before, each in pairwise(subject) if each in PREPOSITIONS), last)
     if last in ("that", "which", "who") and is_verb(word):

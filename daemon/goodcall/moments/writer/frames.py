@@ -18,12 +18,14 @@ _LINK = (
     r"|(?<!ed) since(?! [^,]{0,150}\b(?:was|were)\b)|(?P<comma>[,;:]| -)(?! (?:because|since|as) )"
 )
 _WHY = rf"(?:{_LINK}) (?P<reason>{_PART}(?:, (?:so|and|but|which) {_PART})?)[.!]?"
-_URGING = r"(?:let'?s |just |we should ){0,2}"
 _ORDER = re.compile(
     rf"(?:(?P<no>(?:do not|never|let'?s not|we should not) (?:ever )?|(?:stop|avoid) (?=\w+ing ))"
-    rf"|{_URGING}(?=(?:skip|drop|keep|leave) ))(?P<just>just )?(?P<act>{_PART}){_WHY}"
+    rf"|(?:let'?s |just )?(?=(?:skip|drop|keep|leave) ))(?P<just>just )?(?P<act>{_PART}){_WHY}"
 )
-_CHOICE = re.compile(rf"{_URGING}(?:use|go with) (?P<new>{_PART}),? (?:instead of|rather than) (?P<old>{_PART}){_WHY}")
+_CHOICE = re.compile(
+    rf"(?:let'?s |just |we should )?(?:use|go with) (?P<new>{_PART}),? (?:instead of|rather than) (?P<old>{_PART})"
+    + _WHY
+)
 _EDGE_CASE = re.compile(rf"(?:will|would) not (?:that|this|it) (?P<effect>{_PART}) (?:when|if) (?P<case>{_PART})\?")
 # These turn a sentence round, or make its reason no reason.
 _TWISTS = re.compile(
@@ -63,7 +65,8 @@ def wordings(text: str, context: LeakContext) -> list[Wording]:
         reasons = [re.sub(r"\bwould (not |n?ever )?([a-z]+)\b(?!.* and )", _would_have, each) for each in reasons]
     if re.fullmatch(r"\w+ \S+|Chose one option over another|Rejected using a particular option", summaries[0]):
         # Alone, this summary would not say what the turn was about.
-        summaries = [f"{summaries[0]} because {reasons[1]}"] if len(topic_of(reasons[1])) > 2 else []
+        has_subject = summaries[0].count(" ") == 1 or len(topic_of(reasons[1])) > 2
+        summaries = [f"{summaries[0]} because {reasons[1]}"] * has_subject
     # A long reason repeats too many of the user's words in a row, so its setting moves to the front.
     reasons += [
         f"{it['setting']}, {it['head']}" for it in map(_SETTING.fullmatch, reasons) if it and is_noun(it["last"])
@@ -88,7 +91,7 @@ def _choice_summaries(choice: str, reason: str) -> list[str]:
 
 def _order_summaries(verb: str, rest: str, *, is_refusal: bool, just: str) -> list[str]:
     prefix, hyphen, base = verb.rpartition("-")
-    rest = re.sub("(?:^| )there$", "", rest)
+    rest = re.sub("(?:^| )(?:in )?there$", "", rest)
     if _NO_DECISION.match(f"{base} {rest}"):
         raise UnclearError
     words = re.sub(rf"^(?:it|that(?= (?:{'|'.join(PREPOSITIONS)}) ))\b", "something", rest).split()
