@@ -15,13 +15,11 @@ pytestmark = pytest.mark.stress
 
 # These would be slow on a long text, and are never given one.
 BOUNDED = {
-    "judgment.wording.reading.segments _UNFINISHED": "a sentence of 500 characters",
-    "judgment.wording.reading.stand_ins": "a token of a sentence of 500 characters",
-    "judgment.wording.reading.stand_ins _SHAPES": "a token of a sentence of 500 characters",
-    "judgment.wording.reading.stand_ins _WELL_KNOWN": "a token of a sentence of 500 characters",
-    "judgment.wording.reading.tokens _TOKEN": "a sentence of 500 characters",
+    "moments.writer.frames": "a turn of 300 characters",
+    "moments.writer.frames _SETTING": "a turn of 300 characters",
+    "moments.writer.frames _TWISTS": "a turn of 300 characters",
+    "moments.writer.names": "a turn of 300 characters",
     "outline.text_rules _ASIDE": "only text that ends in the closing bracket",
-    "style.mining.habits": "a quote of 700 characters",
     "style.mining.requests _CONTRAST": "a sentence of 600 characters",
     "style.receipts.claims _FORBIDS": "a quote of 700 characters",
 }
@@ -53,7 +51,9 @@ def slow_text(regex, variety, length):
     ("variety", "length"), [(4, 1500), pytest.param(20, 6000, marks=[pytest.mark.soak, pytest.mark.timeout(1800)])]
 )
 def test_every_regex_takes_linear_time(variety, length):
-    regexes = [regex for regex in regexes_in_package() if regex.where not in BOUNDED]
+    found = regexes_in_package()
+    assert BOUNDED.keys() <= {regex.where for regex in found}, "an exception has outlived its regex"
+    regexes = [regex for regex in found if regex.where not in BOUNDED]
     assert len(regexes) > 400
 
     slow = [(it.where, it.pattern.pattern[:80], text) for it in regexes if (text := slow_text(it, variety, length))]
