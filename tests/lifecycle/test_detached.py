@@ -39,6 +39,8 @@ def test_starts_at_the_same_time_end_with_one_daemon(machine):
     with ThreadPoolExecutor() as pool:
         answers = list(pool.map(machine.run, ["start"] * 3))
     assert all(f"(pid {machine.daemon_pid()})" in answer for answer in answers)
+    assert machine.run("stop") == "Stopped the daemon.\n"
+    assert machine.daemon_pid() is None
 
 
 def test_a_killed_daemons_leftovers_do_not_block_a_start(machine):

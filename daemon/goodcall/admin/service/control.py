@@ -146,6 +146,9 @@ def _start_detached(locations: Locations) -> int:
     log = _fresh_output(locations)
     child = process.spawn_detached(locations)
     if pid := _await_answer(lambda: child.poll() is not None):
+        if pid != child.pid:  # another start won, and ours would take over if that daemon were stopped just now
+            child.kill()
+            child.wait()
         return pid
     # Of two starts at once, the loser's daemon exits while the winner's is not yet listening.
     if child.poll() is not None and (pid := _await_answer(lambda: not process.is_alive(locations))):
