@@ -1,5 +1,6 @@
 """Every setting, with its type, limits and default. config.example.toml explains them."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -40,6 +41,23 @@ def _known_host(name: str) -> str:
     return name
 
 
+def _matching(pattern: str, expected: str) -> AfterValidator:
+    """Checks a text's form. Pydantic's own check would show the user the regex."""
+
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"should be {expected}")
+        return text
+
+    return AfterValidator(check)
+
+
+ModelName = Annotated[
+    str, _matching(r"[^\s-][^\x00-\x1f\x7f]{0,299}", "a model's name, such as sonnet; leave it out for the default")
+]
+VariableName = Annotated[
+    str, _matching(r"[A-Za-z_][A-Za-z0-9_]*", "the name of a variable, such as OPENAI_API_KEY, with no $ and no key")
+]
 AbsolutePath = Annotated[Path, AfterValidator(_absolute)]
 RepoRule = Annotated[str, AfterValidator(check_rule)]
 Days = Annotated[int, Field(ge=1, le=36_500)]
@@ -87,11 +105,11 @@ class StyleSettings(SettingsTable):
 
 class ModelSettings(SettingsTable):
     backend: Literal["none", "claude", "codex", "openai"] = "none"
-    name: str | None = Field(default=None, pattern=r"^[^\s-][^\x00-\x1f\x7f]*$", max_length=300)
+    name: ModelName | None = None
     program: AbsolutePath | None = None
     url: Annotated[str, AfterValidator(_base_url)] | None = None
     api_key_file: AbsolutePath | None = None
-    api_key_variable: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    api_key_variable: VariableName | None = None
     hosts: list[Host] | None = None
     recipient: str | None = None
     review_first: bool = False

@@ -86,6 +86,21 @@ def test_a_bad_config_gets_the_file_the_key_and_the_reason_but_not_the_value(tex
     assert "hunter2" not in str(error.value)
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('name = ""', "model.name: should be a model's name"),
+        ('name = "--hunter2"', "model.name: should be a model's name"),
+        ('api_key_variable = "sk-hunter2"', "model.api_key_variable: should be the name of a variable"),
+    ],
+)
+def test_a_setting_of_the_wrong_form_is_explained_in_words(line, message):
+    with pytest.raises(ConfigError, match=message) as error:
+        load(local=f"[model]\n{line}")
+
+    assert "hunter2" not in str(error.value)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_config_saved_on_windows_reads_the_same(encoding):
     assert load(shared='\r\nskip_repos = ["a/b"]\r\n\r\n# é'.encode(encoding)).settings.skip_repos == ["a/b"]

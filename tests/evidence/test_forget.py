@@ -94,6 +94,8 @@ def test_nothing_goes_without_confirmation(running):
     for params in ({}, {"ids": []}, {"ids": [""]}, {"ids": [id[:2]]}, {"repo": " "}, {"session": ""}, {"until": "x"}):
         assert running.request("forget", confirm=True, **params)["error"]["code"] == "usage", params
     running.run("forget", id, "zzzz", "--yes", check=2)
+    for empty in ([""], ["--session", " "], ["--repo", "", "--since", "2000"]):
+        assert "is empty" in running.run("forget", *empty, "--yes", check=2).stderr
 
     for answer, status, left in (("", 1, 1), ("y", 0, 0)):
         with Terminal(running, "forget", id) as terminal:

@@ -106,6 +106,8 @@ def forget_command(args: argparse.Namespace) -> int:
     """
     from goodcall.client.evidence_view import Page
 
+    if any(name is not None and not name.strip() for name in (*args.ids, args.session, args.repo)):
+        raise UsageError("an id, session or repo is empty, so nothing was forgotten")
     scope, page = scope_params(args), Page()
     params = ForgetParams(args.ids or None, args.session, scope.repo, scope.since, scope.until)
     reply = call(FORGET, params, timeout=READ_TIMEOUT_SECONDS)
