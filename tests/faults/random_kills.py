@@ -4,7 +4,7 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.faults.checks import assert_all_captured, assert_stores_sound
+from tests.faults.checks import assert_all_captured, assert_stores_sound, ids_in
 
 
 def kill_at_random(home, typists, kills):
@@ -20,7 +20,8 @@ def kill_at_random(home, typists, kills):
     with ThreadPoolExecutor(len(typists)) as pool:
         for _ in range(kills):
             before = _sidecar_size(home)
-            delays = [[chance.random() * 0.15 for _ in range(chance.randint(1, 2))] for _ in typists]
+            is_behind = said - len(ids_in(home.sidecar)) >= 12  # then nobody types, or the backlog grows without end
+            delays = [[chance.random() * 0.15 for _ in range(0 if is_behind else 2)] for _ in typists]
             typing = pool.map(type_after, typists, delays)
             home.start()
             if chance.random() < 0.75:  # mostly while captures are being written, sometimes during start-up work
