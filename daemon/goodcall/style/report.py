@@ -33,7 +33,7 @@ from goodcall.style.scope import Scope
 
 @dataclass(frozen=True)
 class Sorted:
-    passed: dict[str, Rule]  # by id, as are the groups
+    passed: dict[str, Rule]  # by id, as are the groups. Of two with one id, the better supported stays
     recurring: dict[str, Recurring]
     dropped: list[DroppedRule]
 
@@ -46,12 +46,12 @@ def sort_out(findings: Findings, ledger: Ledger, backlog: Path) -> Sorted:
     for id, item in zip(ids_of(items, ledger, backlog), items, strict=True):
         if isinstance(item, Recurring):
             if not (id in accepted or rejected_as(id, item.wording, rejected)):
-                found.recurring[id] = item
+                found.recurring.setdefault(id, item)
         elif earlier := rejected_as(id, item.rule, rejected):
             reason = f"you rejected it earlier (to undo that: goodcall rules restore {earlier})"
             found.dropped.append(DroppedRule(item.rule, reason, "rejected", item.layer))
         else:
-            found.passed[id] = item
+            found.passed.setdefault(id, item)
     found.dropped.sort(key=lambda item: item.code == "single_session")  # the near misses first
     return found
 

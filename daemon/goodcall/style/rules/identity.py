@@ -24,7 +24,7 @@ _Name = TypeVar("_Name")
 
 
 def ids_of(found: Sequence[Rule | Recurring], ledger: Ledger, backlog: Path) -> list[str]:
-    """An id for each finding, none of them twice: that of the known rule that it repeats, or else its key's."""
+    """An id for each finding: its key's, or that of a known rule if it is the finding that most repeats it."""
     ids = [rule_id(item.key) for item in found]
     rejected = {event.ids[0]: set(event.quotes) for event in rejections(ledger).values()}
     known = _unshared(_accepted_quotes(ledger, backlog) | rejected)
