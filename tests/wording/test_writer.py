@@ -163,6 +163,11 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
         "tell me what we could simplify if:\n- we don't need to care about conflicts, we always overwrite",
         "キャッシュは追加しないでください。遅くなるからです。",
         "",
+        "don't not check the input, because it comes from users",
+        "don't blur the cards, because scrolling stutters on older iPads",
+        "don't pull PB7 low at boot, because it selects the loader",
+        "use a wiki instead of a book, since nobody writes asciiDoc",
+        "don't give Zapmatic admin rights, because it only reads",
     ],
 )
 def test_a_turn_that_could_be_misreported_stays_unworded(text):

@@ -61,10 +61,10 @@ def order(text: str) -> tuple[str, str]:
     """The verb of an order, in its base form, and the rest as it follows the verb's gerund."""
     first, *rest = _pieces(words_of(text))
     verb, said = verb_of(first[0], gerund) or first[0], first[1:]
-    if said and is_verb(said[0]) and not is_adverb(said[0]) and _has_object(said, 0):
-        verb += f"-{said.pop(0)}"  # "soft delete the rows"
     if not is_verb(verb) and (is_small(verb) or is_adverb(verb) or verb_of(verb, participle)):
         raise UnclearError  # "never again", "never seen"
+    if said and is_verb(said[0]) and not is_adverb(said[0]) and _has_object(said, 0):
+        verb += f"-{said.pop(0)}"  # "soft delete the rows"
     said = _in_the_past(first)[1:] if _AUXILIARIES.keys() & said else said  # "assume the list is sorted"
     for link, *piece in rest:
         if link in _JOINS and (not said or _opens_with_verb(piece, is_verb(piece[0]))):

@@ -16,7 +16,7 @@ from goodcall.moments.writer.words import (
 )
 from goodcall.privacy.leaks import LeakContext, find_leak
 from goodcall.privacy.vocabulary import product_kinds
-from goodcall.privacy.vocabulary.inflection import past
+from goodcall.privacy.vocabulary.inflection import past, stems
 
 # The kind of a name that is no well-known product, from the word before it and its shape.
 _KINDS = {
@@ -25,9 +25,9 @@ _KINDS = {
     r".* `?--\w.*": "flag",
     r"(?:use|over) .*": "option",
     r".* `?(?:\.\w+|.*\.(?:py|[jt]sx?|go|rs|md|json|ya?ml|toml|lock|sh|sql|txt)|[A-Z]\w+file)`?": "file",
-    r"(?:in|inside|into) .*[A-Z_/].*|.* `?[~.]?/.*": "place",
-    r".* (?:`.*|[a-z]+[A-Z].*|.*[a-zA-Z][_.][a-zA-Z].*)": "code element",
-    r".* [A-Z][a-z]*[A-Z].*": "component",
+    r"(?:in|inside|into) .*[A-Z_/].*": "place",
+    r".* (?:`.*|.*[a-zA-Z]_[a-zA-Z].*)": "code element",
+    r".* (?:[A-Z][a-z]+){2,}": "component",
 }
 
 
@@ -66,6 +66,8 @@ class Names:
         kind = product_kinds().get(re.sub(r" [\d.]+$", "", name.lower()), "")
         if not kind and not article and said[-1] in DETERMINERS - {"this", "these", "those"}:
             raise UnclearError  # "no component" would say more than "no FPU"
+        if not (article or is_inside or is_subject or is_small(said[-1]) or any(map(is_verb, stems(said[-1])))):
+            raise UnclearError  # no article fits in "on older Pixels"
         first, second = [*after, "", ""][:2]
         acts = is_subject and verb_of(first) and second not in ("are", "were", "have", "do")  # "Redis stores the"
         if (acts and is_verb(second)) or (not is_subject and verb_of(first, past) and may_be_noun(second)):
@@ -74,6 +76,8 @@ class Names:
             kind = " ".join(word for word in kind.split() if not nouns[0].startswith(word))
             if kind or is_inside:
                 return f"{article.replace('an', 'a')} {kind}".strip()
+            if not (article or is_subject):
+                raise UnclearError  # "avoid gimbal lock" is about no particular lock
             return "certain" if is_plural(nouns[0]) or is_plural(nouns[-1]) else "a particular"
         if name.lower() in self._told and not is_inside:
             return self._told[name.lower()] + owns
