@@ -19,6 +19,10 @@ def entry_for(text, *, anonymized=True, never_mention=(), **fields):
 
 
 WORDED = {
+    "don't merge the logs, because support needs to know which host failed":
+        "Rejected merging the logs. Support needed to know which host failed.",
+    "don't wrap the cells in Cache.memo, because they change on each tick":
+        "Rejected wrapping the cells in a particular code element. They changed on each tick.",
     "don't re-run the import, because it doubles the rows": "Rejected re-running the import. It doubled the rows.",
     "use a heap instead of a sorted list for the pending timer events, since inserts dominate":
         "For the pending timer events, chose a heap over a sorted list. Inserts dominated.",
@@ -67,7 +71,7 @@ WORDED = {
     "use argon2 instead of bcrypt for new passwords since bcrypt truncates input":
         "Chose one option over another for new passwords. The latter truncated input.",
     "don't upgrade to React 19 yet, because we still support old browsers":
-        "Rejected upgrading to a particular UI framework. The project still supported old browsers.",
+        "Rejected upgrading to a particular UI framework for the time being. The project still supported old browsers.",
     "don't use `git add -A` in the script, because it picks up stray files":
         "Rejected using a particular option in the script. It picked up stray files.",
     "don't spawn a thread per request, because we'll run out of memory under load":
@@ -163,6 +167,8 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
         "tell me what we could simplify if:\n- we don't need to care about conflicts, we always overwrite",
         "キャッシュは追加しないでください。遅くなるからです。",
         "",
+        "don't add an approval step, because there are only three of us",
+        "don't send the logs, because a Zigbee packet holds very little",
         "don't not check the input, because it comes from users",
         "don't blur the cards, because scrolling stutters on older iPads",
         "don't pull PB7 low at boot, because it selects the loader",

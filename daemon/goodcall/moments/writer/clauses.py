@@ -32,11 +32,11 @@ _SUBJECTS = word_set("it we they i nobody nothing everyone everything anyone som
 _JOINS = word_set("and or but")
 _LINKS = _JOINS | word_set("so which that who when whenever if while until once before after where unless whether")
 _OUTSIDER = {
-    "y?our own": " the project's own", "[Ww]e|us": " the project", "[Oo]ur": " the", "[Ii](?= )|me": " the developer",
-    "my": " the developer's", "ourselves": " in-house", "these": " those", "this": " that",
-    "(?:yet|anyway|for that|please)(?! )": "",
+    "y?our own": " the project's own", "[Ww]e|(?<!of )us": " the project", "[Oo]ur": " the",
+    "[Ii](?= )|me": " the developer", "my": " the developer's", "ourselves": " in-house", "these": " those",
+    "this": " that", "(?:yet|anyway|for that|please)(?! )": "",
 }  # fmt: skip
-_UNSAYABLE = re.compile(r"\b(?:your?|yourself|ours|myself|mine|please|let's|today|tomorrow|yesterday)\b|'d\b")
+_UNSAYABLE = re.compile(r"\b(?:your?|yourself|ours|myself|mine|of us|please|let's|today|tomorrow|yesterday)\b|'d\b")
 
 
 def statement(text: str, *, first_only: bool = False) -> str:
@@ -75,7 +75,7 @@ def order(text: str) -> tuple[str, str]:
             raise UnclearError
         else:
             said += _later_piece([link, *piece], has_bare_verb=False)
-    return verb, _from_outside(said)
+    return verb, _from_outside(["for the time being" if word == "yet" else word for word in said])
 
 
 def _pieces(words: list[str]) -> list[list[str]]:
@@ -126,7 +126,7 @@ def _agrees(words: list[str], place: int) -> bool:
         return False
     head = next((before for before, each in pairwise(subject) if each in PREPOSITIONS), last)
     if last in ("that", "which", "who") and is_verb(word):
-        return not is_noun(word) or last != "that" or _has_object(words, place)
+        return not is_noun(word) or last == "who" or _has_object(words, place)
     if is_verb(word) and ("and" in subject or is_plural(head) or (is_small(head) and is_plural(last))):
         return subject[0] not in ("letting", "making", "having")
     return bool(verb_of(word, past) or (verb_of(word) and (not is_plural(head) or subject[0].endswith("ing"))))

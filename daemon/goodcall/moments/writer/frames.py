@@ -10,7 +10,9 @@ from goodcall.moments.writer.words import PREPOSITIONS, UnclearError, is_noun, i
 from goodcall.privacy.leaks import LeakContext
 from goodcall.privacy.vocabulary.inflection import gerund, participle
 
-_OPENING = re.compile(r"(?i)(?:(?:no|nope|nah|ok|okay|wait|actually|hm+|and|also|but|please|pls)[,.!]? (?:- )?){0,4}")
+_OPENING = re.compile(
+    r"(?i)(?:(?:no|nope|nah|ok|okay|oh|hey|wait|actually|hm+|and|also|but|please|pls)[,.!]? (?:- )?){0,4}"
+)
 _PART = r"(?:`[^`]*+`|[^,;:.?!()\"`]|[.:](?=[\w:])|\(\w?\)){1,150}?"
 # Without a comma, "since" and "as" may tell a time or a role.
 _LINK = (

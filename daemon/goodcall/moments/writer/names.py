@@ -25,8 +25,8 @@ _KINDS = {
     r".* `?--\w.*": "flag",
     r"(?:use|over) .*": "option",
     r".* `?(?:\.\w+|.*\.(?:py|[jt]sx?|go|rs|md|json|ya?ml|toml|lock|sh|sql|txt)|[A-Z]\w+file)`?": "file",
-    r"(?:in|inside|into) .*[A-Z_/].*": "place",
-    r".* (?:`.*|.*[a-zA-Z]_[a-zA-Z].*)": "code element",
+    r"in(?:side|to)? (?:.*/.*|[A-Z]\w*)": "place",
+    r".* (?:`.*|.*[a-zA-Z]_[a-zA-Z].*)|in(?:side|to)? .*[A-Z].*": "code element",
     r".* (?:[A-Z][a-z]+){2,}": "component",
 }
 
@@ -76,8 +76,8 @@ class Names:
             kind = " ".join(word for word in kind.split() if not nouns[0].startswith(word))
             if kind or is_inside:
                 return f"{article.replace('an', 'a')} {kind}".strip()
-            if not (article or is_subject):
-                raise UnclearError  # "avoid gimbal lock" is about no particular lock
+            if article not in ("the", "our") and not is_subject:
+                raise UnclearError  # "a Zigbee packet" is no particular packet
             return "certain" if is_plural(nouns[0]) or is_plural(nouns[-1]) else "a particular"
         if name.lower() in self._told and not is_inside:
             return self._told[name.lower()] + owns
