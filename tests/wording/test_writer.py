@@ -19,6 +19,8 @@ def entry_for(text, *, anonymized=True, never_mention=(), **fields):
 
 
 WORDED = {
+    "don't hard delete closed accounts, because auditors ask for them":
+        "Rejected hard-deleting closed accounts. Auditors asked for them.",
     "don't merge the logs, because support needs to know which host failed":
         "Rejected merging the logs. Support needed to know which host failed.",
     "don't wrap the cells in Cache.memo, because they change on each tick":
@@ -169,6 +171,9 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
         "",
         "don't add an approval step, because there are only three of us",
         "don't send the logs, because a Zigbee packet holds very little",
+        "don't trust the clock, because it drifts in eclipse",
+        "don't smooth the bathymetry near the coast, because the channel vanishes",
+        "Use FDI numbering instead of letters, since the clinics expect it",
         "don't not check the input, because it comes from users",
         "don't blur the cards, because scrolling stutters on older iPads",
         "don't pull PB7 low at boot, because it selects the loader",

@@ -63,7 +63,8 @@ def order(text: str) -> tuple[str, str]:
     verb, said = verb_of(first[0], gerund) or first[0], first[1:]
     if not is_verb(verb) and (is_small(verb) or is_adverb(verb) or verb_of(verb, participle)):
         raise UnclearError  # "never again", "never seen"
-    if said and is_verb(said[0]) and not is_adverb(said[0]) and _has_object(said, 0):
+    is_prefix = _has_object(said, 0) or (verb in word_list("adjectives") and not is_verb(verb))
+    if said and is_verb(said[0]) and not is_adverb(said[0]) and is_prefix:
         verb += f"-{said.pop(0)}"  # "soft delete the rows"
     said = _in_the_past(first)[1:] if _AUXILIARIES.keys() & said else said  # "assume the list is sorted"
     for link, *piece in rest:

@@ -40,7 +40,7 @@ _NO_DECISION = re.compile(
     r"|.*\b(?:instead|never|(?<!was )(?<!were )not)\b|\S+ (?:it|that|them|those|so)$"
 )
 _SETTING = re.compile(
-    r"(?P<head>(?:(?! (?:and|but|so|that|which|who|when|if|too) ).)+ (?<!ould )(?<! not )(?<! to )(?P<last>\S+)) "
+    r"(?P<head>(?:(?! (?:and|but|so|that|which|who|when|if|too|only) ).)+ (?<!ould )(?<! not )(?<! to )(?P<last>\S+)) "
     r"(?P<setting>(?:during|after|before|under|when|if|while|unless|without|across|(?:in|on|for) \S+) "
     r"(?!.*\b(?:and|so|its?|they|them|their)\b).+)"
 )

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from goodcall.moments.writer.words import (
     DETERMINERS,
+    PREPOSITIONS,
     UnclearError,
     is_noun,
     is_plural,
@@ -16,6 +17,7 @@ from goodcall.moments.writer.words import (
 )
 from goodcall.privacy.leaks import LeakContext, find_leak
 from goodcall.privacy.vocabulary import product_kinds
+from goodcall.privacy.vocabulary.dictionary import has_common_word
 from goodcall.privacy.vocabulary.inflection import past, stems
 
 # The kind of a name that is no well-known product, from the word before it and its shape.
@@ -26,7 +28,7 @@ _KINDS = {
     r"(?:use|over) .*": "option",
     r".* `?(?:\.\w+|.*\.(?:py|[jt]sx?|go|rs|md|json|ya?ml|toml|lock|sh|sql|txt)|[A-Z]\w+file)`?": "file",
     r"in(?:side|to)? (?:.*/.*|[A-Z]\w*)": "place",
-    r".* (?:`.*|.*[a-zA-Z]_[a-zA-Z].*)|in(?:side|to)? .*[A-Z].*": "code element",
+    r".* (?:`.*|.*[a-zA-Z]_[a-zA-Z].*)|in(?:side|to)? \S*[A-Z]\S*": "code element",
     r".* (?:[A-Z][a-z]+){2,}": "component",
 }
 
@@ -76,14 +78,17 @@ class Names:
             kind = " ".join(word for word in kind.split() if not nouns[0].startswith(word))
             if kind or is_inside:
                 return f"{article.replace('an', 'a')} {kind}".strip()
-            if article not in ("the", "our") and not is_subject:
-                raise UnclearError  # "a Zigbee packet" is no particular packet
+            if not (article in ("the", "our") or is_subject) or (name[1:].islower() and name.isalpha()):
+                raise UnclearError  # "the user_id column" is a particular one, but "a Zigbee packet" is not
             return "certain" if is_plural(nouns[0]) or is_plural(nouns[-1]) else "a particular"
         if name.lower() in self._told and not is_inside:
             return self._told[name.lower()] + owns
         kind = kind or next((kind for shape, kind in _KINDS.items() if re.fullmatch(shape, f"{said[-1]} {name}")), "")
-        if not kind or (said[-1] in ("can", "will", "not", "to") and re.fullmatch("[a-z]+", name)):
-            raise UnclearError  # a word in lower case may be a verb: "easy to grep"
+        may_be_a_word = said[-1] in ("can", "will", "not", "to") or (said[-1] in PREPOSITIONS and has_common_word(name))
+        if not kind or (may_be_a_word and re.fullmatch("[a-z]+", name) and said[-1] != "over"):
+            raise UnclearError  # "easy to grep", "in eclipse"
+        if kind == "option" and first and not is_small(first):
+            raise UnclearError  # the name is only part of one side: "use FDI numbering"
         earlier = next((other for other, told in self._told.items() if told == f"that {kind}"), None)
         self._told |= {earlier: "the former", name.lower(): "the latter"} if earlier else {name.lower(): f"that {kind}"}
         return ("" if is_inside else "another " if earlier else "a particular ") + kind + owns
