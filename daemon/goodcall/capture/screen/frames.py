@@ -58,7 +58,7 @@ _ERRAND = re.compile(ERRAND)
 
 
 def plain_reasoning(text: str) -> Category | None:
-    """The category of the first frame that `text` fits. Takes the lower-case text that `features.plain` gives."""
+    """The category of the first frame that `text` fits. Takes the lower-case text that `features.normalized` gives."""
     if len(text) > _LONGEST:
         return None
     text = re.sub(r"[ \t]+", " ", text).strip()
