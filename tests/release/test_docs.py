@@ -10,6 +10,7 @@ import pytest
 from goodcall import protocol
 from goodcall.hosts import HOSTS
 from goodcall.protocol.method import Method
+from goodcall.server import handlers
 from tests.release.test_layers import LAYERS
 
 ROOT = Path(__file__).parents[2]
@@ -39,6 +40,11 @@ def test_the_socket_page_has_every_method():
     names = [module.name for module in pkgutil.iter_modules(protocol.__path__, "goodcall.protocol.")]
     declared = [it for name in names for it in vars(importlib.import_module(name)).values() if isinstance(it, Method)]
     assert set().union(*first_column("protocol.md", "Methods")) == {method.name for method in declared}
+
+
+def test_the_socket_page_marks_the_methods_that_are_open_to_agents():
+    handlers.load_handlers()
+    assert set(re.findall(r"`(\w+)`†", prose(ROOT / "docs/protocol.md"))) == handlers.guarded.keys()
 
 
 def test_the_host_table_has_every_host():
