@@ -19,6 +19,8 @@ def entry_for(text, *, anonymized=True, never_mention=(), **fields):
 
 
 WORDED = {
+    "use a lock instead of a flag, since it ends the race we saw":
+        "Chose a lock over a flag. It ended the race the project had seen.",
     "don't hard delete closed accounts, because auditors ask for them":
         "Rejected hard-deleting closed accounts. Auditors asked for them.",
     "don't merge the logs, because support needs to know which host failed":
@@ -174,6 +176,11 @@ def test_a_plainly_reasoned_turn_is_reported_faithfully(text, entry):
         "don't trust the clock, because it drifts in eclipse",
         "don't smooth the bathymetry near the coast, because the channel vanishes",
         "Use FDI numbering instead of letters, since the clinics expect it",
+        "Dave says, don't trim the names, because they may end in a space",
+        "Sure, don't save the game, because players love starting again",
+        "don't move the column, because the ERP export reads it",
+        "don't drop the tags, because git describe needs them",
+        "don't show the grades, because parents phone in about the drafts",
         "don't not check the input, because it comes from users",
         "don't blur the cards, because scrolling stutters on older iPads",
         "don't pull PB7 low at boot, because it selects the loader",
@@ -248,7 +255,7 @@ MARKS = {"if", "when", "not", ".", "?", "(", ")", "`", '"', "which", "'s", "\n"}
 WORDS = sorted({word for text in WORDED for word in text.split()} | MARKS)
 
 
-@settings(max_examples=300, deadline=None)
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from(WORDS), max_size=25).map(" ".join) | st.text(max_size=60))
 def test_any_text_gives_spans_inside_it_and_no_leak(text):
     turn = make_turn(text)

@@ -156,7 +156,7 @@ def _in_the_past(words: list[str], verb: int | None = None) -> list[str]:
     if {"must", "not"} <= set(words):
         raise UnclearError  # "had to not" is no English
     if verb and words[verb] not in _AUXILIARIES:
-        base = None if is_verb(words[verb]) else verb_of(words[verb], past)
+        base = None if words[verb] in word_list("verbs") else verb_of(words[verb], past)
         said[verb] = f"had {participle(base)}" if base else past(verb_of(words[verb]) or words[verb])
     for place, word in enumerate(words):
         if word in _AUXILIARIES and (word not in ("have", "do") or place == verb):

@@ -11,7 +11,7 @@ from goodcall.privacy.leaks import LeakContext
 from goodcall.privacy.vocabulary.inflection import gerund, participle
 
 _OPENING = re.compile(
-    r"(?i)(?:(?:no|nope|nah|ok|okay|oh|hey|wait|actually|hm+|and|also|but|please|pls)[,.!]? (?:- )?){0,4}"
+    r"(?i)(?:(?:no|nope|nah|ok|okay|oh|hey|wait|actually|hm+|and|also|but|so|please|pls)[,.!]? (?:- )?){0,4}"
 )
 _PART = r"(?:`[^`]*+`|[^,;:.?!()\"`]|[.:](?=[\w:])|\(\w?\)){1,150}?"
 # Without a comma, "since" and "as" may tell a time or a role.
@@ -41,7 +41,7 @@ _NO_DECISION = re.compile(
 )
 _SETTING = re.compile(
     r"(?P<head>(?:(?! (?:and|but|so|that|which|who|when|if|too|only) ).)+ (?<!ould )(?<! not )(?<! to )(?P<last>\S+)) "
-    r"(?P<setting>(?:during|after|before|under|when|if|while|unless|without|across|(?:in|on|for) \S+) "
+    r"(?P<setting>(?:during|after|before|under|when|if|while|unless|without|across) "
     r"(?!.*\b(?:and|so|its?|they|them|their)\b).+)"
 )
 
@@ -100,7 +100,8 @@ def _order_summaries(verb: str, rest: str, *, is_refusal: bool, just: str) -> li
     summaries = [["Rejected" if is_refusal else "Called for", f"{just}{prefix}{hyphen}{gerund(base)}", *words]]
     # A long object repeats too many of the user's words in a row, so the verb moves into it.
     cut = next((place for place, word in enumerate(words) if word in PREPOSITIONS - {"of"} | {"when", "while"}), 0)
-    if cut and is_whole_noun(words[:cut]) and not (just or base in ("let", "make", "help") or "or" in words):
+    is_bound = just or base in ("let", "make", "help") or "or" in words or "than" in words
+    if cut and is_whole_noun(words[:cut]) and not is_bound:
         passive = f"{'not ' * is_refusal}be {prefix}{hyphen}{participle(base)}"
         summaries.append(["Asked that", *words[:cut], passive, *words[cut:]])
     return [" ".join(summary) for summary in summaries]

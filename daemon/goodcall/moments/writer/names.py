@@ -72,6 +72,8 @@ class Names:
             raise UnclearError  # no article fits in "on older Pixels"
         first, second = [*after, "", ""][:2]
         acts = is_subject and verb_of(first) and second not in ("are", "were", "have", "do")  # "Redis stores the"
+        if is_subject and is_verb(first) and not is_noun(first) and verb_of(second):
+            raise UnclearError  # "git describe needs"
         if (acts and is_verb(second)) or (not is_subject and verb_of(first, past) and may_be_noun(second)):
             raise UnclearError  # "Docker builds take", "use Redis sorted sets"
         if nouns := not (acts or owns) and list(takewhile(may_be_noun, after)):
@@ -80,6 +82,8 @@ class Names:
                 return f"{article.replace('an', 'a')} {kind}".strip()
             if not (article in ("the", "our") or is_subject) or (name[1:].islower() and name.isalpha()):
                 raise UnclearError  # "the user_id column" is a particular one, but "a Zigbee packet" is not
+            if nouns[1:] and verb_of(nouns[-1]):
+                raise UnclearError  # "the ERP export reads"
             return "certain" if is_plural(nouns[0]) or is_plural(nouns[-1]) else "a particular"
         if name.lower() in self._told and not is_inside:
             return self._told[name.lower()] + owns
