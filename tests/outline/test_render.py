@@ -42,7 +42,7 @@ KETTLE = node(
 )
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(forests, st.integers(20, 130))
 def test_any_tree_lints_clean_at_any_width(forest, width):
     block = render(forest, "block", width)
@@ -52,7 +52,7 @@ def test_any_tree_lints_clean_at_any_width(forest, width):
     assert [token.type for token in MarkdownIt().parse(block)] == (["fence"] if block else [])
 
 
-@settings(max_examples=100, deadline=None)
+@settings(max_examples=100)
 @given(forests)
 def test_any_tree_is_a_clean_responsive_list_with_an_item_for_each_node(forest):
     text = render(forest, "responsive")
@@ -62,7 +62,7 @@ def test_any_tree_is_a_clean_responsive_list_with_an_item_for_each_node(forest):
     assert sum(len(entries) for entries, _ in read_outlines(text)) == len(text.splitlines())
 
 
-@settings(max_examples=100, deadline=None)
+@settings(max_examples=100)
 @given(forests)
 def test_repair_loses_no_word(forest):
     def words_of(nodes):

@@ -239,13 +239,13 @@ def turn_of(text, **fields):
     )
 
 
-@settings(max_examples=500, deadline=None, derandomize=True)
+@settings(max_examples=500, derandomize=True)
 @given(mixtures)
 def test_redacting_twice_changes_nothing(text):
     assert redact(redact(text)) == redact(text)
 
 
-@settings(max_examples=200, deadline=None, derandomize=True)
+@settings(max_examples=200, derandomize=True)
 @given(mixtures, st.data())
 def test_pastes_stay_sorted_and_inside_the_text_wherever_they_cut(text, data):
     edges = sorted(data.draw(st.sets(st.integers(0, len(text)), max_size=6)))

@@ -25,7 +25,7 @@ def catch_up(path, cursor, budget=8 << 20):
 STEPS = st.tuples(st.sampled_from(["append"] * 4 + ["rename", "truncate", "replace"]), st.integers(1, 900))
 
 
-@settings(max_examples=80, deadline=None, derandomize=True, database=None)
+@settings(max_examples=80, derandomize=True, database=None)
 @given(st.lists(STEPS, max_size=15))
 def test_the_tailer_gives_each_whole_turn_once_whatever_happens_to_the_file(steps):
     with tempfile.TemporaryDirectory() as folder:
