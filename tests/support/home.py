@@ -16,10 +16,11 @@ COMMAND = [sys.executable, "-P", "-m", "goodcall"]
 
 
 def wait_for(condition, timeout=30, what="the condition"):
-    deadline = time.monotonic() + timeout
+    started = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(0.03)
+        waited = time.monotonic() - started
+        assert waited < timeout, f"timed out waiting for {what}"
+        time.sleep(min(0.04 + waited / 2, 0.2))  # asking takes CPU from the daemon that is waited for
     return result
 
 
