@@ -51,7 +51,7 @@ def test_history_becomes_titled_entries_that_reach_the_main_store_once_kept(runn
     history(running, FOREIGN)
 
     request = agent.run("word")
-    assert "1 wait in all" in agent.output
+    assert "1 waiting in all" in agent.output
     assert agent.answer(request, says(title=TITLE)) is None
 
     assert "Done: 1 turn judged." in agent.output

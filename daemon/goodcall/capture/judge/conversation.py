@@ -78,7 +78,5 @@ def _progress(taken: int, new: int, mended: int, to_do: int, waiting: int) -> st
     if new:
         parts.append(f"turns {taken + 1} to {taken + new} of {taken + to_do}")
     if not taken and new:
-        parts.append(
-            f"{waiting:,} wait in all, best first; these {to_do:,} take about {to_do * TOKENS_A_TURN:,} tokens"
-        )
+        parts.append(f"{waiting:,} waiting in all, best first; this run takes about {to_do * TOKENS_A_TURN:,} tokens")
     return "; ".join(parts)
