@@ -62,6 +62,15 @@ def _meet_other_version(running: str) -> bool:
     return False
 
 
+def _import_msgspec() -> None:
+    """Imports it without `typing_extensions`, which it takes only if installed, and which is a third of its cost."""
+    if "typing_extensions" not in sys.modules:
+        sys.modules["typing_extensions"] = None  # type: ignore[assignment]
+        import msgspec  # noqa: F401
+
+        del sys.modules["typing_extensions"]
+
+
 def _dispatch(arguments: list[str]) -> int:
     # These two run so often that loading the argument parser would be most of their cost.
     if arguments[:1] == ["hook"] and arguments[1:2] in (["claude"], ["codex"]):
@@ -77,6 +86,7 @@ def _dispatch(arguments: list[str]) -> int:
 
         return show_status(as_json="--json" in arguments)
 
+    _import_msgspec()
     if not arguments:
         from goodcall.client.overview import show_overview
 
