@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from wcwidth import wcswidth
@@ -44,6 +44,7 @@ KETTLE = node(
 
 @settings(max_examples=150)
 @given(forests, st.integers(20, 130))
+@example([Node("concept", "- -", (Node("attribute", "- -", (Node("part", "x"),)),))], 20)  # both get one stock label
 def test_any_tree_lints_clean_at_any_width(forest, width):
     block = render(forest, "block", width)
     assert lint(block, width) == []

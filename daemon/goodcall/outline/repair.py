@@ -155,7 +155,10 @@ class _Pass:
     def _is_attribute(self, child: Node, parent: Node, depth: int) -> bool:
         if child.role != "attribute" or parent.role == "attribute":
             return False
-        return depth > 1 or self._read(child.text, depth, "▸") != self._read(parent.text, 0, "-")
+        if depth > 1:
+            return True
+        labelled = child if self._fits(child.text, depth, "▸") else self._shortened(child, depth, "▸")
+        return self._read(labelled.text, depth, "▸") != self._read(parent.text, 0, "-")
 
 
 def _grouped(siblings: Sequence[Node]) -> Sequence[Node]:
